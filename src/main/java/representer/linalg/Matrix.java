@@ -1,0 +1,144 @@
+package representer.linalg;
+
+import java.nio.FloatBuffer;
+import java.util.Objects;
+
+/**
+ * A row-major view of memory that an {@link Arena} owns. Rows go in and out through Java arrays;
+ * doubles suit either precision.
+ */
+public final class Matrix {
+  final Storage storage;
+  final int stride;
+  private final Precision precision;
+  private final int top;
+  private final int left;
+  private final int rows;
+  private final int columns;
+
+  Matrix(
+      Storage storage, Precision precision, int stride, int top, int left, int rows, int columns) {
+    this.storage = storage;
+    this.precision = precision;
+    this.stride = stride;
+    this.top = top;
+    this.left = left;
+    this.rows = rows;
+    this.columns = columns;
+  }
+
+  public int rows() {
+    return rows;
+  }
+
+  public int columns() {
+    return columns;
+  }
+
+  public Precision precision() {
+    return precision;
+  }
+
+  /** Returns a view of the block whose first element is at (row, column). */
+  public Matrix block(int row, int column, int height, int width) {
+    Objects.checkFromIndexSize(row, height, rows);
+    Objects.checkFromIndexSize(column, width, columns);
+    return new Matrix(storage, precision, stride, top + row, left + column, height, width);
+  }
+
+  public Matrix rowRange(int from, int count) {
+    return block(from, 0, count, columns);
+  }
+
+  public Matrix columnRange(int from, int count) {
+    return block(0, from, rows, count);
+  }
+
+  public double get(int row, int column) {
+    int at = index(row, column, 1);
+    return precision == Precision.FLOAT
+        ? storage.floats(top + row).get(at)
+        : storage.doubles(top + row).get(at);
+  }
+
+  public void set(int row, int column, double value) {
+    int at = index(row, column, 1);
+    if (precision == Precision.FLOAT) {
+      storage.floats(top + row).put(at, (float) value);
+    } else {
+      storage.doubles(top + row).put(at, value);
+    }
+  }
+
+  /** Copies a row of a float matrix into the start of {@code into}. */
+  public void read(int row, float[] into) {
+    storage.floats(top + row).get(index(row, 0, columns), into, 0, columns);
+  }
+
+  public void read(int row, double[] into, int offset) {
+    int at = index(row, 0, columns);
+    if (precision == Precision.DOUBLE) {
+      storage.doubles(top + row).get(at, into, offset, columns);
+      return;
+    }
+    FloatBuffer floats = storage.floats(top + row);
+    for (int j = 0; j < columns; j++) {
+      into[offset + j] = floats.get(at + j);
+    }
+  }
+
+  /** Fills a row of a float matrix from the start of {@code from}. */
+  public void write(int row, float[] from) {
+    storage.floats(top + row).put(index(row, 0, columns), from, 0, columns);
+  }
+
+  public void write(int row, double[] from, int offset) {
+    int at = index(row, 0, columns);
+    if (precision == Precision.DOUBLE) {
+      storage.doubles(top + row).put(at, from, offset, columns);
+      return;
+    }
+    FloatBuffer floats = storage.floats(top + row);
+    for (int j = 0; j < columns; j++) {
+      floats.put(at + j, (float) from[offset + j]);
+    }
+  }
+
+  public void readAll(double[] into, int offset) {
+    for (int i = 0; i < rows; i++) {
+      read(i, into, offset + i * columns);
+    }
+  }
+
+  public void writeAll(double[] from, int offset) {
+    for (int i = 0; i < rows; i++) {
+      write(i, from, offset + i * columns);
+    }
+  }
+
+  public double[] toArray() {
+    double[] values = new double[Math.multiplyExact(rows, columns)];
+    readAll(values, 0);
+    return values;
+  }
+
+  /** Copies the lower triangle of a square matrix, whatever its precision. */
+  public void copyLowerFrom(Matrix source) {
+    double[] line = new double[columns];
+    for (int i = 0; i < rows; i++) {
+      source.block(i, 0, 1, i + 1).read(0, line, 0);
+      block(i, 0, 1, i + 1).write(0, line, 0);
+    }
+  }
+
+  /** The index of the first element in its storage. */
+  long offset() {
+    return (long) top * stride + left;
+  }
+
+  private int index(int row, int column, int length) {
+    Objects.checkIndex(row, rows);
+    Objects.checkFromIndexSize(column, length, columns);
+    return storage.start(top + row) + left + column;
+  }
+}

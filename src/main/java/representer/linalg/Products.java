@@ -1,0 +1,106 @@
+package representer.linalg;
+
+/** Matrix products. {@code flip} transposes an operand. */
+public final class Products {
+  /** Large enough for BLAS to reach its peak, small enough to share among cores. */
+  private static final int TILE = 1024;
+
+  private Products() {}
+
+  /** c = alpha op(a) op(b) + beta c, on the calling thread, as a task should. */
+  public static void multiply(
+      double alpha, Matrix a, boolean flipA, Matrix b, boolean flipB, double beta, Matrix c) {
+    int inner = flipA ? a.rows() : a.columns();
+    if ((flipA ? a.columns() : a.rows()) != c.rows()
+        || (flipB ? b.rows() : b.columns()) != c.columns()
+        || (flipB ? b.columns() : b.rows()) != inner
+        || a.precision() != c.precision()
+        || b.precision() != c.precision()
+        || (inner == 0 && beta != 1)) {
+      throw new IllegalArgumentException("the operands of a product do not agree");
+    }
+    if (inner > 0 && c.rows() > 0 && c.columns() > 0) {
+      Backend.blas().gemm(alpha, a, flipA, b, flipB, beta, c);
+    }
+  }
+
+  /** c = alpha a op(b) + beta c, on all cores. */
+  public static void multiplyInParallel(
+      double alpha, Matrix a, Matrix b, boolean flipB, double beta, Matrix c) {
+    Parallel.ranges(
+        c.rows(),
+        TILE,
+        (row, height) ->
+            Parallel.ranges(
+                c.columns(),
+                TILE,
+                (column, width) ->
+                    multiply(
+                        alpha,
+                        a.rowRange(row, height),
+                        false,
+                        part(b, !flipB, column, width),
+                        flipB,
+                        beta,
+                        c.block(row, column, height, width))));
+  }
+
+  /**
+   * Adds alpha op(a) op(a)' to the lower triangle of c, on all cores. A float a may be added to a
+   * double c: each tile is formed in float and summed in double.
+   */
+  public static void addSquare(double alpha, Matrix a, boolean flip, Matrix c) {
+    int size = c.rows();
+    if ((flip ? a.columns() : a.rows()) != size || c.columns() != size) {
+      throw new IllegalArgumentException("the operands of a product do not agree");
+    }
+    int tiles = (size + TILE - 1) / TILE + (size > TILE / 4 && size <= TILE ? 1 : 0);
+    Parallel.forEach(
+        tiles * (tiles + 1) / 2,
+        index -> {
+          int i = (int) ((Math.sqrt(8.0 * index + 1) - 1) / 2);
+          int j = index - i * (i + 1) / 2;
+          int row = size * i / tiles;
+          int column = size * j / tiles;
+          Matrix tile =
+              c.block(row, column, size * (i + 1) / tiles - row, size * (j + 1) / tiles - column);
+          Matrix left = part(a, flip, row, tile.rows());
+          Matrix right = part(a, flip, column, tile.columns());
+          if (a.precision() == c.precision()) {
+            addTile(alpha, left, right, flip, i == j, tile);
+          } else {
+            try (Arena arena = new Arena()) {
+              Matrix product = arena.matrix(a.precision(), tile.rows(), tile.columns());
+              addTile(alpha, left, right, flip, i == j, product);
+              addFloats(product, tile);
+            }
+          }
+        });
+  }
+
+  private static void addTile(
+      double alpha, Matrix left, Matrix right, boolean flip, boolean diagonal, Matrix tile) {
+    if (diagonal) {
+      Backend.blas().syrk(alpha, left, flip, 1, tile);
+    } else {
+      multiply(alpha, left, flip, right, !flip, 1, tile);
+    }
+  }
+
+  private static void addFloats(Matrix from, Matrix to) {
+    float[] terms = new float[from.columns()];
+    double[] sums = new double[from.columns()];
+    for (int i = 0; i < from.rows(); i++) {
+      from.read(i, terms);
+      to.read(i, sums, 0);
+      for (int j = 0; j < sums.length; j++) {
+        sums[j] += terms[j];
+      }
+      to.write(i, sums, 0);
+    }
+  }
+
+  private static Matrix part(Matrix matrix, boolean byColumns, int from, int count) {
+    return byColumns ? matrix.columnRange(from, count) : matrix.rowRange(from, count);
+  }
+}

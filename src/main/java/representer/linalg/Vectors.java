@@ -1,0 +1,85 @@
+package representer.linalg;
+
+import java.util.Arrays;
+
+/** Arithmetic on plain arrays. */
+public final class Vectors {
+  private Vectors() {}
+
+  public static double dot(double[] a, double[] b) {
+    return dot(a, 0, b, 0, a.length);
+  }
+
+  public static double dot(double[] a, int atA, double[] b, int atB, int length) {
+    double even = 0;
+    double odd = 0;
+    int i = 0;
+    for (; i + 1 < length; i += 2) {
+      even += a[atA + i] * b[atB + i];
+      odd += a[atA + i + 1] * b[atB + i + 1];
+    }
+    return even + odd + (i < length ? a[atA + i] * b[atB + i] : 0);
+  }
+
+  public static double squaredDistance(double[] a, int atA, double[] b, int atB, int length) {
+    double sum = 0;
+    for (int i = 0; i < length; i++) {
+      double difference = a[atA + i] - b[atB + i];
+      sum += difference * difference;
+    }
+    return sum;
+  }
+
+  /** to += factor x. */
+  public static void add(double factor, double[] x, double[] to) {
+    for (int i = 0; i < x.length; i++) {
+      to[i] += factor * x[i];
+    }
+  }
+
+  /** Returns a + factor b. */
+  public static double[] plus(double[] a, double factor, double[] b) {
+    double[] sum = a.clone();
+    add(factor, b, sum);
+    return sum;
+  }
+
+  /** Returns factor x. */
+  public static double[] times(double factor, double[] x) {
+    return plus(new double[x.length], factor, x);
+  }
+
+  /** Returns one row of a row-major array. */
+  public static double[] row(double[] values, int row, int width) {
+    return Arrays.copyOfRange(values, row * width, (row + 1) * width);
+  }
+
+  /** Returns the given rows of a row-major array. */
+  public static double[] rows(double[] values, int[] rows, int width) {
+    double[] picked = new double[rows.length * width];
+    for (int i = 0; i < rows.length; i++) {
+      System.arraycopy(values, rows[i] * width, picked, i * width, width);
+    }
+    return picked;
+  }
+
+  /** Returns the transpose of a row-major array. */
+  public static double[] transpose(double[] values, int rows, int columns) {
+    double[] flipped = new double[rows * columns];
+    for (int i = 0; i < rows; i++) {
+      for (int j = 0; j < columns; j++) {
+        flipped[j * rows + i] = values[i * columns + j];
+      }
+    }
+    return flipped;
+  }
+
+  /** Returns the index of the first largest element. */
+  public static int argMax(double[] values) {
+    int best = 0;
+    for (int i = 1; i < values.length; i++) {
+      best = values[i] > values[best] ? i : best;
+    }
+    return best;
+  }
+}

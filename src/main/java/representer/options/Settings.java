@@ -1,0 +1,52 @@
+package representer.options;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import representer.BadInputException;
+
+/** The checked values of a method's options. */
+public final class Settings {
+  private final List<Option<?>> declared;
+  private final Map<String, String> given;
+
+  private Settings(List<Option<?>> declared, Map<String, String> given) {
+    this.declared = List.copyOf(declared);
+    this.given = Map.copyOf(given);
+  }
+
+  /** Checks each given text, keyed by option name, against its declaration. */
+  public static Settings of(List<Option<?>> declared, Map<String, String> given) {
+    given.forEach(
+        (name, text) ->
+            declared.stream()
+                .filter(option -> option.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new BadInputException("there is no option --" + name))
+                .parse(text));
+    return new Settings(declared, given);
+  }
+
+  /** Returns the option's value, or nothing if it is {@code auto} or off. */
+  public <T> Optional<T> find(Option<T> option) {
+    return text(option).flatMap(option::parse);
+  }
+
+  /** Returns the value of an option that always has one. */
+  public <T> T get(Option<T> option) {
+    return find(option).orElseThrow();
+  }
+
+  /** Returns every option that is not off, defaults included, in the order declared. */
+  public Map<String, String> asText() {
+    Map<String, String> all = new LinkedHashMap<>();
+    declared.forEach(option -> text(option).ifPresent(text -> all.put(option.name(), text)));
+    return all;
+  }
+
+  private Optional<String> text(Option<?> option) {
+    return Optional.ofNullable(given.get(option.name()))
+        .or(() -> Optional.ofNullable(option.fallback()));
+  }
+}
