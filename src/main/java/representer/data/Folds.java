@@ -1,0 +1,47 @@
+package representer.data;
+
+import java.util.Arrays;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * Deals rows into folds by their keys, so repeated rows share a fold in any layout. A hash alone
+ * could leave a fold without a rare class, so each class's first keys are dealt in turn instead.
+ *
+ * @param parts the folds that rows are dealt into
+ * @param heldOut how many of them are validated on; the others only ever train
+ */
+public record Folds(int parts, int heldOut, long[] dealtKeys, int[] dealtParts)
+    implements BlockMap {
+
+  /** The fold of a row that is never held out. */
+  public static final int NONE = -1;
+
+  private static final long PURPOSE = "folds".hashCode();
+
+  public static Folds of(int parts, int heldOut, Sampler sampler) {
+    Map<Long, Integer> dealt = new TreeMap<>();
+    for (long[] keys : sampler.keysByClass()) {
+      for (long key : keys) {
+        dealt.putIfAbsent(key, dealt.size() % parts);
+      }
+    }
+    return new Folds(
+        parts,
+        heldOut,
+        dealt.keySet().stream().mapToLong(Long::longValue).toArray(),
+        dealt.values().stream().mapToInt(Integer::intValue).toArray());
+  }
+
+  @Override
+  public Block apply(Block block) {
+    int[] folds = new int[block.rows()];
+    for (int i = 0; i < folds.length; i++) {
+      long key = block.keys()[i];
+      int at = Arrays.binarySearch(dealtKeys, key);
+      int part = at >= 0 ? dealtParts[at] : Math.floorMod(Seeds.combine(key, PURPOSE), parts);
+      folds[i] = part < heldOut ? part : NONE;
+    }
+    return block.withFolds(folds);
+  }
+}

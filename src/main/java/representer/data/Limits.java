@@ -1,0 +1,17 @@
+package representer.data;
+
+/** The largest inputs accepted. Anything past them is refused before the work starts. */
+public final class Limits {
+  public static final int FEATURES = 10_000;
+  public static final int LABELS = 1_000;
+  public static final int CLASSES = 1_000;
+  public static final int FOLDS = 100;
+
+  /** Centres, random features, or distinct rows of an exact solve. */
+  public static final int KERNEL_SIZE = 32_768;
+
+  /** A learned metric is a matrix with a row and a column for each feature. */
+  public static final int METRIC_FEATURES = 1_000;
+
+  private Limits() {}
+}

@@ -1,0 +1,43 @@
+package representer.data;
+
+import java.io.Serializable;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.stream.IntStream;
+import representer.linalg.Parallel;
+
+/** Rows held in this process. */
+public final class LocalRows implements Rows {
+  /** Fixed, so that sums have the same bits on any number of cores. */
+  private static final int SLICES = 4;
+
+  private final List<Block> blocks;
+
+  public LocalRows(List<Block> blocks) {
+    this.blocks = List.copyOf(blocks);
+  }
+
+  @Override
+  public <A extends Serializable> A run(Pass<A> pass) {
+    int slices = localTasks();
+    AtomicReferenceArray<A> sums = new AtomicReferenceArray<>(slices);
+    Parallel.forEach(
+        slices,
+        slice -> {
+          int from = blocks.size() * slice / slices;
+          int to = blocks.size() * (slice + 1) / slices;
+          sums.set(slice, pass.sum(blocks.subList(from, to).iterator()));
+        });
+    return IntStream.range(0, slices).mapToObj(sums::get).reduce(pass::merge).orElseThrow();
+  }
+
+  @Override
+  public long taskMemory() {
+    return Runtime.getRuntime().maxMemory() / 4 / localTasks();
+  }
+
+  @Override
+  public int localTasks() {
+    return Math.max(1, Math.min(SLICES, blocks.size()));
+  }
+}

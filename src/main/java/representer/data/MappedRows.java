@@ -1,0 +1,50 @@
+package representer.data;
+
+import java.io.Serializable;
+import java.util.Iterator;
+
+/** Rows changed on the fly, so that only the table as read is ever cached. */
+record MappedRows(Rows source, BlockMap map) implements Rows {
+  @Override
+  public <A extends Serializable> A run(Pass<A> pass) {
+    return source.run(new MappedPass<>(pass, map));
+  }
+
+  @Override
+  public long taskMemory() {
+    return source.taskMemory();
+  }
+
+  @Override
+  public int localTasks() {
+    return source.localTasks();
+  }
+
+  private record MappedPass<A extends Serializable>(Pass<A> pass, BlockMap map) implements Pass<A> {
+    @Override
+    public A sum(Iterator<Block> blocks) {
+      return pass.sum(
+          new Iterator<>() {
+            @Override
+            public boolean hasNext() {
+              return blocks.hasNext();
+            }
+
+            @Override
+            public Block next() {
+              return map.apply(blocks.next());
+            }
+          });
+    }
+
+    @Override
+    public A merge(A left, A right) {
+      return pass.merge(left, right);
+    }
+
+    @Override
+    public long bytes() {
+      return pass.bytes();
+    }
+  }
+}

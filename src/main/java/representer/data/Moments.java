@@ -1,0 +1,82 @@
+package representer.data;
+
+import java.io.Serializable;
+import java.util.Arrays;
+
+/** The weighted mean, population deviation and range of each column. */
+public final class Moments implements Serializable {
+  private static final long serialVersionUID = 1;
+
+  /** A range this many units in the last place wide is put down to rounding. */
+  private static final int ROUNDING_ULPS = 16;
+
+  private final double[] mean;
+  private final double[] squares;
+  private final double[] min;
+  private final double[] max;
+  private double weight;
+
+  Moments(int width) {
+    mean = new double[width];
+    squares = new double[width];
+    min = new double[width];
+    max = new double[width];
+    Arrays.fill(min, Double.POSITIVE_INFINITY);
+    Arrays.fill(max, Double.NEGATIVE_INFINITY);
+  }
+
+  /** Welford's update, which does not cancel however large the mean. */
+  void add(double[] values, int at, double rowWeight) {
+    weight += rowWeight;
+    double share = rowWeight / weight;
+    for (int j = 0; j < mean.length; j++) {
+      double value = values[at + j];
+      double step = value - mean[j];
+      mean[j] += share * step;
+      squares[j] += rowWeight * step * (value - mean[j]);
+      min[j] = Math.min(min[j], value);
+      max[j] = Math.max(max[j], value);
+    }
+  }
+
+  void merge(Moments other) {
+    if (other.weight == 0) {
+      return;
+    }
+    double share = other.weight / (weight + other.weight);
+    for (int j = 0; j < mean.length; j++) {
+      double step = other.mean[j] - mean[j];
+      mean[j] += share * step;
+      squares[j] += other.squares[j] + weight * share * step * step;
+      min[j] = Math.min(min[j], other.min[j]);
+      max[j] = Math.max(max[j], other.max[j]);
+    }
+    weight += other.weight;
+  }
+
+  public int width() {
+    return mean.length;
+  }
+
+  public double weight() {
+    return weight;
+  }
+
+  public double mean(int column) {
+    return mean[column];
+  }
+
+  public double deviation(int column) {
+    return Math.sqrt(squares[column] / weight);
+  }
+
+  /** Returns the furthest that the column's values lie from a point. */
+  public double reach(int column, double from) {
+    return Math.max(Math.abs(max[column] - from), Math.abs(min[column] - from));
+  }
+
+  /** Says whether the column varies by more than rounding. */
+  public boolean varies(int column) {
+    return max[column] - min[column] > ROUNDING_ULPS * Math.ulp(reach(column, 0));
+  }
+}

@@ -1,0 +1,20 @@
+package representer.data;
+
+import java.io.Serializable;
+
+/** A table's rows, here or on executors. Solvers reach the data only through passes. */
+public interface Rows {
+  /** Runs a pass, merging partial sums in a fixed order: the same layout gives the same bits. */
+  <A extends Serializable> A run(Pass<A> pass);
+
+  /** Returns the bytes that one task may use for its accumulator and tiles. */
+  long taskMemory();
+
+  /** Returns how many tasks run at once in this process, sharing the driver's memory. */
+  int localTasks();
+
+  /** Returns a view in which every block goes through {@code map} as a pass reads it. */
+  default Rows map(BlockMap map) {
+    return new MappedRows(this, map);
+  }
+}

@@ -1,0 +1,57 @@
+package representer.data;
+
+import java.util.Arrays;
+
+/**
+ * Takes the columns that vary, as (x - centre) / spread, in double.
+ *
+ * @param width the number of columns before any are dropped
+ */
+public record Scaling(int width, int[] columns, double[] centres, double[] spreads)
+    implements BlockMap {
+
+  public Scaling {
+    if (centres.length != columns.length
+        || spreads.length != columns.length
+        || Arrays.stream(columns).anyMatch(column -> column < 0 || column >= width)) {
+      throw new IllegalArgumentException("the parts of a scaling do not agree");
+    }
+  }
+
+  public static Scaling of(Census census, boolean centre, boolean standardize) {
+    Moments moments = census.features();
+    int[] columns = census.varyingFeatures();
+    return new Scaling(
+        moments.width(),
+        columns,
+        Arrays.stream(columns).mapToDouble(j -> centre ? moments.mean(j) : 0).toArray(),
+        Arrays.stream(columns).mapToDouble(j -> standardize ? moments.deviation(j) : 1).toArray());
+  }
+
+  /** Scales row-major rows. */
+  public double[] apply(double[] x) {
+    int rows = x.length / width;
+    int kept = columns.length;
+    double[] scaled = new double[rows * kept];
+    for (int i = 0; i < rows; i++) {
+      for (int j = 0; j < kept; j++) {
+        scaled[i * kept + j] = (x[i * width + columns[j]] - centres[j]) / spreads[j];
+      }
+    }
+    return scaled;
+  }
+
+  @Override
+  public Block apply(Block block) {
+    return block.withX(apply(block.x()));
+  }
+
+  /** Returns a bound on the squared length of any scaled row that the moments describe. */
+  public double squaredReach(Moments moments) {
+    double sum = 0;
+    for (int j = 0; j < columns.length; j++) {
+      sum += Math.pow(moments.reach(columns[j], centres[j]) / spreads[j], 2);
+    }
+    return sum;
+  }
+}

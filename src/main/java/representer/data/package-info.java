@@ -1,0 +1,5 @@
+/** Internal: rows in blocks, passes over them, scaling, samples, folds and seeds. */
+@NullMarked
+package representer.data;
+
+import org.jspecify.annotations.NullMarked;

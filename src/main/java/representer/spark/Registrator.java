@@ -1,0 +1,16 @@
+package representer.spark;
+
+import com.esotericsoftware.kryo.Kryo;
+import org.apache.spark.serializer.KryoRegistrator;
+import representer.data.Block;
+
+/** Registers every class of ours that Spark's serializer meets. */
+public final class Registrator implements KryoRegistrator {
+  @Override
+  public void registerClasses(Kryo kryo) {
+    kryo.register(Block.class);
+    kryo.register(Block[].class);
+    kryo.register(Parcel.class);
+    kryo.register(Parcel[].class);
+  }
+}
