@@ -1,0 +1,36 @@
+package representer.space;
+
+import java.io.Serializable;
+import representer.linalg.Arena;
+import representer.linalg.Matrix;
+import representer.linalg.Precision;
+
+/** A finite set of functions of x, whose span a fit lives in. */
+public interface FeatureMap extends Serializable {
+  /** Makes features for many rows at once. It keeps scratch space, so it serves one thread. */
+  @FunctionalInterface
+  interface Tiler {
+    /**
+     * Fills each row of the tile from the next row of the row-major x, starting at {@code first}.
+     */
+    void fill(double[] x, int first, Matrix tile);
+  }
+
+  /** Returns the number of features. */
+  int size();
+
+  /** Returns the length of x. */
+  int width();
+
+  /** Returns the features of one point, in double and without BLAS. */
+  double[] at(double[] x);
+
+  /** Returns each feature's gradient at a point, one a row. */
+  double[] gradients(double[] x);
+
+  /** Returns the typical error of one feature in a float tile; infinity if there are none. */
+  double floatError();
+
+  /** Returns a tiler for tiles of up to {@code rows} rows, whose memory belongs to the arena. */
+  Tiler tiler(Arena arena, Precision precision, int rows);
+}

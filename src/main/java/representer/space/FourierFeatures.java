@@ -1,0 +1,150 @@
+package representer.space;
+
+import java.util.Arrays;
+import java.util.random.RandomGenerator;
+import representer.linalg.Arena;
+import representer.linalg.Matrix;
+import representer.linalg.Precision;
+import representer.linalg.Products;
+import representer.linalg.VectorMath;
+import representer.linalg.Vectors;
+
+/**
+ * Random features: sqrt(2 / size) cos(2 pi w.x) for each frequency w, then the sines. An odd size
+ * leaves out the last sine.
+ *
+ * @param frequencies one a row, in turns for a unit of x
+ */
+public record FourierFeatures(double[] frequencies, int width, int size) implements FeatureMap {
+  /** Larger orthogonal blocks would cost more to draw than they save in variance. */
+  private static final int ORTHOGONAL_BLOCK = 64;
+
+  public FourierFeatures {
+    if (frequencies.length != (size + 1) / 2 * width) {
+      throw new IllegalArgumentException("there must be one frequency for each pair of features");
+    }
+  }
+
+  /** Draws from the spectrum of a single radial kernel, or of sinc. */
+  public static FourierFeatures draw(Kernel kernel, int width, int size, RandomGenerator random) {
+    int count = (size + 1) / 2;
+    double[] frequencies = new double[count * width];
+    Sinc sinc = kernel.sinc();
+    if (sinc != null) {
+      Arrays.setAll(frequencies, i -> random.nextDouble(-1, 1) / sinc.bandwidth());
+    } else {
+      Radial radial = kernel.radial().orElseThrow();
+      double[][] block = new double[Math.min(width, ORTHOGONAL_BLOCK)][];
+      for (int j = 0; j < count; j++) {
+        int place = j % block.length;
+        double[] direction = new double[width];
+        Arrays.setAll(direction, k -> random.nextGaussian());
+        // A normal vector's length is independent of its direction, so it can be kept.
+        double length = Math.sqrt(Vectors.dot(direction, direction)) * radial.drawScale(random);
+        for (int earlier = 0; earlier < place; earlier++) {
+          Vectors.add(-Vectors.dot(direction, block[earlier]), block[earlier], direction);
+        }
+        block[place] = Vectors.times(1 / Math.sqrt(Vectors.dot(direction, direction)), direction);
+        System.arraycopy(Vectors.times(length, block[place]), 0, frequencies, j * width, width);
+      }
+    }
+    return new FourierFeatures(Vectors.times(1 / (2 * Math.PI), frequencies), width, size);
+  }
+
+  @Override
+  public double[] at(double[] x) {
+    double[] values = new double[2 * count()];
+    double scale = scale();
+    for (int j = 0; j < count(); j++) {
+      double angle = 2 * Math.PI * Vectors.dot(frequencies, j * width, x, 0, width);
+      values[j] = scale * Math.cos(angle);
+      values[count() + j] = scale * Math.sin(angle);
+    }
+    return Arrays.copyOf(values, size);
+  }
+
+  @Override
+  public double[] gradients(double[] x) {
+    double[] gradients = new double[size * width];
+    for (int feature = 0; feature < size; feature++) {
+      int j = feature % count();
+      double angle = 2 * Math.PI * Vectors.dot(frequencies, j * width, x, 0, width);
+      double slope = 2 * Math.PI * scale() * (feature == j ? -Math.sin(angle) : Math.cos(angle));
+      for (int k = 0; k < width; k++) {
+        gradients[feature * width + k] = slope * frequencies[j * width + k];
+      }
+    }
+    return gradients;
+  }
+
+  /** Rounding an angle costs more the larger it is; x is taken to be of unit scale. */
+  @Override
+  public double floatError() {
+    double typicalAngle = 2 * Math.PI * Math.sqrt(Vectors.dot(frequencies, frequencies) / count());
+    return 1e-7 * scale() * (2 + typicalAngle);
+  }
+
+  @Override
+  public Tiler tiler(Arena arena, Precision precision, int rows) {
+    int count = count();
+    Matrix right =
+        arena.copyOf(precision, Vectors.transpose(frequencies, count, width), width, count);
+    Matrix left = arena.matrix(precision, rows, width);
+    double mostTurns =
+        precision == Precision.FLOAT ? VectorMath.MOST_FLOAT_TURNS : VectorMath.MOST_DOUBLE_TURNS;
+    double safeLength =
+        mostTurns / Arrays.stream(frequencies).map(Math::abs).max().orElse(0) / Math.sqrt(width);
+    Waves waves = precision == Precision.FLOAT ? floatWaves() : doubleWaves();
+    return (x, from, tile) -> {
+      Matrix points = left.rowRange(0, tile.rows());
+      Matrix cosines = tile.columnRange(0, count);
+      Matrix sines = tile.columnRange(count, size - count);
+      points.writeAll(x, from * width);
+      Products.multiply(1, points, false, right, false, 0, cosines);
+      for (int i = 0; i < tile.rows(); i++) {
+        int at = (from + i) * width;
+        if (Math.sqrt(Vectors.dot(x, at, x, at, width)) < safeLength) {
+          waves.fromTurns(i, cosines, sines);
+        } else {
+          tile.write(i, at(Vectors.row(x, from + i, width)), 0);
+        }
+      }
+    };
+  }
+
+  private interface Waves {
+    void fromTurns(int row, Matrix cosines, Matrix sines);
+  }
+
+  private Waves floatWaves() {
+    float[] turns = new float[count()];
+    float[] others = new float[count()];
+    float scale = (float) scale();
+    return (row, cosines, sines) -> {
+      cosines.read(row, turns);
+      VectorMath.sinCos(turns, others, scale);
+      cosines.write(row, turns);
+      sines.write(row, others);
+    };
+  }
+
+  private Waves doubleWaves() {
+    double[] turns = new double[count()];
+    double[] others = new double[count()];
+    double scale = scale();
+    return (row, cosines, sines) -> {
+      cosines.read(row, turns, 0);
+      VectorMath.sinCos(turns, others, scale);
+      cosines.write(row, turns, 0);
+      sines.write(row, others, 0);
+    };
+  }
+
+  private int count() {
+    return (size + 1) / 2;
+  }
+
+  private double scale() {
+    return Math.sqrt(2.0 / size);
+  }
+}

@@ -1,0 +1,35 @@
+package representer.space;
+
+import representer.data.Targets;
+
+/** A convex loss of one row. Its labels start at {@code y[at]}, and f has one entry an output. */
+public interface Loss extends Targets {
+  /** Returns the loss, and writes its gradient in f. */
+  double evaluate(double[] f, double[] y, int at, double[] gradient);
+
+  /** Says whether the loss is |f - target|^2 / 2. */
+  default boolean isSquared() {
+    return false;
+  }
+
+  /** Returns the constant f that suits rows with this mean target. */
+  default double[] constant(double[] meanTarget) {
+    return meanTarget.clone();
+  }
+
+  /** Returns about how curved the loss is near a fit. It steers the solver, never the result. */
+  default double curvature() {
+    return 1;
+  }
+
+  /**
+   * Bounds the intercept's distance from its optimum: the best shift of f is no larger, in any
+   * output, than the greatest of this over the rows.
+   */
+  double interceptReach(double[] f, double[] y, int at);
+
+  /** Returns squared loss on this loss's targets, which is cheap to minimise and to validate. */
+  default Loss leastSquares() {
+    return isSquared() ? this : new SquaredLoss(this);
+  }
+}
