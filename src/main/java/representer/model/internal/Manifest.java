@@ -1,0 +1,68 @@
+package representer.model.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.Map;
+import representer.BadInputException;
+import representer.data.Columns;
+import representer.data.Scaling;
+
+/** The content of model.json. The names of these components, and of theirs, are the format. */
+record Manifest(
+    int formatVersion,
+    String method,
+    Map<String, String> settings,
+    Encoding encoding,
+    Function function,
+    Summary summary,
+    Provenance provenance) {
+
+  static final int FORMAT_VERSION = 1;
+
+  private static final String CHECKSUM = "sha256";
+
+  record Encoding(Columns columns, Scaling scaling) {}
+
+  record Function(String kind, Map<String, String> fields, Map<String, ArrayFile> arrays) {}
+
+  record ArrayFile(String file, int rows, int columns, String sha256) {}
+
+  /** The checksum covers the JSON without its white space, so reformatting does no harm. */
+  byte[] toBytes() {
+    JsonObject json = Json.GSON.toJsonTree(this).getAsJsonObject();
+    json.addProperty(CHECKSUM, sha256(json.toString().getBytes(UTF_8)));
+    return (Json.GSON.toJson(json) + "\n").getBytes(UTF_8);
+  }
+
+  static Manifest fromBytes(byte[] bytes, String path) {
+    JsonObject json = Json.GSON.fromJson(new String(bytes, UTF_8), JsonObject.class);
+    JsonElement version = json == null ? null : json.get("formatVersion");
+    if (json == null || version == null) {
+      throw new IllegalArgumentException("it has no formatVersion");
+    }
+    if (version.getAsInt() > FORMAT_VERSION) {
+      throw new BadInputException(
+          "%s has format version %s, and this release reads up to %s: use a newer Representer"
+              .formatted(path, version, FORMAT_VERSION));
+    }
+    JsonElement checksum = json.remove(CHECKSUM);
+    if (checksum == null
+        || !checksum.getAsString().equals(sha256(json.toString().getBytes(UTF_8)))) {
+      throw new IllegalArgumentException("its checksum does not match");
+    }
+    return Json.GSON.fromJson(json, Manifest.class);
+  }
+
+  static String sha256(byte[] bytes) {
+    try {
+      return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(bytes));
+    } catch (NoSuchAlgorithmException impossible) {
+      throw new AssertionError("every Java has SHA-256", impossible);
+    }
+  }
+}

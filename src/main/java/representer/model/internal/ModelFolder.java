@@ -1,0 +1,131 @@
+package representer.model.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import representer.BadInputException;
+import representer.data.FileStore;
+
+/**
+ * Saves and loads models. A save writes its arrays under new names and commits by putting
+ * model.json in place, so a failure at any point leaves the old model or the new one, whole.
+ */
+public final class ModelFolder {
+  public static final String MANIFEST = "model.json";
+
+  /** The names that saves give their files, apart from the manifest. */
+  private static final Pattern OURS = Pattern.compile("[a-z]+-[0-9a-f]{12}\\.(npy|pending)");
+
+  private static final int MOST_MANIFEST_BYTES = 1 << 26;
+
+  private ModelFolder() {}
+
+  /** Refuses a folder that a save may not write to. Call it before the fit, too. */
+  public static void checkWritable(FileStore store, boolean overwrite) throws IOException {
+    List<String> names = store.list();
+    if (names.stream().allMatch(OURS.asMatchPredicate())) {
+      return;
+    }
+    if (!names.contains(MANIFEST) || !isOurManifest(store, names)) {
+      throw new BadInputException(
+          "%s holds files that are not a model, and will not be replaced: choose another folder"
+              .formatted(store));
+    }
+    if (!overwrite) {
+      throw new BadInputException(
+          "%s already holds a model: add --overwrite to replace it".formatted(store));
+    }
+  }
+
+  /** A damaged model is known by its arrays, and may be replaced like a whole one. */
+  private static boolean isOurManifest(FileStore store, List<String> names) throws IOException {
+    return names.stream().anyMatch(OURS.asMatchPredicate())
+        || new String(read(store, MANIFEST, 64), UTF_8).startsWith("{\n  \"formatVersion\"");
+  }
+
+  public static void save(Fitted fitted, FileStore store, boolean overwrite) throws IOException {
+    checkWritable(store, overwrite);
+    List<String> stale = store.list().stream().filter(OURS.asMatchPredicate()).toList();
+    String suffix = UUID.randomUUID().toString().substring(23);
+    Stored stored = fitted.function().store();
+    Map<String, Manifest.ArrayFile> files = new TreeMap<>();
+    for (Map.Entry<String, Npy> entry : stored.arrays().entrySet()) {
+      Npy array = entry.getValue();
+      String name = entry.getKey() + suffix + ".npy";
+      byte[] bytes = array.toBytes();
+      store.write(name, bytes);
+      files.put(
+          entry.getKey(),
+          new Manifest.ArrayFile(name, array.rows(), array.columns(), Manifest.sha256(bytes)));
+    }
+    Manifest manifest =
+        new Manifest(
+            Manifest.FORMAT_VERSION,
+            fitted.summary().method(),
+            fitted.settings(),
+            new Manifest.Encoding(fitted.columns(), fitted.scaling()),
+            new Manifest.Function(stored.kind(), stored.fields(), files),
+            fitted.summary(),
+            fitted.provenance());
+    String pending = "model" + suffix + ".pending";
+    store.write(pending, manifest.toBytes());
+    store.replace(pending, MANIFEST);
+    for (String name : stale) {
+      store.delete(name);
+    }
+  }
+
+  public static Fitted load(FileStore store) throws IOException {
+    List<String> names = store.list();
+    if (!names.contains(MANIFEST)) {
+      throw new BadInputException(
+          "there is no model in %s: it has no %s".formatted(store, MANIFEST));
+    }
+    String path = store + "/" + MANIFEST;
+    try {
+      Manifest manifest = Manifest.fromBytes(read(store, MANIFEST, MOST_MANIFEST_BYTES), path);
+      Map<String, Npy> arrays = new TreeMap<>();
+      for (Map.Entry<String, Manifest.ArrayFile> entry : manifest.function().arrays().entrySet()) {
+        arrays.put(entry.getKey(), readArray(store, names, entry.getValue()));
+      }
+      return new Fitted(
+          manifest.encoding().columns(),
+          manifest.encoding().scaling(),
+          new Stored(manifest.function().kind(), manifest.function().fields(), arrays).restore(),
+          manifest.settings(),
+          manifest.summary(),
+          manifest.provenance());
+    } catch (BadInputException explained) {
+      throw explained;
+    } catch (RuntimeException malformed) {
+      throw new BadInputException(
+          path + " is cut off or altered: restore it, or fit the model again", malformed);
+    }
+  }
+
+  private static Npy readArray(FileStore store, List<String> names, Manifest.ArrayFile array)
+      throws IOException {
+    String path = store + "/" + array.file();
+    if (!names.contains(array.file())) {
+      throw new BadInputException(path + " is missing from the model");
+    }
+    byte[] bytes = read(store, array.file(), Npy.byteCount(array.rows(), array.columns()) + 1);
+    if (!Manifest.sha256(bytes).equals(array.sha256())) {
+      throw new BadInputException(
+          path + " is cut off or altered: restore it, or fit the model again");
+    }
+    return Npy.fromBytes(bytes, array.rows(), array.columns());
+  }
+
+  private static byte[] read(FileStore store, String name, int most) throws IOException {
+    try (InputStream in = store.open(name)) {
+      return in.readNBytes(most);
+    }
+  }
+}

@@ -1,0 +1,63 @@
+package representer.model.internal;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+
+/** A row-major matrix of doubles, and its bytes in version 1.0 of NumPy's file format. */
+public record Npy(double[] values, int columns) {
+  private static final byte[] MAGIC = {(byte) 0x93, 'N', 'U', 'M', 'P', 'Y', 1, 0};
+  private static final int ALIGNMENT = 64;
+
+  public int rows() {
+    return values.length / columns;
+  }
+
+  byte[] toBytes() {
+    byte[] header = header(rows(), columns);
+    ByteBuffer bytes =
+        ByteBuffer.allocate(byteCount(rows(), columns)).order(ByteOrder.LITTLE_ENDIAN);
+    bytes.put(header).asDoubleBuffer().put(values);
+    return bytes.array();
+  }
+
+  /** Reads a file as {@link #toBytes} writes it, given the shape that it should have. */
+  static Npy fromBytes(byte[] bytes, int rows, int columns) {
+    byte[] header = header(rows, columns);
+    if (bytes.length != byteCount(rows, columns)
+        || !Arrays.equals(header, 0, header.length, bytes, 0, header.length)) {
+      throw new IllegalArgumentException("an array is not of the shape stated");
+    }
+    double[] values = new double[rows * columns];
+    ByteBuffer.wrap(bytes)
+        .position(header.length)
+        .order(ByteOrder.LITTLE_ENDIAN)
+        .asDoubleBuffer()
+        .get(values);
+    return new Npy(values, columns);
+  }
+
+  static int byteCount(int rows, int columns) {
+    if (rows < 1 || columns < 1) {
+      throw new IllegalArgumentException("an array is empty");
+    }
+    return Math.addExact(
+        header(rows, columns).length,
+        Math.multiplyExact(Math.multiplyExact(rows, columns), Double.BYTES));
+  }
+
+  private static byte[] header(int rows, int columns) {
+    String text =
+        "{'descr': '<f8', 'fortran_order': False, 'shape': (" + rows + ", " + columns + "), }";
+    int start = MAGIC.length + Short.BYTES;
+    text += " ".repeat(Math.floorMod(-(start + text.length() + 1), ALIGNMENT)) + "\n";
+    return ByteBuffer.allocate(start + text.length())
+        .order(ByteOrder.LITTLE_ENDIAN)
+        .put(MAGIC)
+        .putShort((short) text.length())
+        .put(text.getBytes(US_ASCII))
+        .array();
+  }
+}

@@ -1,0 +1,83 @@
+package representer.model.internal;
+
+import com.google.gson.JsonObject;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import representer.model.FitSummary;
+
+/**
+ * The record behind {@link FitSummary}. Its component names are JSON keys that users rely on.
+ *
+ * @param unlabelledRows rows left out for want of a label
+ * @param constantFeatures features left out because they do not vary
+ * @param details what the method chose, in order: strings, Longs, Doubles and lists of Doubles
+ * @param validation null if nothing was tuned and no scheme was given
+ */
+public record Summary(
+    String method,
+    String loss,
+    long rows,
+    long unlabelledRows,
+    List<String> constantFeatures,
+    double lambda,
+    double objective,
+    double norm,
+    long atoms,
+    double gap,
+    String gapKind,
+    boolean converged,
+    int passes,
+    String blas,
+    double seconds,
+    Map<String, Object> details,
+    @Nullable Validation validation,
+    List<String> warnings)
+    implements FitSummary, Serializable {
+
+  public Summary {
+    constantFeatures = List.copyOf(constantFeatures);
+    warnings = List.copyOf(warnings);
+  }
+
+  /**
+   * The error on held-out rows at the chosen values, beside that of a constant prediction.
+   *
+   * @param scheme in words, such as {@code 5-fold}
+   * @param metric {@code rmse}, {@code mae} or {@code logLoss}
+   * @param auc only for two classes
+   */
+  public record Validation(
+      String scheme,
+      String metric,
+      double error,
+      double baseline,
+      @Nullable Double accuracy,
+      @Nullable Double baselineAccuracy,
+      @Nullable Double auc)
+      implements Serializable {}
+
+  /** Returns the object that {@code --json} prints, in which details stand beside the rest. */
+  public JsonObject toJsonObject() {
+    JsonObject json = new JsonObject();
+    Json.GSON
+        .toJsonTree(this)
+        .getAsJsonObject()
+        .asMap()
+        .forEach(
+            (key, value) -> {
+              if (key.equals("details")) {
+                value.getAsJsonObject().asMap().forEach(json::add);
+              } else {
+                json.add(key, value);
+              }
+            });
+    return json;
+  }
+
+  @Override
+  public String toJson() {
+    return Json.GSON.toJson(toJsonObject());
+  }
+}

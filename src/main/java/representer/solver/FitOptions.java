@@ -1,0 +1,76 @@
+package representer.solver;
+
+import java.util.List;
+import representer.data.Limits;
+import representer.options.Option;
+
+/** The options that every method takes. */
+public final class FitOptions {
+  public static final String SQUARED = "squared";
+  public static final String HUBER = "huber";
+  public static final String LOGISTIC = "logistic";
+
+  public static final Option<Double> LAMBDA =
+      Option.number(
+          "lambda",
+          "a number that is not negative",
+          value -> value >= 0,
+          Option.AUTO,
+          "Weight of the penalty; auto chooses it by validation.");
+  public static final Option<String> LOSS =
+      Option.choice(
+          "loss",
+          List.of(SQUARED, HUBER, LOGISTIC),
+          "Logistic is softmax above two classes; auto is logistic for a text or two-valued label, and otherwise squared.");
+  public static final Option<Double> HUBER_CORNER =
+      Option.positive(
+          "huber-corner",
+          Option.AUTO,
+          "Residual at which Huber loss turns linear; auto is 1.345 robust deviations of the label.");
+  public static final Option<Boolean> STANDARDIZE =
+      Option.toggle("standardize", true, "Give each feature mean 0 and deviation 1.");
+  public static final Option<Boolean> INTERCEPT =
+      Option.toggle("intercept", true, "Fit an intercept, which is never penalised.");
+  public static final Option<Integer> FOLDS =
+      Option.integer(
+          "folds",
+          2,
+          Limits.FOLDS,
+          Option.AUTO,
+          "Validate on this many folds; auto picks a scheme by the table's size.");
+  public static final Option<Double> TOL =
+      Option.number(
+          "tol",
+          "a number between 0 and 1",
+          value -> value > 0 && value < 1,
+          "1e-4",
+          "Stop once the objective is within this share of its minimum.");
+  public static final Option<Integer> MAX_ITER =
+      Option.integer("max-iter", 1, 1_000_000, "1000", "Most iterations of any one solve.");
+  public static final Option<String> PRECISION =
+      Option.choice(
+          "precision",
+          List.of("double"),
+          "Auto makes features in float wherever that cannot affect the tolerance.");
+  public static final Option<Long> SEED =
+      Option.longInteger("seed", "0", "Seed of the folds, samples and random features.");
+  public static final Option<Double> TIME_LIMIT =
+      Option.positive(
+          "time-limit", null, "Seconds after which the fit returns the best model so far.");
+
+  public static final List<Option<?>> ALL =
+      List.of(
+          LAMBDA,
+          LOSS,
+          HUBER_CORNER,
+          STANDARDIZE,
+          INTERCEPT,
+          FOLDS,
+          TOL,
+          MAX_ITER,
+          PRECISION,
+          SEED,
+          TIME_LIMIT);
+
+  private FitOptions() {}
+}

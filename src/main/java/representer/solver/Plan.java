@@ -1,0 +1,29 @@
+package representer.solver;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What a fit would do. Its component names are JSON keys that users rely on.
+ *
+ * @param features those that vary
+ * @param details what the method would use, in order: strings and numbers
+ * @param validation the scheme, in words
+ * @param driverBytes the fit's peak on the driver, in and outside the heap
+ * @param taskBytes the peak of one task, apart from cached rows
+ * @param cacheBytes the cached rows, over all executors; they spill to disk if they must
+ */
+public record Plan(
+    String method,
+    String loss,
+    long rows,
+    int features,
+    int outputs,
+    Map<String, Object> details,
+    String validation,
+    List<String> steps,
+    long driverBytes,
+    long driverBytesAvailable,
+    long taskBytes,
+    long taskBytesAvailable,
+    long cacheBytes) {}

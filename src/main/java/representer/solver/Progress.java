@@ -1,0 +1,18 @@
+package representer.solver;
+
+/** Hears how a fit is going, on the thread that called it. */
+@FunctionalInterface
+public interface Progress {
+  /**
+   * Called often, so a listener should throttle what it shows.
+   *
+   * @param stage the step under way, in a few words that stay the same throughout it
+   * @param detail how that step stands, or nothing
+   * @param done the share of the whole fit's expected time that is behind it; it never falls
+   */
+  void update(String stage, String detail, double done);
+
+  static Progress silent() {
+    return (stage, detail, done) -> {};
+  }
+}
