@@ -1,0 +1,174 @@
+#!/usr/bin/env bash
+# Runs Representer on Spark: ./spark-submit.sh [spark-submit options] COMMAND ...
+# See docs/running.md. This must work on bash 3.2, where set -u rejects an empty array.
+set -eo pipefail
+
+fail() {
+  printf 'representer: %s\n' "$2" >&2
+  exit "$1"
+}
+
+script=${BASH_SOURCE[0]}
+while [[ -L $script ]]; do
+  link=$(readlink "$script")
+  [[ $link == /* ]] || link=$(dirname "$script")/$link
+  script=$link
+done
+root=$(CDPATH='' cd -P -- "$(dirname "$script")" && pwd)
+java=${JAVA_HOME:+$JAVA_HOME/bin/}java
+command -v "$java" >/dev/null || fail 1 "cannot run $java: install JDK 17 or later, or set JAVA_HOME"
+
+# Leading options are spark-submit's. $settings holds what is configured as "key value" lines,
+# of which the last with a key wins, as it does in Spark.
+options=()
+flags=''
+confs=''
+properties=''
+load_defaults=''
+while (($#)); do
+  name=${1%%=*}
+  case $name in
+    --load-spark-defaults | --supervise)
+      [[ $name == --supervise ]] || load_defaults=true
+      options+=("$1")
+      shift
+      continue
+      ;;
+    --archives | --conf | -c | --deploy-mode | --driver-class-path | --driver-cores | \
+      --driver-java-options | --driver-library-path | --driver-memory | --exclude-packages | \
+      --executor-cores | --executor-memory | --files | --jars | --keytab | --master | --name | \
+      --num-executors | --packages | --principal | --properties-file | --proxy-user | --queue | \
+      --repositories | --total-executor-cores) ;;
+    *) break ;;
+  esac
+  if [[ $1 == *=* ]]; then
+    value=${1#*=}
+    shift
+  else
+    (($# > 1)) || fail 2 "$name needs a value"
+    value=$2
+    shift 2
+  fi
+  options+=("$name" "$value")
+  case $name in
+    --conf | -c)
+      [[ $value == ?*=* ]] || fail 2 "$name takes KEY=VALUE, not '$value'"
+      confs+=$value$'\n'
+      ;;
+    --master) flags+="spark.master $value"$'\n' ;;
+    --deploy-mode) flags+="spark.submit.deployMode $value"$'\n' ;;
+    --driver-memory) flags+="spark.driver.memory $value"$'\n' ;;
+    --driver-java-options) flags+="spark.driver.extraJavaOptions $value"$'\n' ;;
+    --properties-file)
+      [[ -r $value ]] || fail 2 "cannot read --properties-file $value"
+      properties=$value
+      ;;
+  esac
+done
+(($#)) || set -- --help
+
+# Prints the variables that Spark reads as settings, after the installation has had its say.
+environment_settings() (
+  set +e
+  if [[ -n $SPARK_HOME && -f $conf_dir/spark-env.sh ]]; then
+    # shellcheck source=/dev/null
+    source "$conf_dir/spark-env.sh" >/dev/null 2>&1
+  fi
+  echo "${MASTER:+spark.master $MASTER}"
+  echo "${DEPLOY_MODE:+spark.submit.deployMode $DEPLOY_MODE}"
+  echo "${SPARK_DRIVER_MEMORY:+spark.driver.memory $SPARK_DRIVER_MEMORY}"
+)
+
+conf_dir=${SPARK_CONF_DIR:-${SPARK_HOME:+$SPARK_HOME/conf}}
+settings=$(environment_settings)$'\n'
+if [[ -n $conf_dir && -f $conf_dir/spark-defaults.conf && (-z $properties || -n $load_defaults) ]]; then
+  settings+=$(<"$conf_dir/spark-defaults.conf")$'\n'
+fi
+[[ -z $properties ]] || settings+=$(<"$properties")$'\n'
+settings+=$confs$flags
+
+setting() {
+  sed -n -E "s/[[:space:]]+\$//; s/^[[:space:]]*${1//./\\.}[[:space:]=:]+//p" <<<"$settings" | tail -n 1
+}
+
+default_to() {
+  if [[ -z $(setting "$1") ]]; then
+    options+=(--conf "$1=$2")
+    settings+="$1 $2"$'\n'
+  fi
+}
+
+# Half of the machine or container, short of the 32 GB at which the JVM's pointers double in size.
+default_heap() {
+  local megabytes file limit
+  if [[ -r /proc/meminfo ]]; then
+    megabytes=$(($(sed -n -E 's/^MemTotal: *([0-9]+).*/\1/p' /proc/meminfo) / 1024))
+  else
+    megabytes=$(($(PATH=$PATH:/usr/sbin sysctl -n hw.memsize) / 1048576))
+  fi
+  for file in /sys/fs/cgroup/memory.max /sys/fs/cgroup/memory/memory.limit_in_bytes; do
+    limit=$(cat "$file" 2>/dev/null) || continue
+    if [[ $limit =~ ^[0-9]+$ ]] && ((limit / 1048576 < megabytes)); then
+      megabytes=$((limit / 1048576))
+    fi
+  done
+  megabytes=$((megabytes / 2))
+  echo "$((megabytes < 512 ? 512 : megabytes > 30720 ? 30720 : megabytes))m"
+}
+
+while read -r key value || [[ -n $key ]]; do
+  [[ $key != spark.* ]] || default_to "$key" "$value"
+done <"$root/conf/spark-defaults.conf"
+default_to spark.master 'local[*]'
+master=$(setting spark.master)
+if [[ $master == local* ]]; then
+  export SPARK_LOCAL_IP=${SPARK_LOCAL_IP:-127.0.0.1}
+  default_to spark.ui.enabled false
+fi
+if [[ $(setting spark.submit.deployMode) != cluster ]]; then
+  default_to spark.driver.memory "$(default_heap)"
+  memory=$(setting spark.driver.memory)
+  [[ $memory =~ ^[0-9]+[kmgtKMGT]$ ]] ||
+    fail 2 "the driver's memory must be a size such as 4g or 1500m, not '$memory'"
+fi
+
+jar=$root/lib/representer.jar
+spark=$root/lib/spark
+archive=''
+if [[ -f $root/pom.xml ]]; then
+  # shellcheck source=src/launcher/build.sh
+  source "$root/src/launcher/build.sh"
+  bring_up_to_date
+fi
+[[ -f $jar ]] || fail 1 "$jar is missing"
+
+# The JVM writes its own warnings to stdout unless told otherwise.
+jvm="-Xlog:disable -Xlog:all=warning,cds*=off:stderr -XX:+DisplayVMOutputToStderr"
+jvm+=" --enable-native-access=ALL-UNNAMED -Dlog4j2.configurationFile=\"$root/conf/log4j2.properties\""
+export SPARK_SUBMIT_OPTS="$jvm $SPARK_SUBMIT_OPTS"
+submit=(--class representer.cli.Main "${options[@]}" "$jar" "$@")
+
+if [[ -n $SPARK_HOME ]]; then
+  [[ -x $SPARK_HOME/bin/spark-submit ]] || fail 2 "SPARK_HOME is $SPARK_HOME, which has no bin/spark-submit"
+  exec "$SPARK_HOME/bin/spark-submit" "${submit[@]}"
+fi
+[[ -d $spark/jars ]] || fail 2 "set SPARK_HOME to an installation of Spark 4"
+
+export SPARK_HOME=$spark SPARK_SCALA_VERSION=2.13
+if [[ $master == local-cluster* && -d $spark/work ]]; then
+  # Each executor leaves its log and a copy of our jar here.
+  find "$spark/work" -mindepth 1 -maxdepth 1 -mmin +1440 -exec rm -rf {} + || true
+fi
+
+# As bin/spark-submit does, ask Spark's launcher for the driver's command: a line with a NUL on
+# it, then words that each end in a NUL. The words dropped do nothing for us but print warnings.
+driver=()
+while IFS= read -r -d '' word; do
+  case $word in
+    --add-modules=jdk.incubator.vector | --add-opens=java.base/sun.security.action=*) ;;
+    *) driver+=("$word") ;;
+  esac
+done < <("$java" -Xmx128m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -cp "$spark/jars/*" \
+  org.apache.spark.launcher.Main org.apache.spark.deploy.SparkSubmit "${submit[@]}" | tail -c +3)
+((${#driver[@]})) || exit 2
+exec "${driver[0]}" ${archive:+"-XX:SharedArchiveFile=$archive"} "${driver[@]:1}"

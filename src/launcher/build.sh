@@ -1,0 +1,103 @@
+# shellcheck shell=bash disable=SC2154
+# The part of spark-submit.sh that only a checkout has; that script sets $root and $java.
+# Everything is made under another name and then moved, so no launch meets half a file.
+
+target=$root/target
+jar=$target/representer.jar
+spark=$target/spark
+lock=$target/launcher.lock
+log=$target/launcher.log
+
+jar_is_stale() {
+  [[ ! -f $jar || -n $(find "$root/pom.xml" "$root/src/main" -newer "$jar" -print -quit) ]]
+}
+
+spark_is_stale() {
+  [[ -z $SPARK_HOME ]] && ! cmp -s "$root/conf/spark-jars.xml" "$spark/resolved.xml"
+}
+
+# An empty archive marks a failed attempt, which is not repeated until the jar changes.
+archive_is_stale() {
+  [[ -n $archive && ! -s $archive && ! $archive -nt $jar && -w $spark ]]
+}
+
+maven() {
+  command -v mvn >/dev/null || fail 1 "building needs Maven (mvn) on the PATH"
+  if ! mvn --batch-mode --no-transfer-progress "$@" >"$log" 2>&1 </dev/null; then
+    cat "$log" >&2
+    fail 1 "the build failed"
+  fi
+}
+
+build_jar() {
+  touch "$target/build-started"
+  maven --file "$root/pom.xml" -P '!new-jdk' -Dmaven.test.skip "-Dapplication.jar=$jar.part" package
+  # A source saved during the build must count as newer than the jar.
+  touch -r "$target/build-started" "$jar.part"
+  mv -f "$jar.part" "$jar"
+}
+
+resolve_spark() {
+  rm -rf "$spark.part"
+  maven --file "$root/conf/spark-jars.xml" "-DoutputDirectory=$spark.part/jars" \
+    "-DmarkersDirectory=$spark.part/markers" -DincludeScope=runtime dependency:copy-dependencies
+  cp "$root/conf/spark-jars.xml" "$spark.part/resolved.xml"
+  rm -rf "$spark"
+  mv "$spark.part" "$spark"
+}
+
+# Records the classes that the quickstart loads. Our jar is not on the JVM's own class path, so
+# the archive outlives it: the JVM checks each of our classes against the jar as it loads.
+record_archive() {
+  local scratch=$spark/training
+  rm -rf "$scratch"
+  mkdir -p "$scratch"
+  if env -u SPARK_CONF_DIR -u HADOOP_CONF_DIR -u YARN_CONF_DIR -u DEPLOY_MODE \
+    REPRESENTER_CLASS_ARCHIVE=off SPARK_SUBMIT_OPTS="-XX:ArchiveClassesAtExit=\"$scratch/classes\"" \
+    "$root/spark-submit.sh" --master 'local[*]' --driver-memory 1g run "$root/jobs/quickstart.conf" \
+    --set "model=$scratch/model" >"$log" 2>&1 </dev/null && [[ -s $scratch/classes ]]; then
+    mv -f "$scratch/classes" "$archive"
+  else
+    touch "$archive"
+  fi
+  rm -rf "$scratch"
+}
+
+# The lock is a symbolic link to its holder's process id: one step makes it and names the holder.
+take_lock() {
+  local holder
+  until ln -s $$ "$lock" 2>/dev/null; do
+    [[ -w $target ]] || fail 1 "cannot build, since $target is not writable"
+    holder=$(readlink "$lock") || continue
+    if ! kill -0 "$holder" 2>/dev/null && [[ $(readlink "$lock") == "$holder" ]]; then
+      rm -f "$lock"
+    else
+      sleep 1
+    fi
+  done
+  trap 'rm -f "$lock"' EXIT
+}
+
+# Names the archive for this JDK and this place, since it holds the paths of Spark's jars.
+choose_archive() {
+  if [[ -z $SPARK_HOME && $REPRESENTER_CLASS_ARCHIVE != off ]]; then
+    archive=$spark/classes-$({ "$java" -Xinternalversion 2>/dev/null; echo "$root"; } | cksum | cut -d ' ' -f 1).jsa
+  fi
+}
+
+bring_up_to_date() {
+  # The launch that records the archive is a child of the one that holds the lock.
+  [[ $(readlink "$lock") != "$PPID" ]] || return 0
+  choose_archive
+  if jar_is_stale || spark_is_stale || archive_is_stale; then
+    echo "representer: building; this can take a few minutes the first time" >&2
+    mkdir -p "$target"
+    take_lock
+    if jar_is_stale; then build_jar; fi
+    if spark_is_stale; then resolve_spark; fi
+    if archive_is_stale; then record_archive; fi
+    rm -f "$lock"
+    trap - EXIT
+  fi
+  [[ -s $archive ]] || archive=''
+}
