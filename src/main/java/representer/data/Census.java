@@ -22,13 +22,9 @@ public final class Census implements Serializable {
     classWeights = new double[classes];
   }
 
-  public static Census of(Table table) {
-    Columns columns = table.columns();
-    return table
-        .rows()
-        .run(
-            new Count(
-                columns.features().size(), columns.labels().size(), columns.classes().size()));
+  public static Census of(Rows rows, Columns columns) {
+    return rows.run(
+        new Count(columns.features().size(), columns.labels().size(), columns.classes().size()));
   }
 
   public long rows() {

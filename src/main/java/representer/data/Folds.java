@@ -33,6 +33,11 @@ public record Folds(int parts, int heldOut, long[] dealtKeys, int[] dealtParts)
         dealt.values().stream().mapToInt(Integer::intValue).toArray());
   }
 
+  /** Says whether a row of this fold is trained on while another, or none, is held out. */
+  public static boolean trains(int fold, int heldOut) {
+    return heldOut == NONE || fold != heldOut;
+  }
+
   @Override
   public Block apply(Block block) {
     int[] folds = new int[block.rows()];

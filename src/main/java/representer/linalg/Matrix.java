@@ -116,6 +116,21 @@ public final class Matrix {
     }
   }
 
+  /** Adds every element to its place in a row-major array. */
+  public void addTo(double[] sums) {
+    if (precision == Precision.DOUBLE) {
+      Vectors.add(1, toArray(), sums);
+      return;
+    }
+    float[] line = new float[columns];
+    for (int i = 0; i < rows; i++) {
+      read(i, line);
+      for (int j = 0; j < columns; j++) {
+        sums[i * columns + j] += line[j];
+      }
+    }
+  }
+
   public double[] toArray() {
     double[] values = new double[Math.multiplyExact(rows, columns)];
     readAll(values, 0);

@@ -26,4 +26,38 @@ public record Plan(
     long driverBytesAvailable,
     long taskBytes,
     long taskBytesAvailable,
-    long cacheBytes) {}
+    long cacheBytes) {
+
+  /** The share of the heap that a fit's matrices may take, whether they lie in it or beside it. */
+  private static final double DRIVER_SHARE = 0.7;
+
+  public static long driverBudget() {
+    return (long) (DRIVER_SHARE * Runtime.getRuntime().maxMemory());
+  }
+
+  public static Plan of(
+      String method,
+      Problem problem,
+      Map<String, Object> details,
+      String validation,
+      List<String> steps,
+      long driverBytes,
+      long taskBytes) {
+    long rows = problem.census().rows();
+    int cells = problem.scaling().width() + problem.census().labels().width() + 1;
+    return new Plan(
+        method,
+        problem.lossName(),
+        rows,
+        problem.width(),
+        problem.loss().outputs(),
+        details,
+        validation,
+        steps,
+        driverBytes,
+        driverBudget(),
+        taskBytes,
+        problem.rows().taskMemory(),
+        rows * ((long) Double.BYTES * cells + Integer.BYTES));
+  }
+}

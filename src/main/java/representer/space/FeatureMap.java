@@ -28,6 +28,9 @@ public interface FeatureMap extends Serializable {
   /** Returns each feature's gradient at a point, one a row. */
   double[] gradients(double[] x);
 
+  /** Returns the arithmetic of the matrix product behind one row of a tile. */
+  double flopsPerRow();
+
   /** Returns the typical error of one feature in a float tile; infinity if there are none. */
   double floatError();
 

@@ -85,6 +85,11 @@ public record FourierFeatures(double[] frequencies, int width, int size) impleme
   }
 
   @Override
+  public double flopsPerRow() {
+    return 2.0 * frequencies.length;
+  }
+
+  @Override
   public Tiler tiler(Arena arena, Precision precision, int rows) {
     int count = count();
     Matrix right =

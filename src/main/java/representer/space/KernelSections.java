@@ -64,6 +64,11 @@ public record KernelSections(Kernel kernel, double[] centres, int width) impleme
   }
 
   @Override
+  public double flopsPerRow() {
+    return 2.0 * centres.length;
+  }
+
+  @Override
   public Tiler tiler(Arena arena, Precision precision, int rows) {
     if (precision == Precision.FLOAT) {
       return floatTiler(new Distances(this, arena, precision, rows));

@@ -171,6 +171,12 @@ public final class KernelSpec implements Serializable {
         .reduce((inner, outer) -> outer);
   }
 
+  /** Returns the bandwidth that {@link #withBandwidth} gave to {@code open} to make this. */
+  public double tunedBandwidth(KernelSpec open) {
+    long settled = open.parts.stream().takeWhile(part -> !part.lacksBandwidth()).count();
+    return parts.get((int) settled).settings().get(BANDWIDTH);
+  }
+
   /** Returns the kernel in whose feature space the first missing bandwidth is a distance. */
   public Kernel beforeBandwidth() {
     List<Part> inner = parts.stream().takeWhile(part -> !part.lacksBandwidth()).toList();

@@ -1,0 +1,101 @@
+package representer.optim;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import representer.linalg.Vectors;
+
+/**
+ * Preconditioned L-BFGS: what conjugate gradient is to a quadratic, for any smooth convex function.
+ * Breeze's version runs its own loop and takes no preconditioner, so it could not share passes.
+ */
+public final class QuasiNewton implements Descent {
+  private static final int MEMORY = 20;
+
+  /** The vectors of the problem's size that one minimiser holds. */
+  public static final int VECTORS = 3 * MEMORY + 12;
+
+  private static final double SUFFICIENT_DECREASE = 1e-4;
+
+  /** Values closer than this share cannot be told apart, and slopes decide instead. */
+  private static final double VALUE_NOISE = 1e-6;
+
+  private record Pair(double[] move, double[] change, double[] scaledChange, double curvature) {}
+
+  private final List<Pair> pairs = new ArrayList<>();
+  private @Nullable Evaluation current;
+  private double[] direction = new double[0];
+  private double step = 1;
+
+  @Override
+  public double[] next(Evaluation trial) {
+    Evaluation from = current;
+    if (from != null) {
+      double slope = Vectors.dot(from.gradient(), direction);
+      double endSlope = Vectors.dot(trial.gradient(), direction);
+      double rise = trial.value() - from.value();
+      boolean fell = rise <= SUFFICIENT_DECREASE * step * slope;
+      boolean seemsLower = rise <= VALUE_NOISE * from.value() && endSlope <= -0.8 * slope;
+      if (!fell && !seemsLower) {
+        double parabola = -slope * step / (2 * (rise - slope * step));
+        step *= parabola > 0.1 ? Math.min(parabola, 0.5) : 0.1;
+        return Vectors.plus(from.point(), step, direction);
+      }
+      if (!remember(from, trial)) {
+        // The function is linear along this step, so only a longer one can show its curvature.
+        current = trial;
+        step *= 4;
+        return Vectors.plus(trial.point(), step, direction);
+      }
+    }
+    current = trial;
+    direction = Vectors.times(-1, newtonStep(trial));
+    step = 1;
+    return Vectors.plus(trial.point(), step, direction);
+  }
+
+  /** Stores the step's curvature if it has any. Returns false if it has none and still descends. */
+  private boolean remember(Evaluation from, Evaluation to) {
+    double[] move = Vectors.plus(to.point(), -1, from.point());
+    double[] change = Vectors.plus(to.gradient(), -1, from.gradient());
+    double curvature = Vectors.dot(move, change);
+    double fall = -Vectors.dot(move, from.gradient());
+    if (!(curvature > 1e-8 * Math.abs(fall))) {
+      return !(fall > 0);
+    }
+    pairs.add(new Pair(move, change, Vectors.plus(to.scaled(), -1, from.scaled()), curvature));
+    if (pairs.size() > MEMORY) {
+      pairs.remove(0);
+    }
+    return true;
+  }
+
+  /** The two-loop recursion. The preconditioner is linear, so it need not be applied again. */
+  private double[] newtonStep(Evaluation at) {
+    double[] rest = at.gradient().clone();
+    double[] scaled = at.scaled().clone();
+    if (pairs.isEmpty()) {
+      return scaled;
+    }
+    double[] shares = new double[pairs.size()];
+    for (int i = pairs.size() - 1; i >= 0; i--) {
+      Pair pair = pairs.get(i);
+      shares[i] = Vectors.dot(pair.move(), rest) / pair.curvature();
+      Vectors.add(-shares[i], pair.change(), rest);
+      Vectors.add(-shares[i], pair.scaledChange(), scaled);
+    }
+    Pair last = pairs.get(pairs.size() - 1);
+    double[] result =
+        Vectors.times(last.curvature() / Vectors.dot(last.change(), last.scaledChange()), scaled);
+    for (int i = 0; i < pairs.size(); i++) {
+      Pair pair = pairs.get(i);
+      Vectors.add(
+          shares[i] - Vectors.dot(pair.change(), result) / pair.curvature(), pair.move(), result);
+    }
+    if (!(Vectors.dot(result, at.gradient()) > 0)) {
+      pairs.clear();
+      return at.scaled();
+    }
+    return result;
+  }
+}

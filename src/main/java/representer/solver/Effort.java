@@ -1,0 +1,45 @@
+package representer.solver;
+
+import java.io.Serializable;
+import representer.data.Pass;
+import representer.data.Rows;
+
+/** Counts the work of one fit. */
+public final class Effort {
+  private int passes;
+  private double flops;
+
+  /** Returns the same rows, with every pass over them counted. */
+  Rows counting(Rows rows) {
+    return new Rows() {
+      @Override
+      public <A extends Serializable> A run(Pass<A> pass) {
+        passes++;
+        return rows.run(pass);
+      }
+
+      @Override
+      public long taskMemory() {
+        return rows.taskMemory();
+      }
+
+      @Override
+      public int localTasks() {
+        return rows.localTasks();
+      }
+    };
+  }
+
+  /** Counts the additions and multiplications of matrix products and factorisations. */
+  public void addFlops(double count) {
+    flops += count;
+  }
+
+  public int passes() {
+    return passes;
+  }
+
+  public double flops() {
+    return flops;
+  }
+}

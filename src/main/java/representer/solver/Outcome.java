@@ -1,0 +1,94 @@
+package representer.solver;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import representer.linalg.Backend;
+import representer.model.internal.Fitted;
+import representer.model.internal.FittedFunction;
+import representer.model.internal.Provenance;
+import representer.model.internal.Summary;
+import representer.space.HuberLoss;
+
+/**
+ * What a solver found, with a proved gap.
+ *
+ * @param details see {@link Summary#details()}
+ * @param cutShort whether the time limit ended any of the work
+ */
+public record Outcome(
+    FittedFunction function,
+    double lambda,
+    double objective,
+    double norm,
+    long atoms,
+    double gap,
+    Map<String, Object> details,
+    Summary.@Nullable Validation validation,
+    boolean cutShort,
+    List<String> warnings) {
+
+  /** Adds what is the same for every method. */
+  public Fitted toFitted(String method, Problem problem, double seconds) {
+    if (!Double.isFinite(objective + gap)) {
+      throw new ArithmeticException("the fit diverged, and nothing was saved");
+    }
+    String blas = Backend.slower(Backend.name(), problem.census().blas());
+    Map<String, Object> all = new LinkedHashMap<>(details);
+    if (problem.loss() instanceof HuberLoss huber) {
+      all.put("huberCorners", Arrays.stream(huber.corners()).boxed().toList());
+    }
+    all.put("flops", Math.round(problem.effort().flops()));
+    Summary summary =
+        new Summary(
+            method,
+            problem.lossName(),
+            problem.census().rows(),
+            problem.table().unlabelledRows(),
+            problem.constantFeatures(),
+            lambda,
+            objective,
+            norm,
+            atoms,
+            gap,
+            "proved",
+            gap <= problem.tolerance() && !cutShort,
+            problem.effort().passes(),
+            blas,
+            seconds,
+            all,
+            validation,
+            allWarnings(problem, blas));
+    return new Fitted(
+        problem.table().columns(),
+        problem.scaling(),
+        function,
+        problem.settings().asText(),
+        summary,
+        Provenance.now());
+  }
+
+  private List<String> allWarnings(Problem problem, String blas) {
+    List<String> all = new ArrayList<>(warnings);
+    if (cutShort) {
+      all.add(
+          "the time limit cut the fit short, so this is the best model so far; raise --time-limit");
+    } else if (gap > problem.tolerance()) {
+      all.add(
+          String.format(
+              Locale.ROOT,
+              "the fit stopped at a gap of %.2g, above --tol; raise --max-iter, --lambda or --tol",
+              gap));
+    }
+    if (blas.equals(Backend.JAVA)) {
+      all.add(
+          "native BLAS is not in use (%s), so the arithmetic ran in Java, many times slower; see the doctor command"
+              .formatted(Backend.problem().orElse("it did not load on an executor")));
+    }
+    return all;
+  }
+}

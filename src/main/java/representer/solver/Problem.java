@@ -1,0 +1,112 @@
+package representer.solver;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import representer.BadInputException;
+import representer.data.BlockMap;
+import representer.data.Census;
+import representer.data.Columns;
+import representer.data.Moments;
+import representer.data.Rows;
+import representer.data.Sampler;
+import representer.data.Scaling;
+import representer.data.Seeds;
+import representer.data.Table;
+import representer.options.Settings;
+import representer.solver.tuning.Scheme;
+import representer.space.Loss;
+
+/**
+ * A table as every solver takes it.
+ *
+ * @param rows scaled, with keys and folds
+ */
+public record Problem(
+    Table table,
+    Settings settings,
+    Census census,
+    Scaling scaling,
+    Sampler sampler,
+    Scheme scheme,
+    Loss loss,
+    Rows rows,
+    Effort effort) {
+
+  /** Squares, and their sums, must stay well inside the range of a double. */
+  private static final double WIDEST = 1e100;
+
+  /**
+   * Prepares a table in a few cheap passes.
+   *
+   * @param ignoresShifts whether the method's fit is the same on centred features, which are then
+   *     centred even when they are not standardised
+   */
+  public static Problem of(Table table, Settings settings, boolean ignoresShifts) {
+    Effort effort = new Effort();
+    Columns columns = table.columns();
+    Rows raw = effort.counting(table.rows());
+    Census census = Census.of(raw, columns);
+    if (census.rows() == 0) {
+      throw new BadInputException("there are no rows to fit");
+    }
+    checkScales(census.features(), columns.features());
+    checkScales(census.labels(), columns.labels());
+    boolean standardize = settings.get(FitOptions.STANDARDIZE);
+    Scaling scaling = Scaling.of(census, standardize || ignoresShifts, standardize);
+    Rows keyed = raw.map(Seeds.keys(settings.get(FitOptions.SEED), scaling.columns()));
+    Sampler sampler = Sampler.of(keyed, columns.classes().size());
+    Scheme scheme = Scheme.choose(table.folds(), settings.find(FitOptions.FOLDS), sampler, census);
+    Loss loss = Losses.of(Losses.name(columns, settings), raw, census, settings);
+    Rows rows = scheme.assign(keyed, sampler).map(scaling);
+    return new Problem(table, settings, census, scaling, sampler, scheme, loss, rows, effort);
+  }
+
+  private static void checkScales(Moments moments, List<String> names) {
+    for (int j = 0; j < names.size(); j++) {
+      double deviation = moments.deviation(j);
+      if (moments.varies(j) && !(deviation > 1 / WIDEST && deviation < WIDEST)) {
+        throw new BadInputException(
+            "the spread of '%s' is outside 1e-100 to 1e100: change its units"
+                .formatted(names.get(j)));
+      }
+    }
+  }
+
+  public Problem withLoss(Loss other) {
+    return new Problem(table, settings, census, scaling, sampler, scheme, other, rows, effort);
+  }
+
+  /** Returns the problem on changed features. Samples and folds keep the same rows. */
+  public Problem map(BlockMap map) {
+    return new Problem(
+        table, settings, census, scaling, sampler, scheme, loss, rows.map(map), effort);
+  }
+
+  public String lossName() {
+    return Losses.name(table.columns(), settings);
+  }
+
+  /** Returns the number of features that vary. */
+  public int width() {
+    return scaling.columns().length;
+  }
+
+  public boolean hasIntercept() {
+    return settings.get(FitOptions.INTERCEPT);
+  }
+
+  public double tolerance() {
+    return settings.get(FitOptions.TOL);
+  }
+
+  public boolean hasConstantLabels() {
+    return IntStream.range(0, census.labels().width()).noneMatch(census.labels()::varies);
+  }
+
+  public List<String> constantFeatures() {
+    return IntStream.range(0, scaling.width())
+        .filter(j -> !census.features().varies(j))
+        .mapToObj(table.columns().features()::get)
+        .toList();
+  }
+}

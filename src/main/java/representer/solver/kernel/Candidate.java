@@ -1,0 +1,132 @@
+package representer.solver.kernel;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import representer.data.Folds;
+import representer.optim.ConjugateGradient;
+import representer.optim.Descent;
+import representer.optim.QuasiNewton;
+import representer.solver.Problem;
+
+/** The fit at one lambda with one fold held out, as it advances a pass at a time. */
+final class Candidate {
+  /** Validation needs only enough accuracy to rank lambdas. */
+  private static final double VALIDATION_TOLERANCE = 1e-3;
+
+  enum Status {
+    RUNNING,
+    DONE,
+    /** Rounding keeps it from getting any better. */
+    STALLED
+  }
+
+  private final double lambda;
+  private final int heldOut;
+  private final Preconditioner preconditioner;
+  private final boolean squared;
+  private final double tolerance;
+  private final List<Trace> history = new ArrayList<>();
+  private Descent descent;
+  private double[] trial;
+  private @Nullable Reading best;
+  private Status status = Status.RUNNING;
+
+  /** The best reading's figures after a pass. */
+  private record Trace(double objective, double heldOutLoss, double gap) {}
+
+  Candidate(
+      Problem problem, double lambda, int heldOut, Preconditioner preconditioner, double[] start) {
+    this.lambda = lambda;
+    this.heldOut = heldOut;
+    this.preconditioner = preconditioner;
+    squared = problem.loss().isSquared();
+    tolerance = heldOut == Folds.NONE ? problem.tolerance() : VALIDATION_TOLERANCE;
+    trial = start;
+    descent = newDescent();
+  }
+
+  /** Takes the reading at {@link #trial()}, and moves on or stops. */
+  void observe(Reading reading) {
+    if (best == null || reading.gap() <= tolerance || reading.isBetterThan(best)) {
+      best = reading;
+    }
+    history.add(new Trace(best.at().value(), best.scores().meanLoss(), best.gap()));
+    if (best.gap() <= tolerance || (heldOut != Folds.NONE && hasSettled())) {
+      status = Status.DONE;
+    } else if (hasStalled()) {
+      status = Status.STALLED;
+    } else {
+      trial = descent.next(reading.at());
+    }
+  }
+
+  /** Starts again from the best point, forgetting readings made in another precision. */
+  void restart() {
+    trial = best().at().point();
+    best = null;
+    history.clear();
+    descent = newDescent();
+    status = Status.RUNNING;
+  }
+
+  /** Says whether the objective and the held-out loss have both stopped moving. */
+  private boolean hasSettled() {
+    int passes = squared ? 3 : 8;
+    if (history.size() <= passes) {
+      return false;
+    }
+    Trace now = ago(0);
+    // Refused steps leave the best reading where it was, which is no sign of convergence.
+    return ago(passes).objective() > now.objective()
+        && history.subList(history.size() - 1 - passes, history.size()).stream()
+            .allMatch(
+                then ->
+                    then.objective() - now.objective()
+                            <= (squared ? 1 : 3) * tolerance * now.objective()
+                        && Math.abs(then.heldOutLoss() - now.heldOutLoss())
+                            <= (squared ? 1 : 3) * tolerance * now.heldOutLoss());
+  }
+
+  private boolean hasStalled() {
+    int passes = squared ? 10 : 30;
+    return history.size() > passes
+        && ago(0).gap() > 0.9 * ago(passes).gap()
+        && ago(0).objective() > (1 - Reading.VALUE_NOISE) * ago(passes).objective();
+  }
+
+  private Trace ago(int passes) {
+    return history.get(history.size() - 1 - passes);
+  }
+
+  private Descent newDescent() {
+    return squared ? new ConjugateGradient() : new QuasiNewton();
+  }
+
+  double lambda() {
+    return lambda;
+  }
+
+  int heldOut() {
+    return heldOut;
+  }
+
+  Preconditioner preconditioner() {
+    return preconditioner;
+  }
+
+  double[] trial() {
+    return trial;
+  }
+
+  Status status() {
+    return status;
+  }
+
+  Reading best() {
+    if (best == null) {
+      throw new IllegalStateException("no pass has been made");
+    }
+    return best;
+  }
+}

@@ -1,0 +1,63 @@
+package representer.solver.kernel;
+
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import representer.data.Moments;
+import representer.linalg.Precision;
+import representer.solver.FitOptions;
+import representer.solver.Problem;
+import representer.space.KernelSections;
+
+/** Decides where float is precise enough, from the noise that it would add to the basis. */
+final class Rounding {
+  /** Label spreads beyond this, or below its inverse, would leave the range of a float. */
+  private static final double FLOAT_RANGE = 1e12;
+
+  /** The rounding of a Gram matrix and of its factor, relative to the features' squared length. */
+  private static final double FLOAT_RIDGE = 2e-8;
+
+  private static final double DOUBLE_RIDGE = 1e-15;
+
+  private final Problem problem;
+  private final double noise;
+  private final double scale;
+  private final int size;
+  private final int sampleSize;
+
+  Rounding(Problem problem, Basis basis, int sampleSize) {
+    this.problem = problem;
+    this.sampleSize = sampleSize;
+    size = basis.size();
+    Moments labels = problem.census().labels();
+    boolean inRange =
+        IntStream.range(0, labels.width())
+            .allMatch(
+                c ->
+                    labels.reach(c, 0) < FLOAT_RANGE
+                        && (!labels.varies(c) || labels.deviation(c) > 1 / FLOAT_RANGE));
+    boolean allowed = inRange && problem.settings().find(FitOptions.PRECISION).isEmpty();
+    noise = allowed ? basis.floatNoise() : Double.POSITIVE_INFINITY;
+    scale =
+        basis.features() instanceof KernelSections sections
+            ? Arrays.stream(sections.diagonal()).average().orElseThrow()
+            : 1;
+  }
+
+  /** Noise in a gradient over n rows adds about noise / (lambda n) to the relative gap. */
+  Precision ofPasses(double lambda) {
+    double rows = problem.loss().isSquared() ? sampleSize : problem.census().rows();
+    return noise / (lambda * rows) < problem.tolerance() / 4 ? Precision.FLOAT : Precision.DOUBLE;
+  }
+
+  /** The Gram matrix's errors must stay well below the ridge that is added to it. */
+  Precision ofGram(double lambda) {
+    double ridge = lambda / problem.loss().curvature();
+    return ridge >= leastRidge(Precision.FLOAT) ? Precision.FLOAT : Precision.DOUBLE;
+  }
+
+  double leastRidge(Precision precision) {
+    return precision == Precision.FLOAT
+        ? Math.max(FLOAT_RIDGE * scale, 100 * noise / size)
+        : DOUBLE_RIDGE * scale;
+  }
+}

@@ -1,0 +1,162 @@
+package representer.solver.kernel;
+
+import java.util.Comparator;
+import java.util.stream.IntStream;
+import representer.data.Sampler;
+import representer.linalg.Backend;
+import representer.optim.QuasiNewton;
+import representer.solver.Plan;
+import representer.solver.Problem;
+
+/**
+ * The size of a machine, with the memory and time that follow from it. Times are those of two
+ * ordinary cores; they steer the schedule, which corrects them as the fit goes.
+ *
+ * @param size centres, random features or, if exact, distinct rows
+ * @param direct whether it is solved by one Cholesky factorisation on the driver
+ * @param lambdasPerPass how many lambdas validation runs at once; 0 if there is no validation
+ */
+record Shape(Problem problem, String approximation, int size, boolean direct, int lambdasPerPass) {
+  private static final double DOUBLE_FLOPS = 45e9;
+  private static final double FLOAT_FLOPS = 90e9;
+  private static final double JAVA_SLOWDOWN = 15;
+  private static final double SECONDS_PER_FEATURE = 1e-9;
+
+  /** The preconditioner's sample is kept below this many cells, unless the basis is larger. */
+  private static final int MOST_SAMPLE_CELLS = 1 << 23;
+
+  Shape with(Problem other) {
+    return new Shape(other, approximation, size, direct, lambdasPerPass);
+  }
+
+  boolean isFourier() {
+    return approximation.equals(KernelOptions.FEATURES);
+  }
+
+  /**
+   * Returns the rows to build the preconditioner from: more cost more at first and save passes. It
+   * depends on the data alone, so that every cluster takes the same steps.
+   */
+  int sampleSize(int rank) {
+    long points = problem.sampler().distinctPoints();
+    int most =
+        (int)
+            Math.min(
+                points,
+                Math.min(
+                    Sampler.CAPACITY, Math.max(2 * rank, MOST_SAMPLE_CELLS / problem.width())));
+    if (!problem.loss().isSquared()) {
+      // The loss's curvature varies by row, which a larger sample would not capture.
+      return Math.min(most, Math.max(2048, rank));
+    }
+    return IntStream.of(2, 3, 4, 6, 8, 12, 16, 32, 128)
+        .mapToObj(times -> Math.min(most, times * Math.max(rank, 256)))
+        .min(
+            Comparator.comparingDouble(
+                rows ->
+                    gramSeconds(rank, rows)
+                        + solves() * passes(rank, rows) * passSeconds(points, rank, 1)))
+        .orElseThrow();
+  }
+
+  /** Each step of conjugate gradient shrinks the gap by about rank / sample. */
+  private double passes(int rank, int sample) {
+    double share = (double) sample / problem.sampler().distinctPoints();
+    if (!problem.loss().isSquared()) {
+      return 40 + 20 * Math.sqrt(outputs());
+    }
+    return share >= 1
+        ? 2
+        : 1 + Math.log(1e4 / share) / Math.log(Math.max(1.5, 1.5 * sample / rank));
+  }
+
+  private int solves() {
+    return lambdasPerPass == 0 ? 1 : 3;
+  }
+
+  double setupSeconds() {
+    double factor = isFourier() ? 0 : Math.pow(size, 3) / 3;
+    return direct
+        ? seconds(4.0 * size * size * (problem.width() + 50), DOUBLE_FLOPS)
+        : seconds(factor, DOUBLE_FLOPS) + gramSeconds(size, sampleSize(size));
+  }
+
+  /** Returns the time to validate this many lambdas. */
+  double validationSeconds(int lambdas) {
+    int folds = problem.scheme().folds();
+    if (direct) {
+      return lambdas * (problem.scheme().given() ? folds : 2) * solveSeconds();
+    }
+    return iterationSeconds(lambdas, lambdas * folds);
+  }
+
+  double solveSeconds() {
+    return direct ? seconds(Math.pow(size, 3) / 3, DOUBLE_FLOPS) + 0.005 : iterationSeconds(1, 1);
+  }
+
+  private double iterationSeconds(int lambdas, int candidates) {
+    return lambdas * seconds(Math.pow(size, 3) / 3, FLOAT_FLOPS)
+        + passes(size, sampleSize(size))
+            * passSeconds(problem.census().rows(), size, candidates)
+            * slowdown();
+  }
+
+  private double passSeconds(long rows, int rank, int candidates) {
+    double columns = (double) candidates * outputs();
+    double each = SECONDS_PER_FEATURE + (problem.width() + 4 * columns) / FLOAT_FLOPS;
+    return 0.02
+        + (double) rows * rank * each
+        + (double) rank * rank * (8e-10 + 4 * columns / DOUBLE_FLOPS);
+  }
+
+  private double gramSeconds(int rank, int rows) {
+    return (isFourier() ? 1.0 : 2.0) * rows * rank * rank / FLOAT_FLOPS;
+  }
+
+  private static double seconds(double flops, double speed) {
+    return flops / speed * slowdown();
+  }
+
+  private static double slowdown() {
+    return Backend.name().equals(Backend.JAVA) ? JAVA_SLOWDOWN : 1;
+  }
+
+  long taskBytes() {
+    return direct ? sampleBytes(size) : GradientPass.taskBytes(size, problem.width(), columns());
+  }
+
+  long driverBytes() {
+    long square = (long) Double.BYTES * size * size;
+    if (direct) {
+      return 2 * square + sampleBytes(size);
+    }
+    int vectors = problem.loss().isSquared() ? 16 : QuasiNewton.VECTORS;
+    // The Gram matrix, the basis's factor, and the preconditioners or else the Gram's workspace.
+    long workspace =
+        (isFourier() ? 0 : square / 2)
+            + (long) Double.BYTES * size * Math.min(SampleGram.CHUNK, sampleSize(size));
+    return (isFourier() ? 1 : 2) * square
+        + Math.max(workspace, Math.max(1, lambdasPerPass) * square)
+        + sampleBytes(sampleSize(size))
+        + (long) Double.BYTES * vectors * size * columns()
+        + problem.rows().localTasks() * taskBytes();
+  }
+
+  boolean fits() {
+    return driverBytes() <= Plan.driverBudget() && taskBytes() <= problem.rows().taskMemory();
+  }
+
+  private long sampleBytes(int rows) {
+    return rows
+        * (200
+            + 3L * Double.BYTES * (problem.width() + (problem.loss().isSquared() ? outputs() : 0)));
+  }
+
+  private int columns() {
+    return outputs() * Math.max(1, lambdasPerPass * problem.scheme().folds());
+  }
+
+  private int outputs() {
+    return problem.loss().outputs();
+  }
+}

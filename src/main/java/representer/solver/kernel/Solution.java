@@ -1,0 +1,29 @@
+package representer.solver.kernel;
+
+import representer.linalg.Precision;
+import representer.space.FeatureMap;
+
+/**
+ * A fitted combination of features.
+ *
+ * @param coefficients one row an output
+ * @param norm half the squared RKHS norm
+ * @param gap a proved bound on (objective - its minimum) / objective
+ * @param coversAllRows whether that minimum is over the whole RKHS, not just the features' span
+ * @param precision of the features in the pass that gave the gap
+ */
+record Solution(
+    FeatureMap features,
+    double[] coefficients,
+    double[] intercept,
+    double objective,
+    double norm,
+    double gap,
+    boolean coversAllRows,
+    Precision precision) {
+
+  /** Turns a bound on the excess objective into a gap. No objective is below 0. */
+  static double relative(double excess, double objective) {
+    return objective > 0 ? Math.min(1, Math.abs(excess) / objective) : 0;
+  }
+}
