@@ -10,6 +10,8 @@ public final class Registrator implements KryoRegistrator {
   public void registerClasses(Kryo kryo) {
     kryo.register(Block.class);
     kryo.register(Block[].class);
+    kryo.register(RawBlock.class);
+    kryo.register(RawBlock[].class);
     kryo.register(Parcel.class);
     kryo.register(Parcel[].class);
   }

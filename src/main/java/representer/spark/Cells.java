@@ -1,0 +1,105 @@
+package representer.spark;
+
+import java.math.BigDecimal;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** What the value of one cell means. */
+final class Cells {
+  private static final Set<String> MISSING =
+      Set.of("", "NA", "N/A", "#N/A", "NaN", "nan", "NULL", "null");
+  private static final Set<String> TRUE = Set.of("true", "t", "yes", "1");
+  private static final Set<String> FALSE = Set.of("false", "f", "no", "0");
+  private static final int MOST_QUOTED = 60;
+
+  /** Decimal commas, grouped digits, currencies, percentages and infinities. */
+  private static final Pattern DRESSED_NUMBER =
+      Pattern.compile(
+          "(?i)[-+(\\u2212]?\\p{Sc}?\\h?-?(?:[.,]?\\d[\\d.,'\\u2019\\h]*(?:e[-+]?\\d+)?|inf|infinity)\\h?[%\\p{Sc}]?\\)?");
+
+  private Cells() {}
+
+  /** Returns the cell's finite number, or NaN if it has none. */
+  static double number(@Nullable Object cell) {
+    double value = Double.NaN;
+    if (cell instanceof Number number) {
+      value = number.doubleValue();
+    } else if (cell instanceof String text) {
+      value = parse(text.strip());
+    }
+    return Double.isFinite(value) ? value : Double.NaN;
+  }
+
+  static boolean isNumber(@Nullable Object cell) {
+    return !Double.isNaN(number(cell));
+  }
+
+  private static double parse(String text) {
+    // Java would also take 1d, 2f and 0x1p3.
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if ((c < '0' || c > '9') && c != '.' && c != '-' && c != '+' && c != 'e' && c != 'E') {
+        return Double.NaN;
+      }
+    }
+    try {
+      return Double.parseDouble(text);
+    } catch (NumberFormatException notANumber) {
+      return Double.NaN;
+    }
+  }
+
+  static boolean isMissing(@Nullable Object cell) {
+    return cell == null
+        || (cell instanceof Number number && Double.isNaN(number.doubleValue()))
+        || (cell instanceof String text && MISSING.contains(text.strip()));
+  }
+
+  /** Says whether a cell that is no plain number was surely meant as a number. */
+  static boolean isDressedNumber(@Nullable Object cell) {
+    return cell instanceof Number
+        || (cell instanceof String text && DRESSED_NUMBER.matcher(text.strip()).matches());
+  }
+
+  /** Returns the one spelling of a class or fold: 1, 1.0 and "1.00" all give "1". */
+  static String canonical(Object cell) {
+    double value = number(cell);
+    return Double.isNaN(value)
+        ? cell.toString().strip()
+        : BigDecimal.valueOf(value).stripTrailingZeros().toPlainString();
+  }
+
+  static Optional<Boolean> flag(@Nullable Object cell) {
+    String word = cell == null ? "" : canonical(cell).toLowerCase(Locale.ROOT);
+    return TRUE.contains(word) || FALSE.contains(word)
+        ? Optional.of(TRUE.contains(word))
+        : Optional.empty();
+  }
+
+  /** Says what is wrong with a cell that should hold a number. */
+  static String notANumber(String column, @Nullable Object cell) {
+    boolean dressed =
+        cell instanceof String text
+            && isDressedNumber(text)
+            && text.chars().anyMatch(Character::isDigit);
+    return describe(column, cell)
+        + (dressed
+            ? ", which is not a plain number (write a decimal point, not a decimal comma, and no units or thousands separators)"
+            : ", where a finite number is needed");
+  }
+
+  static String describe(String column, @Nullable Object cell) {
+    return cell == null || cell.toString().isBlank()
+        ? "column '%s' is empty".formatted(column)
+        : "column '%s' holds %s".formatted(column, quoted(cell.toString()));
+  }
+
+  /** Returns text that is safe to show in a one-line message. */
+  static String quoted(String text) {
+    String shown = text.length() > MOST_QUOTED ? text.substring(0, MOST_QUOTED) + "..." : text;
+    return "'" + shown.replaceAll("\\p{Cntrl}", " ") + "'";
+  }
+}

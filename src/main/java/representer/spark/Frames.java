@@ -1,0 +1,29 @@
+package representer.spark;
+
+import java.util.stream.IntStream;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+
+/** Reaches columns by position, since Spark reads dots and case in a name in its own way. */
+final class Frames {
+  private Frames() {}
+
+  static Dataset<Row> numbered(Dataset<Row> frame) {
+    return frame.toDF(
+        IntStream.range(0, frame.columns().length).mapToObj(Frames::number).toArray(String[]::new));
+  }
+
+  static String number(int index) {
+    return "c" + (index + 1);
+  }
+
+  /** Selects a column of a numbered frame, under its name and metadata in the schema. */
+  static Column restored(StructType schema, int index) {
+    StructField field = schema.fields()[index];
+    return functions.col(number(index)).as(field.name(), field.metadata());
+  }
+}

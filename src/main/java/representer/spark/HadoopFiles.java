@@ -1,0 +1,73 @@
+package representer.spark;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.LocalFileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.apache.hadoop.fs.UnsupportedFileSystemException;
+import representer.BadInputException;
+
+/** Paths as users type them, on Hadoop's file systems. */
+public final class HadoopFiles {
+  private HadoopFiles() {}
+
+  public static Path path(String text) {
+    try {
+      return new Path(text);
+    } catch (IllegalArgumentException malformed) {
+      throw new BadInputException(
+          "'%s' is not a path: put ./ before a name that holds a colon".formatted(text), malformed);
+    }
+  }
+
+  /** Returns the path's file system. The local one neither writes nor checks .crc files. */
+  public static FileSystem system(Path path, Configuration conf) throws IOException {
+    try {
+      FileSystem files = path.getFileSystem(conf);
+      return files instanceof LocalFileSystem local ? local.getRawFileSystem() : files;
+    } catch (UnsupportedFileSystemException unknown) {
+      throw new BadInputException(
+          "%s: Hadoop has no connector for this kind of path".formatted(path), unknown);
+    } catch (RuntimeException failure) {
+      if (failure.getCause() instanceof ClassNotFoundException missing) {
+        throw new BadInputException(
+            "%s needs a Hadoop connector: add it with --packages or --jars (%s)"
+                .formatted(path, missing.getMessage()),
+            failure);
+      }
+      throw failure;
+    }
+  }
+
+  /** Starts a file, making its folder if need be. */
+  static OutputStream create(FileSystem files, Path path) throws IOException {
+    if (files instanceof RawLocalFileSystem local) {
+      // Without its native library, Hadoop starts a chmod process for each file that it makes.
+      java.nio.file.Path file = local.pathToFile(path).toPath();
+      Files.createDirectories(file.getParent());
+      return Files.newOutputStream(file);
+    }
+    return files.create(path, true);
+  }
+
+  /** Refuses a new path that could not be made. */
+  static void checkParents(FileSystem files, Path path) throws IOException {
+    Path parent = files.makeQualified(path).getParent();
+    while (parent != null && !files.exists(parent)) {
+      parent = parent.getParent();
+    }
+    if (parent != null && !files.getFileStatus(parent).isDirectory()) {
+      throw new BadInputException(
+          "%s cannot be a folder's path, as %s is a file".formatted(path, shown(parent)));
+    }
+  }
+
+  /** Returns a path as a user would type it. */
+  static String shown(Path path) {
+    return "file".equals(path.toUri().getScheme()) ? path.toUri().getPath() : path.toString();
+  }
+}

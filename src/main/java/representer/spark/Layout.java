@@ -1,0 +1,199 @@
+package representer.spark;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.stream.Stream;
+import org.apache.spark.Partitioner;
+import org.apache.spark.api.java.JavaRDD;
+import org.jspecify.annotations.Nullable;
+import representer.data.Block;
+import representer.data.BlockBuilder;
+import scala.Tuple2;
+
+/** Decides where a table's rows live during a fit, and moves them there in their order. */
+final class Layout {
+  private static final int MOST_LOCAL_ROWS = 8192;
+  private static final long MOST_LOCAL_BYTES = 32L << 20;
+  private static final int LEAST_ROWS_TO_CUT = 256;
+  private static final int LOCAL_PIECES = 4;
+
+  /** A task with less than this spends its time starting. */
+  private static final long LEAST_TASK_ROWS = 1024;
+
+  /** A table is cut at least this finely, so that executors that join later find work. */
+  private static final long MOST_TASK_ROWS = 1 << 18;
+
+  private static final long MOST_TASK_BYTES = 64L << 20;
+
+  /** How much longer than with an even split a pass may take, before a shuffle is worth it. */
+  private static final double SLACK = 1.1;
+
+  private final long[] counts;
+  private final long rows;
+  private final long bytes;
+
+  /** Takes the number of rows in each partition as read, and of features and labels in a row. */
+  Layout(long[] counts, int cells) {
+    this.counts = counts;
+    this.rows = Arrays.stream(counts).sum();
+    this.bytes = rows * Double.BYTES * (cells + 2);
+  }
+
+  boolean isSmall() {
+    return rows <= MOST_LOCAL_ROWS && bytes <= MOST_LOCAL_BYTES;
+  }
+
+  /** Returns the number of even partitions that suits a cluster: whole waves of its cores. */
+  int partitionsFor(int cores) {
+    long bySize = Math.max(ceil(rows, MOST_TASK_ROWS), ceil(bytes, MOST_TASK_BYTES));
+    long most = Math.max(ceil(rows, LEAST_TASK_ROWS), ceil(bytes, MOST_LOCAL_BYTES / LOCAL_PIECES));
+    return (int) Math.min(ceil(bySize, cores) * cores, Math.max(most, bySize));
+  }
+
+  /** Says whether the partitions as read are few enough, and keep the cores equally busy. */
+  boolean suits(int cores) {
+    int wanted = partitionsFor(cores);
+    int busy = Math.min(cores, wanted);
+    PriorityQueue<Long> ends = new PriorityQueue<>(Collections.nCopies(busy, 0L));
+    for (long count : counts) {
+      ends.add(ends.remove() + count);
+    }
+    return counts.length <= 2L * wanted && Collections.max(ends) <= SLACK * rows / busy;
+  }
+
+  /** Cuts a small table into equal runs of blocks, one for each slice of a local pass. */
+  List<Block> cut(List<Block> blocks) {
+    Ranges ranges = new Ranges(rows, rows < LEAST_ROWS_TO_CUT ? 1 : LOCAL_PIECES);
+    List<List<Block>> pieces =
+        Stream.<List<Block>>generate(ArrayList::new).limit(ranges.numPartitions()).toList();
+    new Slices(blocks.iterator(), 0, ranges)
+        .forEachRemaining(slice -> pieces.get(ranges.getPartition(slice._1())).add(slice._2()));
+    List<Block> cut = new ArrayList<>();
+    pieces.forEach(piece -> new Packer(piece.iterator()).forEachRemaining(cut::add));
+    return cut;
+  }
+
+  /** Shuffles the rows into even, contiguous ranges. The blocks do not depend on the old layout. */
+  JavaRDD<Block> spread(JavaRDD<Block> blocks, int partitions) {
+    long[] starts = new long[counts.length];
+    for (int p = 1; p < starts.length; p++) {
+      starts[p] = starts[p - 1] + counts[p - 1];
+    }
+    Ranges ranges = new Ranges(rows, partitions);
+    return blocks
+        .<Tuple2<Long, Block>>mapPartitionsWithIndex(
+            (index, part) -> new Slices(part, starts[index], ranges), false)
+        .mapToPair(slice -> slice)
+        .repartitionAndSortWithinPartitions(ranges)
+        .values()
+        .mapPartitions(Packer::new);
+  }
+
+  private static long ceil(long total, long each) {
+    return (total + each - 1) / each;
+  }
+
+  /** Maps a row's number to its range. */
+  private static final class Ranges extends Partitioner {
+    private static final long serialVersionUID = 1;
+
+    private final long rows;
+    private final int count;
+
+    Ranges(long rows, int count) {
+      this.rows = rows;
+      this.count = count;
+    }
+
+    @Override
+    public int numPartitions() {
+      return count;
+    }
+
+    @Override
+    public int getPartition(Object row) {
+      return (int) Math.min(count - 1, (Long) row * count / rows);
+    }
+
+    /** Returns the first row past the range that holds this one. */
+    long end(long row) {
+      int next = getPartition(row) + 1;
+      return next == count ? Long.MAX_VALUE : ceil(next * rows, count);
+    }
+  }
+
+  /** Splits blocks where ranges end, and keys each slice by the number of its first row. */
+  private static final class Slices extends Pull<Tuple2<Long, Block>> {
+    private final Iterator<Block> blocks;
+    private final Ranges ranges;
+    private long row;
+    private @Nullable Block rest;
+
+    Slices(Iterator<Block> blocks, long firstRow, Ranges ranges) {
+      this.blocks = blocks;
+      this.row = firstRow;
+      this.ranges = ranges;
+    }
+
+    @Override
+    @Nullable Tuple2<Long, Block> pull() {
+      if (rest == null && !blocks.hasNext()) {
+        return null;
+      }
+      Block block = rest == null ? blocks.next() : rest;
+      int taken = (int) Math.min(block.rows(), ranges.end(row) - row);
+      rest = taken == block.rows() ? null : slice(block, taken, block.rows());
+      row += taken;
+      return new Tuple2<>(row - taken, rest == null ? block : slice(block, 0, taken));
+    }
+
+    private static Block slice(Block block, int from, int to) {
+      return new Block(
+          Arrays.copyOfRange(block.x(), from * block.width(), to * block.width()),
+          Arrays.copyOfRange(block.y(), from * block.labels(), to * block.labels()),
+          Arrays.copyOfRange(block.weights(), from, to),
+          Arrays.copyOfRange(block.folds(), from, to));
+    }
+  }
+
+  /** Packs slices of any size into full blocks. */
+  private static final class Packer extends Pull<Block> {
+    private final Iterator<Block> slices;
+    private final Queue<Block> full = new ArrayDeque<>();
+    private @Nullable BlockBuilder builder;
+
+    Packer(Iterator<Block> slices) {
+      this.slices = slices;
+    }
+
+    @Override
+    @Nullable Block pull() {
+      while (full.isEmpty() && slices.hasNext()) {
+        add(slices.next());
+      }
+      return full.isEmpty() && builder != null && !builder.isEmpty() ? builder.take() : full.poll();
+    }
+
+    private void add(Block slice) {
+      double[] x = new double[slice.width()];
+      double[] y = new double[slice.labels()];
+      if (builder == null) {
+        builder = new BlockBuilder(x.length, y.length);
+      }
+      for (int i = 0; i < slice.rows(); i++) {
+        System.arraycopy(slice.x(), i * x.length, x, 0, x.length);
+        System.arraycopy(slice.y(), i * y.length, y, 0, y.length);
+        builder.add(x, y, slice.weights()[i], slice.folds()[i]);
+        if (builder.isFull()) {
+          full.add(builder.take());
+        }
+      }
+    }
+  }
+}

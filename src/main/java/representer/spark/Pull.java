@@ -1,0 +1,31 @@
+package representer.spark;
+
+import java.util.Iterator;
+import java.util.NoSuchElementException;
+import org.jspecify.annotations.Nullable;
+
+/** An iterator made from one method that fetches the next item. */
+abstract class Pull<T> implements Iterator<T> {
+  private @Nullable T ahead;
+
+  /** Returns the next item, or null at the end and ever after. */
+  abstract @Nullable T pull();
+
+  @Override
+  public final boolean hasNext() {
+    if (ahead == null) {
+      ahead = pull();
+    }
+    return ahead != null;
+  }
+
+  @Override
+  public final T next() {
+    T item = ahead == null ? pull() : ahead;
+    if (item == null) {
+      throw new NoSuchElementException();
+    }
+    ahead = null;
+    return item;
+  }
+}

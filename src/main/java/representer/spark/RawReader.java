@@ -1,0 +1,222 @@
+package representer.spark;
+
+import java.io.Serializable;
+import java.util.BitSet;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+import representer.BadInputException;
+import representer.data.BlockBuilder;
+import representer.data.Folds;
+import representer.data.Limits;
+import representer.solver.FitOptions;
+
+/** Turns one task's rows into raw blocks, and refuses each cell that no fit could use. */
+final class RawReader extends Pull<RawBlock> {
+  /** What the label may turn out to be. */
+  enum LabelKind {
+    NUMBER,
+    CLASS,
+    EITHER
+  }
+
+  /** The columns to read. */
+  record Spec(
+      List<FeatureColumn> features,
+      List<ScalarColumn> labels,
+      LabelKind kind,
+      @Nullable ScalarColumn weight,
+      @Nullable ScalarColumn fold,
+      @Nullable ScalarColumn validation)
+      implements Serializable {
+
+    static Spec of(StructType schema, Roles roles, Optional<String> loss) {
+      boolean logistic = loss.filter(FitOptions.LOGISTIC::equals).isPresent();
+      boolean several = roles.labels().size() > 1;
+      if (logistic && several) {
+        throw new BadInputException(
+            "logistic loss takes one label, but there are " + roles.labels().size());
+      }
+      LabelKind otherwise = several || loss.isPresent() ? LabelKind.NUMBER : LabelKind.EITHER;
+      List<ScalarColumn> labels =
+          roles.labels().stream().map(name -> ScalarColumn.of(schema, name)).toList();
+      List<FeatureColumn> features = FeatureColumn.of(schema, roles.features());
+      FeatureReader.checkWidth(
+          features.stream().mapToLong(column -> Math.max(0, column.size())).sum());
+      return new Spec(
+          features,
+          labels,
+          logistic ? LabelKind.CLASS : otherwise,
+          ScalarColumn.ifNamed(schema, roles.weight()),
+          ScalarColumn.ifNamed(schema, roles.foldColumn()),
+          ScalarColumn.ifNamed(schema, roles.validationColumn()));
+    }
+  }
+
+  /** What cannot be made until a row shows how long its vectors are. */
+  private record Buffers(
+      List<Integer> sizes, FeatureReader reader, double[] x, BlockBuilder builder) {}
+
+  private final Spec spec;
+  private final Iterator<Row> rows;
+  private final Cursor cursor = new Cursor();
+  private final double[] y;
+  private final Map<String, Integer> words = new LinkedHashMap<>();
+  private final Map<String, Integer> folds = new LinkedHashMap<>();
+  private final BitSet wordRows = new BitSet();
+  private Tally tally = new Tally();
+  private @Nullable Buffers buffers;
+
+  RawReader(Spec spec, Iterator<Row> rows) {
+    this.spec = spec;
+    this.rows = rows;
+    this.y = new double[spec.labels().size()];
+  }
+
+  @Override
+  @Nullable RawBlock pull() {
+    if (!rows.hasNext()) {
+      return null;
+    }
+    tally = new Tally();
+    words.clear();
+    folds.clear();
+    wordRows.clear();
+    while ((buffers == null || !buffers.builder().isFull()) && rows.hasNext()) {
+      Row row = rows.next();
+      cursor.advance();
+      add(row);
+    }
+    tally.words.addAll(words.keySet());
+    tally.folds.addAll(folds.keySet());
+    boolean[] isWord = new boolean[(int) tally.rows];
+    wordRows.stream().forEach(i -> isWord[i] = true);
+    return new RawBlock(
+        buffers == null || buffers.builder().isEmpty() ? null : buffers.builder().take(),
+        isWord,
+        words.keySet().toArray(String[]::new),
+        folds.keySet().toArray(String[]::new),
+        tally);
+  }
+
+  private void add(Row row) {
+    if (ScalarColumn.anyMissing(spec.labels(), row)) {
+      tally.unlabelledRows++;
+      return;
+    }
+    double weight = spec.weight() == null ? 1 : spec.weight().weight(row, cursor);
+    if (weight == 0) {
+      return;
+    }
+    if (buffers == null) {
+      List<Integer> sizes =
+          spec.features().stream()
+              .map(column -> column.size() < 0 ? column.sizeIn(row, cursor) : column.size())
+              .toList();
+      FeatureReader reader = FeatureReader.ofAll(spec.features(), sizes);
+      buffers =
+          new Buffers(
+              sizes,
+              reader,
+              new double[reader.width()],
+              new BlockBuilder(reader.width(), y.length));
+    }
+    buffers.reader().read(row, cursor, buffers.x(), 0);
+    for (int j = 0; j < y.length; j++) {
+      ScalarColumn label = spec.labels().get(j);
+      y[j] = spec.kind() == LabelKind.NUMBER ? numericLabel(label, row) : possibleClass(label, row);
+    }
+    buffers.builder().add(buffers.x(), y, weight, fold(row));
+    tally.sizes = buffers.sizes();
+    tally.rows++;
+  }
+
+  private double numericLabel(ScalarColumn label, Row row) {
+    double value = Cells.number(label.in(row));
+    if (Double.isNaN(value)) {
+      throw cursor.refuse(
+          Cells.notANumber(label.name(), label.in(row))
+              + "; only a single label with logistic loss can be a class");
+    }
+    return value;
+  }
+
+  private double possibleClass(ScalarColumn label, Row row) {
+    Object cell = label.in(row);
+    double value = Cells.number(cell);
+    if (!Double.isNaN(value)) {
+      // Without logistic loss, a third value settles that these are no classes.
+      if (tally.numbers.size() <= (spec.kind() == LabelKind.CLASS ? Limits.CLASSES : 2)) {
+        tally.numbers.add(value + 0.0);
+      }
+      if (tally.firstNumber == null) {
+        tally.firstNumber = new Tally.Sighting(cell.toString(), cursor.place());
+      }
+      return value;
+    }
+    String word = cell.toString().strip();
+    if (!words.containsKey(word)) {
+      checkClass(label, cell);
+    }
+    if (tally.firstWord == null) {
+      tally.firstWord = new Tally.Sighting(word, cursor.place());
+    }
+    wordRows.set((int) tally.rows);
+    tally.wordRows++;
+    return code(words, word);
+  }
+
+  private void checkClass(ScalarColumn label, Object cell) {
+    if (cell instanceof Number
+        || (spec.kind() == LabelKind.EITHER && Cells.isDressedNumber(cell))) {
+      throw cursor.refuse(
+          Cells.notANumber(label.name(), cell)
+              + "; correct it, or give --loss logistic if it is a class");
+    }
+    // Classes that differ only in undecodable letters would merge.
+    if (cell.toString().indexOf('\uFFFD') >= 0) {
+      throw cursor.refuse(
+          Cells.describe(label.name(), cell) + ", which is not UTF-8 text: save the file as UTF-8");
+    }
+    if (words.size() >= Limits.CLASSES) {
+      throw Coding.tooManyClasses(label.name());
+    }
+  }
+
+  private int fold(Row row) {
+    ScalarColumn validation = spec.validation();
+    if (validation != null) {
+      boolean flagged =
+          Cells.flag(validation.in(row))
+              .orElseThrow(
+                  () ->
+                      cursor.refuse(
+                          Cells.describe(validation.name(), validation.in(row))
+                              + ", but a validation flag must be true/false, T/F, yes/no or 1/0"));
+      tally.flaggedRows += flagged ? 1 : 0;
+      return flagged ? 0 : Folds.NONE;
+    }
+    ScalarColumn fold = spec.fold();
+    if (fold == null) {
+      return Folds.NONE;
+    }
+    if (Cells.isMissing(fold.in(row))) {
+      throw cursor.refuse(
+          Cells.describe(fold.name(), fold.in(row)) + ", but every row needs a fold");
+    }
+    int code = code(folds, Cells.canonical(fold.in(row)));
+    if (code >= Limits.FOLDS) {
+      throw Coding.tooManyFolds(fold.name());
+    }
+    return code;
+  }
+
+  private static int code(Map<String, Integer> dictionary, String value) {
+    return dictionary.computeIfAbsent(value, unused -> dictionary.size());
+  }
+}

@@ -1,0 +1,54 @@
+package representer.spark;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import representer.BadInputException;
+import representer.data.Limits;
+
+/**
+ * What each column of a training table is for.
+ *
+ * @param features columns of numbers, of text that holds numbers, or of ML vectors
+ * @param foldColumn its values name the folds
+ * @param validationColumn it flags the rows to validate on
+ */
+public record Roles(
+    List<String> features,
+    List<String> labels,
+    @Nullable String weight,
+    @Nullable String foldColumn,
+    @Nullable String validationColumn) {
+
+  public Roles {
+    features = List.copyOf(features);
+    labels = List.copyOf(labels);
+    if (labels.isEmpty()) {
+      throw new BadInputException("name the column to predict with --label");
+    }
+    if (features.isEmpty()) {
+      throw new BadInputException("no column is left to be a feature");
+    }
+    if (foldColumn != null && validationColumn != null) {
+      throw new BadInputException("give --fold-column or --validation-column, not both");
+    }
+    if (labels.size() > Limits.LABELS) {
+      throw new BadInputException(
+          "there are %s labels, and the limit is %s".formatted(labels.size(), Limits.LABELS));
+    }
+    FeatureReader.checkWidth(features.size());
+    Set<String> seen = new HashSet<>();
+    Stream.of(features.stream(), labels.stream(), Stream.of(weight, foldColumn, validationColumn))
+        .flatMap(names -> names)
+        .filter(name -> name != null && !seen.add(name))
+        .findFirst()
+        .ifPresent(
+            name -> {
+              throw new BadInputException(
+                  "column '%s' is named twice: it can be only one of feature, label, weight, fold and validation flag"
+                      .formatted(name));
+            });
+  }
+}

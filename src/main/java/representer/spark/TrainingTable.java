@@ -1,0 +1,136 @@
+package representer.spark;
+
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.storage.StorageLevel;
+import org.jspecify.annotations.Nullable;
+import representer.BadInputException;
+import representer.data.Block;
+import representer.data.Columns;
+import representer.data.LocalRows;
+import representer.data.Rows;
+import representer.data.Table;
+
+/** A DataFrame read once, checked and laid out for a fit. Closing it frees the cached rows. */
+public final class TrainingTable implements AutoCloseable {
+  private final Table table;
+  private final @Nullable JavaRDD<?> cached;
+
+  private TrainingTable(Table table, @Nullable JavaRDD<?> cached) {
+    this.table = table;
+    this.cached = cached;
+  }
+
+  /**
+   * Reads a table, and lays it out by its size.
+   *
+   * @param loss the loss that the user chose, or nothing to let the label decide
+   */
+  public static TrainingTable of(Dataset<Row> frame, Roles roles, Optional<String> loss) {
+    return of(frame, roles, loss, OptionalInt.empty());
+  }
+
+  /** Reads a table into exactly that many partitions, if a number is given. */
+  public static TrainingTable of(
+      Dataset<Row> frame, Roles roles, Optional<String> loss, OptionalInt partitions) {
+    // Spark need not read the other columns.
+    List<String> all = List.of(frame.columns());
+    Column[] used =
+        Stream.of(
+                roles.features().stream(),
+                roles.labels().stream(),
+                Stream.of(roles.weight(), roles.foldColumn(), roles.validationColumn())
+                    .filter(Objects::nonNull))
+            .flatMap(names -> names)
+            .map(name -> Frames.restored(frame.schema(), Names.indexOf(name, all)))
+            .toArray(Column[]::new);
+    return of(Source.of(Frames.numbered(frame).select(used)), roles, loss, partitions);
+  }
+
+  static TrainingTable of(
+      Source source, Roles roles, Optional<String> loss, OptionalInt partitions) {
+    RawReader.Spec spec = RawReader.Spec.of(source.schema(), roles, loss);
+    JavaRDD<RawBlock> raw = source.rows().mapPartitions(rows -> new RawReader(spec, rows));
+    return caching(raw, () -> read(raw, spec, partitions));
+  }
+
+  /** Caches an RDD for some work, and afterwards only if the resulting table stands on it. */
+  private static TrainingTable caching(JavaRDD<?> rdd, Supplier<TrainingTable> work) {
+    rdd.persist(StorageLevel.MEMORY_AND_DISK());
+    TrainingTable result = null;
+    try {
+      result = Failures.unwrapping(work);
+      return result;
+    } finally {
+      if (result == null || !rdd.equals(result.cached)) {
+        rdd.unpersist(false);
+      }
+    }
+  }
+
+  private static TrainingTable read(
+      JavaRDD<RawBlock> raw, RawReader.Spec spec, OptionalInt partitions) {
+    List<Parcel<Tally>> parts = raw.mapPartitions(TrainingTable::tally).collect();
+    Tally total = new Tally();
+    long[] counts = new long[parts.size()];
+    for (int p = 0; p < counts.length; p++) {
+      Tally part = parts.get(p).open();
+      counts[p] = part.rows;
+      total.add(part);
+    }
+    Coding coding = Coding.of(spec, total);
+    List<String> features = FeatureReader.ofAll(spec.features(), total.sizes).names();
+    if (features.isEmpty()) {
+      throw new BadInputException("the feature vectors are empty");
+    }
+    List<String> labels = spec.labels().stream().map(ScalarColumn::name).toList();
+    Columns columns = new Columns(features, labels, coding.classes(), coding.numericClasses());
+    int folds = spec.validation() == null ? coding.folds().size() : 1;
+    Function<Rows, Table> table = rows -> new Table(rows, columns, folds, total.unlabelledRows);
+
+    JavaRDD<Block> blocks = raw.flatMap(coding::apply);
+    Layout layout = new Layout(counts, features.size() + labels.size());
+    if (partitions.isEmpty() && layout.isSmall()) {
+      return new TrainingTable(table.apply(new LocalRows(layout.cut(blocks.collect()))), null);
+    }
+    int cores = raw.context().defaultParallelism();
+    if (partitions.orElse(counts.length) == counts.length && layout.suits(cores)) {
+      return new TrainingTable(table.apply(new RddRows(blocks)), raw);
+    }
+    JavaRDD<Block> spread = layout.spread(blocks, partitions.orElse(layout.partitionsFor(cores)));
+    return caching(
+        spread,
+        () -> {
+          // Fills the new cache while the old one still stands.
+          spread.count();
+          return new TrainingTable(table.apply(new RddRows(spread)), spread);
+        });
+  }
+
+  private static Iterator<Parcel<Tally>> tally(Iterator<RawBlock> blocks) {
+    Tally tally = new Tally();
+    blocks.forEachRemaining(block -> tally.add(block.tally.open()));
+    return List.of(new Parcel<>(tally)).iterator();
+  }
+
+  public Table table() {
+    return table;
+  }
+
+  @Override
+  public void close() {
+    if (cached != null) {
+      cached.unpersist(false);
+    }
+  }
+}

@@ -1,0 +1,178 @@
+package representer.spark;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static representer.spark.Tables.frame;
+import static representer.spark.Tables.roles;
+import static representer.spark.Tables.row;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.ml.feature.VectorAssembler;
+import org.apache.spark.ml.linalg.SQLDataTypes;
+import org.apache.spark.ml.linalg.Vectors;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import representer.BadInputException;
+import representer.data.Block;
+import representer.data.Columns;
+import representer.data.Folds;
+import representer.data.LocalRows;
+import representer.data.Table;
+
+class TrainingTableTest {
+  private static final Roles XY = roles("x", "y");
+
+  private static Table read(Dataset<Row> frame, Roles roles, String... loss) {
+    try (TrainingTable small = TrainingTable.of(frame, roles, Stream.of(loss).findFirst())) {
+      return small.table();
+    }
+  }
+
+  private static Dataset<Row> labelled(@Nullable String... labels) {
+    return frame(
+        "x double, y string", Stream.of(labels).map(label -> row(1.0, label)).toArray(Row[]::new));
+  }
+
+  private static void assertRefused(
+      Dataset<Row> frame, Roles roles, String message, String... loss) {
+    assertThatThrownBy(() -> read(frame, roles, loss))
+        .isInstanceOf(BadInputException.class)
+        .hasMessageContaining(message);
+  }
+
+  @Test
+  void numbersClassesAcrossPartitionsAndCountsMissingLabels() {
+    Table table = read(labelled("pear", " apple", null, "NA", "fig", "", "apple"), XY);
+    assertThat(table.columns().classes()).containsExactly("apple", "fig", "pear");
+    assertThat(table.columns().numericClasses()).isFalse();
+    assertThat(Tables.values(table, Block::y)).containsExactly(2, 0, 1, 0);
+    assertThat(table.unlabelledRows()).isEqualTo(3);
+  }
+
+  @Test
+  void twoNumbersAreClassesUnlessTheLossSaysOtherwise() {
+    Dataset<Row> frame = labelled("10", "9.0", "9", "1e1");
+    assertThat(read(frame, XY).columns())
+        .isEqualTo(new Columns(List.of("x"), List.of("y"), List.of("9", "10"), true));
+    assertThat(Tables.values(read(frame, XY, "squared"), Block::y)).containsExactly(10, 9, 9, 10);
+    assertThat(read(labelled("1", "2", "3"), XY).columns().classes()).isEmpty();
+    assertThat(read(labelled("1", "2", "3"), XY, "logistic").columns().classes()).hasSize(3);
+  }
+
+  @Test
+  void refusesLabelsThatOnlyLookLikeClasses() {
+    assertRefused(labelled("1", "2", "3", "oops"), XY, "column 'y' holds 'oops' among numbers");
+    assertRefused(labelled("0", "1", "0", "?"), XY, "holds '?' among numbers", "logistic");
+    assertRefused(labelled("1,5", "2,5"), XY, "decimal comma");
+    assertRefused(labelled("a", "b"), XY, "logistic", "huber");
+    assertRefused(labelled("a", "a"), XY, "needs two classes");
+    assertRefused(labelled("NA", ""), XY, "all 2 lack a label");
+    assertThat(read(labelled("1", "3+", "2", "3+"), XY, "logistic").columns().classes())
+        .containsExactly("1", "2", "3+");
+  }
+
+  @Test
+  void aRowOfWeightZeroIsNoRow() {
+    Roles weighted = new Roles(List.of("x"), List.of("y"), "w", null, null);
+    String schema = "x int, y int, w double";
+    Table table = read(frame(schema, row(1, 0, 2.0), row(2, 7, 0.0), row(3, 1, 0.5)), weighted);
+    assertThat(table.columns().classes()).containsExactly("0", "1");
+    assertThat(Tables.values(table, Block::weights)).containsExactly(2, 0.5);
+    assertRefused(frame(schema, row(1, 0, -1.0)), weighted, "column 'w' holds '-1.0'");
+    assertRefused(frame(schema, row(1, 0, null)), weighted, "column 'w' is empty");
+  }
+
+  @Test
+  void numbersFoldsInOrderAndReadsFlags() {
+    Dataset<Row> frame =
+        frame(
+            "x int, y int, f string, v string, same int",
+            row(1, 1, "10", "T", 1),
+            row(2, 2, "9", "no", 1),
+            row(3, 3, "10.0", "0", 1));
+    Table folded = read(frame, new Roles(List.of("x"), List.of("y"), null, "f", null));
+    assertThat(folded.folds()).isEqualTo(2);
+    assertThat(Tables.folds(folded)).containsExactly(1, 0, 1);
+    Table flagged = read(frame, new Roles(List.of("x"), List.of("y"), null, null, "v"));
+    assertThat(flagged.folds()).isEqualTo(1);
+    assertThat(Tables.folds(flagged)).containsExactly(0, Folds.NONE, Folds.NONE);
+    assertRefused(frame, new Roles(List.of("x"), List.of("y"), null, "same", null), "at least 2");
+    assertRefused(frame, new Roles(List.of("x"), List.of("y"), null, null, "same"), "every row");
+  }
+
+  @Test
+  void namesTheEntriesOfVectors() {
+    StructType schema = new StructType().add("a.b", SQLDataTypes.VectorType()).add("y", "boolean");
+    Table table =
+        read(
+            frame(
+                schema,
+                row(Vectors.dense(1, 2), true),
+                row(Vectors.sparse(2, new int[] {1}, new double[] {4}), false)),
+            roles("a.b", "y"));
+    assertThat(table.columns().features()).containsExactly("a.b_0", "a.b_1");
+    assertThat(table.columns().classes()).containsExactly("false", "true");
+    assertThat(Tables.values(table, Block::x)).containsExactly(1, 2, 0, 4);
+    assertRefused(
+        frame(schema, row(Vectors.dense(1, 2), true), row(Vectors.dense(1, 2, 3), false)),
+        roles("a.b", "y"),
+        "one length");
+
+    Dataset<Row> assembled =
+        new VectorAssembler()
+            .setInputCols(new String[] {"p", "q"})
+            .setOutputCol("v")
+            .transform(frame("p int, q int, y int", row(1, 2, 3)));
+    assertThat(read(assembled, roles("v", "y")).columns().features()).containsExactly("p", "q");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "1000, 3, , 250 250 250 250",
+    "9000, 1, , 4500 4500",
+    "9000, 2, , 4500 4500",
+    "9000, 60, , 4500 4500",
+    "10, 2, 3, 4 3 3",
+    "2, 1, 3, 1 1 0"
+  })
+  void spreadsRowsEvenlyInOrderAndFreesThem(
+      int rows, int before, @Nullable Integer asked, String after) {
+    Dataset<Row> frame =
+        TestSpark.session().range(0, rows, 1, before).selectExpr("id as x", "id as y");
+    JavaSparkContext spark = JavaSparkContext.fromSparkContext(TestSpark.session().sparkContext());
+    Set<Integer> cachedBefore = Set.copyOf(spark.getPersistentRDDs().keySet());
+    OptionalInt partitions = asked == null ? OptionalInt.empty() : OptionalInt.of(asked);
+    try (TrainingTable read = TrainingTable.of(frame, XY, Optional.of("squared"), partitions)) {
+      assertThat(read.table().rows()).isInstanceOf(rows == 1000 ? LocalRows.class : RddRows.class);
+      assertThat(Tables.tasks(read.table()))
+          .map(task -> String.valueOf(task.stream().mapToInt(Block::rows).sum()))
+          .containsExactly(after.split(" "));
+      assertThat(Tables.values(read.table(), Block::x))
+          .isEqualTo(IntStream.range(0, rows).asDoubleStream().toArray());
+    }
+    assertThat(spark.getPersistentRDDs().keySet()).isSubsetOf(cachedBefore);
+  }
+
+  @Test
+  void groupsTinyPartitionsButKeepsABigTableAsItIs() {
+    long[] counts = new long[2000];
+    Arrays.fill(counts, 0, 1000, 50);
+    assertThat(new Layout(counts, 17).suits(2)).isFalse();
+    assertThat(new Layout(counts, 17).partitionsFor(2)).isEqualTo(2);
+    Arrays.fill(counts, 500_000);
+    assertThat(new Layout(counts, 17).suits(2)).isTrue();
+    assertThat(new Layout(counts, 17).suits(400)).isTrue();
+  }
+}
