@@ -208,11 +208,14 @@
         <version>3.5.6</version>
         <configuration>
           <argLine>-Xmx3g ${spark.jvm.flags}</argLine>
+          <!-- A test named by -Dtest belongs to only one execution. -->
+          <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <environmentVariables>
             <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
           </environmentVariables>
           <systemPropertyVariables>
             <log4j2.configurationFile>${project.basedir}/conf/log4j2.properties</log4j2.configurationFile>
+            <java.util.logging.config.file>${project.basedir}/src/test/resources/logging.properties</java.util.logging.config.file>
           </systemPropertyVariables>
           <properties>
             <configurationParameters>
@@ -225,7 +228,18 @@
           <execution>
             <id>default-test</id>
             <configuration>
-              <excludedGroups>cluster,public-data</excludedGroups>
+              <excludedGroups>cluster,public-data,stock-spark</excludedGroups>
+              <skipExec>${unit.skip}</skipExec>
+            </configuration>
+          </execution>
+          <!-- A JVM holds one SparkContext, and the usual one demands Kryo registration. -->
+          <execution>
+            <id>stock-spark</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <groups>stock-spark</groups>
               <skipExec>${unit.skip}</skipExec>
             </configuration>
           </execution>

@@ -1,0 +1,54 @@
+package representer.ml;
+
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.apache.spark.ml.linalg.DenseVector;
+import org.apache.spark.ml.linalg.Vector;
+import representer.data.Columns;
+import representer.data.Limits;
+import representer.linalg.Vectors;
+import representer.space.LogisticLoss;
+
+/**
+ * Where each class stands in the vectors of scores and probabilities. Spark's evaluators index them
+ * by the label, so small whole numbers stand at their values; other classes stand in order.
+ */
+record ClassLayout(Columns columns, int[] places, int size) implements Serializable {
+
+  static ClassLayout of(Columns columns, int leastSize) {
+    int count = columns.classes().size();
+    if (columns.numericClasses()) {
+      double[] values = columns.classes().stream().mapToDouble(Double::parseDouble).toArray();
+      if (Arrays.stream(values).allMatch(v -> v >= 0 && v < Limits.CLASSES && v == Math.rint(v))) {
+        int[] places = Arrays.stream(values).mapToInt(v -> (int) v).toArray();
+        int size = Math.max(Math.max(2, leastSize), places[count - 1] + 1);
+        return new ClassLayout(columns, places, size);
+      }
+    }
+    return new ClassLayout(columns, IntStream.range(0, count).toArray(), count);
+  }
+
+  String predicted(double[] outputs) {
+    return columns.classes().get(Vectors.argMax(LogisticLoss.scores(outputs, places.length)));
+  }
+
+  Vector scores(double[] outputs) {
+    return spread(LogisticLoss.scores(outputs, places.length), Double.NEGATIVE_INFINITY);
+  }
+
+  Vector probabilities(double[] outputs) {
+    double[] probabilities = new double[places.length];
+    LogisticLoss.softmax(LogisticLoss.scores(outputs, places.length), probabilities);
+    return spread(probabilities, 0);
+  }
+
+  private Vector spread(double[] values, double absent) {
+    double[] placed = new double[size];
+    Arrays.fill(placed, absent);
+    for (int c = 0; c < places.length; c++) {
+      placed[places[c]] = values[c];
+    }
+    return new DenseVector(placed);
+  }
+}

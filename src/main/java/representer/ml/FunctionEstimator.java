@@ -1,0 +1,190 @@
+package representer.ml;
+
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.ml.Estimator;
+import org.apache.spark.ml.param.Param;
+import org.apache.spark.ml.param.ParamMap;
+import org.apache.spark.ml.util.DefaultParamsWritable;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.types.StructType;
+import org.slf4j.LoggerFactory;
+import representer.BadInputException;
+import representer.model.internal.Fitted;
+import representer.options.Option;
+import representer.options.Settings;
+import representer.solver.FitOptions;
+import representer.solver.Method;
+import representer.solver.Progress;
+import representer.spark.TrainingTable;
+
+/**
+ * What all of Representer's estimators share.
+ *
+ * @param <E> the estimator itself, which setters return
+ */
+public abstract class FunctionEstimator<
+        E extends FunctionEstimator<E, M>, M extends FunctionModel<M>>
+    extends Estimator<M> implements ColumnParams, FitParams, DefaultParamsWritable {
+  private static final long serialVersionUID = 1;
+
+  private final String uid;
+
+  FunctionEstimator(String uid) {
+    this.uid = uid;
+    Inputs.setDefaults(this);
+    OptionParams.setDefaults(this, method().options());
+  }
+
+  /** Called during construction, so it must use no field. */
+  abstract Method method();
+
+  abstract M model(Fitted fitted);
+
+  abstract E self();
+
+  @Override
+  public final String uid() {
+    return uid;
+  }
+
+  @Override
+  public M fit(Dataset<?> dataset) {
+    StructType schema = dataset.schema();
+    transformSchema(schema);
+    Inputs inputs = new Inputs(this, schema);
+    Fitted fitted;
+    try {
+      Settings settings = settings(inputs);
+      method().check(settings);
+      try (TrainingTable training =
+          TrainingTable.of(dataset.toDF(), inputs.roles(), settings.find(FitOptions.LOSS))) {
+        fitted = method().fit(training.table(), settings, Progress.silent());
+      }
+    } catch (BadInputException refused) {
+      throw new BadInputException(reword(String.valueOf(refused.getMessage())), refused);
+    }
+    for (String warning : fitted.summary().warnings()) {
+      LoggerFactory.getLogger(getClass()).warn("{}: {}", uid, reword(warning));
+    }
+    M model = copyValues(model(fitted), ParamMap.empty());
+    if (!isSet(numClasses())) {
+      inputs.declaredClasses().ifPresent(count -> model.set(model.numClasses(), count));
+    }
+    return model.setParent(this);
+  }
+
+  @Override
+  public StructType transformSchema(StructType schema) {
+    Inputs inputs = new Inputs(this, schema);
+    inputs.check();
+    return Outputs.expected(this, schema, inputs, settings(inputs).find(FitOptions.LOSS));
+  }
+
+  @Override
+  public E copy(ParamMap extra) {
+    return this.<E>defaultCopy(extra);
+  }
+
+  public E setFeaturesCol(String value) {
+    return with(featuresCol(), value);
+  }
+
+  public E setLabelCol(String value) {
+    return with(labelCol(), value);
+  }
+
+  public E setLabelCols(String... value) {
+    return with(labelCols(), value.clone());
+  }
+
+  public E setNumClasses(int value) {
+    return with(numClasses(), value);
+  }
+
+  public E setWeightCol(String value) {
+    return with(weightCol(), value);
+  }
+
+  public E setFoldCol(String value) {
+    return with(foldCol(), value);
+  }
+
+  public E setValidationIndicatorCol(String value) {
+    return with(validationIndicatorCol(), value);
+  }
+
+  public E setPredictionCol(String value) {
+    return with(predictionCol(), value);
+  }
+
+  public E setProbabilityCol(String value) {
+    return with(probabilityCol(), value);
+  }
+
+  public E setRawPredictionCol(String value) {
+    return with(rawPredictionCol(), value);
+  }
+
+  public E setRegParam(double value) {
+    return with(regParam(), value);
+  }
+
+  public E setLoss(String value) {
+    return with(loss(), value);
+  }
+
+  public E setHuberCorner(double value) {
+    return with(huberCorner(), value);
+  }
+
+  public E setStandardize(boolean value) {
+    return with(standardize(), value);
+  }
+
+  public E setIntercept(boolean value) {
+    return with(intercept(), value);
+  }
+
+  public E setFolds(int value) {
+    return with(folds(), value);
+  }
+
+  public E setTol(double value) {
+    return with(tol(), value);
+  }
+
+  public E setMaxIter(int value) {
+    return with(maxIter(), value);
+  }
+
+  public E setPrecision(String value) {
+    return with(precision(), value);
+  }
+
+  public E setSeed(long value) {
+    return with(seed(), value);
+  }
+
+  public E setTimeLimit(double value) {
+    return with(timeLimit(), value);
+  }
+
+  final <T> E with(Param<T> param, T value) {
+    set(param, value);
+    return self();
+  }
+
+  private Settings settings(Inputs inputs) {
+    List<Option<?>> options = method().options();
+    Map<String, String> values = OptionParams.values(this, options);
+    if (inputs.hasNominalLabel() && getLoss().equalsIgnoreCase(Option.AUTO)) {
+      values.put(FitOptions.LOSS.name(), FitOptions.LOGISTIC);
+    }
+    return Settings.of(options, values);
+  }
+
+  private String reword(String message) {
+    return OptionParams.reword(message, method().options());
+  }
+}

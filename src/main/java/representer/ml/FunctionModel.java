@@ -1,0 +1,155 @@
+package representer.ml;
+
+import java.util.List;
+import org.apache.spark.ml.Model;
+import org.apache.spark.ml.linalg.Vector;
+import org.apache.spark.ml.linalg.Vectors;
+import org.apache.spark.ml.param.Param;
+import org.apache.spark.ml.param.ParamMap;
+import org.apache.spark.ml.util.Identifiable;
+import org.apache.spark.ml.util.MLWritable;
+import org.apache.spark.ml.util.MLWriter;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.StructType;
+import representer.model.FitSummary;
+import representer.model.internal.Fitted;
+import representer.options.Option;
+import representer.spark.Scorer;
+
+/**
+ * What all of Representer's Spark ML models share.
+ *
+ * @param <M> the model itself, which setters return
+ */
+public abstract class FunctionModel<M extends FunctionModel<M>> extends Model<M>
+    implements ColumnParams, FitParams, MLWritable {
+  private static final long serialVersionUID = 1;
+
+  private final String uid;
+  private final Fitted fitted;
+
+  FunctionModel(String uid, Fitted fitted, List<Option<?>> options) {
+    this.uid = uid;
+    this.fitted = fitted;
+    Inputs.setDefaults(this);
+    OptionParams.setDefaults(this, options);
+  }
+
+  /** Returns a model with this one's uid, and Params at their defaults. */
+  abstract M blankCopy(Fitted fitted);
+
+  abstract M self();
+
+  @Override
+  public final String uid() {
+    return uid;
+  }
+
+  /** Returns what the fit reached and chose. It is saved with the model. */
+  public FitSummary summary() {
+    return fitted.summary();
+  }
+
+  public int numFeatures() {
+    return fitted.columns().features().size();
+  }
+
+  /** Returns the label's values that the fit met, in ascending order; none for regression. */
+  public List<String> classes() {
+    return fitted.columns().classes();
+  }
+
+  /**
+   * Returns one row's prediction: a number, or the most probable numeric class.
+   *
+   * @throws IllegalStateException if there are several labels, or the classes are text
+   */
+  public double predict(Vector features) {
+    double[] outputs = fitted.outputs(features.toArray());
+    if (fitted.columns().isClassification()) {
+      if (!fitted.columns().numericClasses()) {
+        throw new IllegalStateException("the classes are text: call predictProbability()");
+      }
+      return Double.parseDouble(layout().predicted(outputs));
+    }
+    if (outputs.length > 1) {
+      throw new IllegalStateException("this model has several labels: call predictRaw()");
+    }
+    return outputs[0];
+  }
+
+  /** Returns one row's score for each class or, for regression, its prediction of each label. */
+  public Vector predictRaw(Vector features) {
+    double[] outputs = fitted.outputs(features.toArray());
+    return fitted.columns().isClassification() ? layout().scores(outputs) : Vectors.dense(outputs);
+  }
+
+  /**
+   * Returns one row's probability of each class.
+   *
+   * @throws IllegalStateException if the model has no classes
+   */
+  public Vector predictProbability(Vector features) {
+    if (!fitted.columns().isClassification()) {
+      throw new IllegalStateException("this model has no classes");
+    }
+    return layout().probabilities(fitted.outputs(features.toArray()));
+  }
+
+  @Override
+  public Dataset<Row> transform(Dataset<?> dataset) {
+    transformSchema(dataset.schema());
+    String raw = Identifiable.randomUID("outputs");
+    Dataset<Row> scored =
+        Scorer.withOutputs(dataset.toDF(), List.of(getFeaturesCol()), fitted, raw);
+    return outputs().replace(scored, raw);
+  }
+
+  @Override
+  public StructType transformSchema(StructType schema) {
+    new Inputs(this, schema).checkFeatures();
+    return outputs().appendTo(schema);
+  }
+
+  @Override
+  public M copy(ParamMap extra) {
+    return copyValues(blankCopy(fitted), extra).setParent(parent());
+  }
+
+  @Override
+  public MLWriter write() {
+    return new Persistence.Writer(this, fitted);
+  }
+
+  public M setFeaturesCol(String value) {
+    return with(featuresCol(), value);
+  }
+
+  public M setPredictionCol(String value) {
+    return with(predictionCol(), value);
+  }
+
+  public M setProbabilityCol(String value) {
+    return with(probabilityCol(), value);
+  }
+
+  public M setRawPredictionCol(String value) {
+    return with(rawPredictionCol(), value);
+  }
+
+  private M with(Param<String> param, String value) {
+    set(param, value);
+    return self();
+  }
+
+  private Outputs outputs() {
+    return fitted.columns().isClassification()
+        ? Outputs.ofClassifier(this, layout())
+        : Outputs.ofRegression(this, fitted.columns().labels().size());
+  }
+
+  private ClassLayout layout() {
+    return ClassLayout.of(fitted.columns(), isSet(numClasses()) ? getNumClasses() : 0);
+  }
+}

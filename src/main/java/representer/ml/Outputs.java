@@ -1,0 +1,131 @@
+package representer.ml;
+
+import static org.apache.spark.ml.functions.array_to_vector;
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.udf;
+import static org.apache.spark.sql.types.DataTypes.DoubleType;
+import static org.apache.spark.sql.types.DataTypes.StringType;
+import static org.apache.spark.sql.types.DataTypes.createStructField;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.apache.spark.ml.attribute.AttributeGroup;
+import org.apache.spark.ml.functions;
+import org.apache.spark.ml.linalg.SQLDataTypes;
+import org.apache.spark.ml.linalg.Vector;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import representer.BadInputException;
+import representer.solver.FitOptions;
+
+/** The columns that a model appends, each made from the array of its function's outputs. */
+record Outputs(List<Output> columns) {
+  record Output(StructField field, UnaryOperator<Column> fromArray) {}
+
+  Outputs {
+    columns = columns.stream().filter(column -> !column.field().name().isEmpty()).toList();
+  }
+
+  static Outputs ofRegression(ColumnParams params, int labels) {
+    String name = params.getPredictionCol();
+    return new Outputs(
+        List.of(
+            labels == 1
+                ? new Output(createStructField(name, DoubleType, true), array -> array.getItem(0))
+                : new Output(vectors(name, labels), functions::array_to_vector)));
+  }
+
+  static Outputs ofClassifier(ColumnParams params, ClassLayout layout) {
+    boolean numeric = layout.columns().numericClasses();
+    return new Outputs(
+        List.of(
+            mapped(
+                vectors(params.getRawPredictionCol(), layout.size()),
+                f -> layout.scores(f.toArray())),
+            mapped(
+                vectors(params.getProbabilityCol(), layout.size()),
+                f -> layout.probabilities(f.toArray())),
+            mapped(
+                createStructField(
+                    params.getPredictionCol(), numeric ? DoubleType : StringType, true),
+                f -> {
+                  String predicted = layout.predicted(f.toArray());
+                  return numeric ? Double.valueOf(predicted) : predicted;
+                })));
+  }
+
+  /**
+   * Returns the schema to expect before the fit. With automatic loss only the data can tell whether
+   * a number is a class, so later stages are then allowed to count on a classifier's columns.
+   */
+  static StructType expected(
+      ColumnParams params, StructType schema, Inputs inputs, Optional<String> loss) {
+    boolean text = !inputs.hasNumericLabel();
+    int labels = inputs.labels().size();
+    if (labels > 1 || !loss.orElse(FitOptions.LOGISTIC).equals(FitOptions.LOGISTIC)) {
+      return ofRegression(params, labels).appendTo(schema);
+    }
+    StructType expected = schema;
+    for (String name : List.of(params.getRawPredictionCol(), params.getProbabilityCol())) {
+      if (text || loss.isPresent() || !has(schema, name)) {
+        expected = append(expected, createStructField(name, SQLDataTypes.VectorType(), true));
+      }
+    }
+    DataType type = text ? StringType : DoubleType;
+    return append(expected, createStructField(params.getPredictionCol(), type, true));
+  }
+
+  StructType appendTo(StructType schema) {
+    StructType appended = schema;
+    for (Output column : columns) {
+      appended = append(appended, column.field());
+    }
+    return appended;
+  }
+
+  /** Puts these columns in the place of the array's. */
+  Dataset<Row> replace(Dataset<Row> frame, String array) {
+    Dataset<Row> result = frame;
+    for (Output column : columns) {
+      StructField field = column.field();
+      result =
+          result.withColumn(
+              field.name(),
+              column.fromArray().apply(col(array)).as(field.name(), field.metadata()));
+    }
+    return result.drop(array);
+  }
+
+  private static Output mapped(StructField field, UDF1<Vector, Object> function) {
+    return new Output(
+        field, array -> udf(function, field.dataType()).apply(array_to_vector(array)));
+  }
+
+  private static StructField vectors(String name, int size) {
+    // An AttributeGroup refuses the empty name of a column that is left out.
+    return new StructField(
+        name, SQLDataTypes.VectorType(), true, new AttributeGroup("vector", size).toMetadata());
+  }
+
+  private static StructType append(StructType schema, StructField field) {
+    if (field.name().isEmpty()) {
+      return schema;
+    }
+    if (has(schema, field.name())) {
+      throw new BadInputException("the output column '%s' already exists".formatted(field.name()));
+    }
+    return schema.add(field);
+  }
+
+  /** Spark would replace a column whose name differs only in case. */
+  private static boolean has(StructType schema, String name) {
+    return Arrays.stream(schema.fieldNames()).anyMatch(name::equalsIgnoreCase);
+  }
+}
