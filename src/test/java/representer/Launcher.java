@@ -1,0 +1,106 @@
+package representer;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.gson.Gson;
+import com.google.gson.JsonObject;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+
+/** Runs spark-submit.sh as a user would, on the Spark that Maven resolves unless told otherwise. */
+public final class Launcher {
+  public static final Path ROOT = Path.of("").toAbsolutePath();
+  public static final Path SCRIPT = ROOT.resolve("spark-submit.sh");
+
+  /** Only ends a run that hangs. */
+  private static final int MOST_MINUTES = 15;
+
+  private final Path program;
+  private final Path directory;
+  private final Map<String, String> environment;
+
+  public Launcher() {
+    this(SCRIPT, ROOT, Map.of());
+  }
+
+  private Launcher(Path program, Path directory, Map<String, String> environment) {
+    this.program = program;
+    this.directory = directory;
+    this.environment = environment;
+  }
+
+  public record Result(int exitCode, String stdout, String stderr) {
+    public Result succeeded() {
+      assertThat(exitCode).as("exit code, after%n%s%s", stdout, stderr).isZero();
+      return this;
+    }
+
+    /** Checks that the run succeeded and printed one JSON object and nothing else. */
+    public JsonObject json() {
+      return new Gson().fromJson(succeeded().stdout(), JsonObject.class);
+    }
+  }
+
+  public Launcher in(Path workingDirectory) {
+    return new Launcher(program, workingDirectory, environment);
+  }
+
+  /** Runs another program, such as a link to the script or a copy of it. */
+  public Launcher through(Path other) {
+    return new Launcher(other, directory, environment);
+  }
+
+  public Launcher with(String variable, Object value) {
+    Map<String, String> extended = new HashMap<>(environment);
+    extended.put(variable, value.toString());
+    return new Launcher(program, directory, extended);
+  }
+
+  /** Passes each argument as its text; a list stands for its elements. */
+  public Result run(Object... arguments) {
+    List<String> command = new ArrayList<>(List.of(program.toString()));
+    for (Object argument : arguments) {
+      List<?> words = argument instanceof List<?> list ? list : List.of(argument);
+      words.forEach(word -> command.add(word.toString()));
+    }
+    ProcessBuilder builder = new ProcessBuilder(command).directory(directory.toFile());
+    builder.environment().keySet().removeIf(name -> name.matches("SPARK_.*|MASTER|DEPLOY_MODE"));
+    builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
+    builder.environment().putAll(environment);
+    try {
+      return finish(builder);
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    } catch (InterruptedException interrupted) {
+      Thread.currentThread().interrupt();
+      throw new IllegalStateException(interrupted);
+    }
+  }
+
+  private static Result finish(ProcessBuilder builder) throws IOException, InterruptedException {
+    Path out = Files.createTempFile("representer", ".out");
+    Path err = Files.createTempFile("representer", ".err");
+    Process process = builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
+    try {
+      process.getOutputStream().close();
+      if (!process.waitFor(MOST_MINUTES, TimeUnit.MINUTES)) {
+        throw new AssertionError(builder.command() + " hung after\n" + Files.readString(err));
+      }
+      return new Result(process.exitValue(), Files.readString(out), Files.readString(err));
+    } finally {
+      if (process.isAlive()) {
+        process.descendants().forEach(ProcessHandle::destroyForcibly);
+        process.destroyForcibly();
+      }
+      Files.delete(out);
+      Files.delete(err);
+    }
+  }
+}

@@ -1,0 +1,145 @@
+package representer;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The script's own decisions, seen by a spark-submit that prints its arguments. */
+class LauncherScriptTest {
+  private Path temporary;
+  private Path home;
+  private Path spark;
+  private Launcher launcher;
+
+  @BeforeEach
+  void install(@TempDir Path folder) throws IOException {
+    temporary = folder.toRealPath();
+    home = temporary.resolve("our home");
+    spark = temporary.resolve("their spark");
+    program(home.resolve("spark-submit.sh"), Files.readString(Launcher.SCRIPT));
+    copy("conf/spark-defaults.conf");
+    write(home.resolve("lib/representer.jar"), "");
+    program(
+        spark.resolve("bin/spark-submit"),
+        "#!/bin/sh\nprintf '%s\\n' \"ip=$SPARK_LOCAL_IP\" \"$@\"\n");
+    launcher =
+        new Launcher()
+            .through(home.resolve("spark-submit.sh"))
+            .in(temporary)
+            .with("SPARK_HOME", spark);
+  }
+
+  @Test
+  void defaultsToAQuietLocalRunOfHelp() {
+    assertThat(submitted())
+        .contains("ip=127.0.0.1", "spark.master=local[*]", "spark.ui.enabled=false")
+        .contains("spark.kryo.registrator=representer.spark.Registrator")
+        .anyMatch(word -> word.matches("spark.driver.memory=[0-9]+m"))
+        .endsWith(home + "/lib/representer.jar", "--help");
+  }
+
+  @Test
+  void leadingOptionsGoToSparkAndTheRestToUs() {
+    assertThat(
+            submitted(
+                "--master=yarn", "--conf", "a=b c", "--driver-memory", "3g", "fit", "--name", ""))
+        .containsSequence("--master", "yarn", "--conf", "a=b c", "--driver-memory", "3g")
+        .contains("ip=")
+        .noneMatch(word -> word.matches("spark.(master|ui.enabled|driver.memory)=.*"))
+        .endsWith(home + "/lib/representer.jar", "fit", "--name", "");
+  }
+
+  @Test
+  void anInstallationsOwnSettingsAreNotOverridden() throws IOException {
+    write(
+        spark.resolve("conf/spark-defaults.conf"),
+        "# spark.kryo.registrator x\nspark.master = yarn\nspark.serializer\tTheirs\n");
+    write(spark.resolve("conf/spark-env.sh"), "SPARK_DRIVER_MEMORY=3g\n");
+    assertThat(submitted("doctor"))
+        .filteredOn(word -> word.startsWith("spark."))
+        .containsExactly("spark.kryo.registrator=representer.spark.Registrator");
+  }
+
+  @Test
+  void worksThroughAChainOfLinks() throws IOException {
+    Files.createSymbolicLink(temporary.resolve("first"), Path.of("our home/spark-submit.sh"));
+    launcher =
+        launcher.through(Files.createSymbolicLink(spark.resolve("second"), Path.of("../first")));
+    assertThat(submitted("doctor")).contains(home + "/lib/representer.jar");
+  }
+
+  @Test
+  void wrongCallsExitWithOneMessage() {
+    for (Launcher.Result result :
+        List.of(
+            launcher.run("--master"),
+            launcher.run("--conf", "novalue", "doctor"),
+            launcher.run("--driver-memory", "lots", "doctor"),
+            launcher.run("--properties-file", "absent", "doctor"),
+            launcher.with("SPARK_HOME", temporary).run("doctor"),
+            launcher.with("SPARK_HOME", "").run("doctor"))) {
+      assertThat(result.exitCode()).isEqualTo(2);
+      assertThat(result.stderr()).hasLineCount(1);
+      assertThat(result.stdout()).isEmpty();
+    }
+  }
+
+  @Test
+  void aCheckoutBuildsOnceForLaunchesAtOnceAndAgainAfterAChange() throws IOException {
+    checkOut(
+        "echo run >>builds; sleep 1; for a; do case $a in -Dapplication.jar=*) : >\"${a#*=}\";; esac; done");
+    CompletableFuture<List<String>> other = CompletableFuture.supplyAsync(this::submitted);
+    assertThat(submitted()).isEqualTo(other.join()).contains(home + "/target/representer.jar");
+    assertThat(launcher.run().succeeded().stderr()).isEmpty();
+    assertThat(temporary.resolve("builds")).content().hasLineCount(1);
+
+    Files.setLastModifiedTime(home.resolve("target/representer.jar"), FileTime.fromMillis(0));
+    assertThat(launcher.run().succeeded().stderr()).hasLineCount(1);
+    assertThat(temporary.resolve("builds")).content().hasLineCount(2);
+  }
+
+  @Test
+  void aFailedBuildShowsItsLogAndLeavesNoLock() throws IOException {
+    checkOut("echo cannot find symbol; exit 1");
+    Launcher.Result result = launcher.run("doctor");
+    assertThat(result.exitCode()).isEqualTo(1);
+    assertThat(result.stdout()).isEmpty();
+    assertThat(result.stderr()).contains("cannot find symbol");
+    assertThat(Files.isSymbolicLink(home.resolve("target/launcher.lock"))).isFalse();
+  }
+
+  private List<String> submitted(Object... arguments) {
+    return launcher.run(arguments).succeeded().stdout().lines().toList();
+  }
+
+  private void checkOut(String maven) throws IOException {
+    copy("pom.xml");
+    copy("src/launcher/build.sh");
+    write(home.resolve("src/main/A.java"), "");
+    program(temporary.resolve("bin/mvn"), "#!/bin/sh\n" + maven + "\n");
+    launcher = launcher.with("PATH", temporary.resolve("bin") + ":" + System.getenv("PATH"));
+  }
+
+  private void copy(String name) throws IOException {
+    write(home.resolve(name), Files.readString(Launcher.ROOT.resolve(name)));
+  }
+
+  private static void program(Path path, String text) throws IOException {
+    write(path, text);
+    Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwx------"));
+  }
+
+  private static void write(Path path, String text) throws IOException {
+    Files.createDirectories(path.getParent());
+    Files.writeString(path, text);
+  }
+}

@@ -1,0 +1,143 @@
+package representer;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noFields;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.random.RandomGenerator;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+
+class LayeringTest {
+  /** A package may use only those before it. The first is the root package. */
+  private static final List<String> LAYERS =
+      List.of(
+          "",
+          "options",
+          "linalg",
+          "data",
+          "space",
+          "model",
+          "optim",
+          "solver",
+          "analysis",
+          "study",
+          "report",
+          "spark",
+          "ml",
+          "cli");
+
+  private static final Set<String> API =
+      Set.of("representer", "representer.model", "representer.ml", "representer.cli");
+
+  private static final JavaClasses MAIN =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .withImportOption(new ImportOption.DoNotIncludeJars())
+          .importPackages("representer");
+
+  @Test
+  void packagesUseOnlyThoseBeforeThem() {
+    assertThat(MAIN).isNotEmpty().allMatch(type -> layer(type) >= 0, "is in a known layer");
+    assertThat(MAIN.stream().flatMap(type -> type.getDirectDependenciesFromSelf().stream()))
+        .filteredOn(use -> layer(use.getTargetClass()) > layer(use.getOriginClass()))
+        .isEmpty();
+  }
+
+  @Test
+  void onlyTheOuterLayersUseSpark() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages("representer.spark..", "representer.ml..", "representer.cli..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("org.apache..", "org.slf4j..", "com.esotericsoftware..")
+        .check(MAIN);
+  }
+
+  @Test
+  void onlyOptimUsesBreeze() {
+    onlyUsedBy("breeze..", "representer.optim..");
+    onlyUsedBy(
+        "scala..",
+        "representer.optim..",
+        "representer.spark..",
+        "representer.ml..",
+        "representer.cli..");
+  }
+
+  @Test
+  void onlyLinalgUsesNativeCode() {
+    onlyUsedBy("org.bytedeco..", "representer.linalg..");
+  }
+
+  @Test
+  void optimKnowsNothingOfRows() {
+    noClasses()
+        .that()
+        .resideInAPackage("representer.optim..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("representer.data..")
+        .allowEmptyShould(true)
+        .check(MAIN);
+  }
+
+  @Test
+  void fitsShareNoMutableStaticState() {
+    fields().that().areStatic().should().beFinal().check(MAIN);
+    noFields()
+        .that()
+        .areStatic()
+        .and()
+        .doNotHaveModifier(JavaModifier.SYNTHETIC)
+        .should()
+        .haveRawType(DescribedPredicate.describe("made to be changed", LayeringTest::isMutable))
+        .check(MAIN);
+  }
+
+  @Test
+  void everyPackageSaysWhetherItIsApi() throws IOException {
+    for (String name : MAIN.stream().map(JavaClass::getPackageName).collect(Collectors.toSet())) {
+      Path info = Path.of("src/main/java", name.replace('.', '/'), "package-info.java");
+      assertThat(Files.readString(info))
+          .as(name)
+          .contains("@NullMarked")
+          .containsPattern(API.contains(name) ? "API" : "[Ii]nternal[: ]");
+    }
+  }
+
+  private static void onlyUsedBy(String library, String... users) {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages(users)
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage(library)
+        .check(MAIN);
+  }
+
+  private static boolean isMutable(JavaClass type) {
+    return type.getPackageName().startsWith("java.util.concurrent")
+        || type.isAssignableTo(ThreadLocal.class)
+        || type.isAssignableTo(RandomGenerator.class);
+  }
+
+  /** Returns -1 for a class that is not ours. */
+  private static int layer(JavaClass type) {
+    String[] parts = type.getBaseComponentType().getPackageName().split("\\.", -1);
+    return parts[0].equals("representer") ? LAYERS.indexOf(parts.length == 1 ? "" : parts[1]) : -1;
+  }
+}
