@@ -16,7 +16,7 @@ public final class Moments implements Serializable {
   private final double[] max;
   private double weight;
 
-  Moments(int width) {
+  public Moments(int width) {
     mean = new double[width];
     squares = new double[width];
     min = new double[width];
@@ -26,7 +26,7 @@ public final class Moments implements Serializable {
   }
 
   /** Welford's update, which does not cancel however large the mean. */
-  void add(double[] values, int at, double rowWeight) {
+  public void add(double[] values, int at, double rowWeight) {
     weight += rowWeight;
     double share = rowWeight / weight;
     for (int j = 0; j < mean.length; j++) {
@@ -39,7 +39,7 @@ public final class Moments implements Serializable {
     }
   }
 
-  void merge(Moments other) {
+  public void merge(Moments other) {
     if (other.weight == 0) {
       return;
     }

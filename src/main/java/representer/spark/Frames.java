@@ -4,6 +4,7 @@ import java.util.stream.IntStream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
@@ -11,6 +12,13 @@ import org.apache.spark.sql.types.StructType;
 /** Reaches columns by position, since Spark reads dots and case in a name in its own way. */
 final class Frames {
   private Frames() {}
+
+  /** Returns a session of its own, in which the files' columns may differ only in case. */
+  static SparkSession caseSensitive(SparkSession spark) {
+    SparkSession session = spark.newSession();
+    session.conf().set("spark.sql.caseSensitive", true);
+    return session;
+  }
 
   static Dataset<Row> numbered(Dataset<Row> frame) {
     return frame.toDF(

@@ -62,7 +62,12 @@ public final class HadoopFiles {
     }
     if (parent != null && !files.getFileStatus(parent).isDirectory()) {
       throw new BadInputException(
-          "%s cannot be a folder's path, as %s is a file".formatted(path, shown(parent)));
+          "%s cannot be made, as %s is a file".formatted(shown(path), shown(parent)));
+    }
+    if (parent != null
+        && files instanceof RawLocalFileSystem local
+        && !local.pathToFile(parent).canWrite()) {
+      throw new BadInputException("permission denied: cannot write in " + shown(parent));
     }
   }
 

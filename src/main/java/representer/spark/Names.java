@@ -1,11 +1,15 @@
 package representer.spark;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.commons.text.similarity.LevenshteinDistance;
+import org.jspecify.annotations.Nullable;
 import representer.BadInputException;
 
 /** Helps with a name that was mistyped. */
@@ -33,6 +37,23 @@ public final class Names {
   private static int distance(String one, String other) {
     return LevenshteinDistance.getDefaultInstance()
         .apply(one.toLowerCase(Locale.ROOT), other.toLowerCase(Locale.ROOT));
+  }
+
+  /** Splits a list of columns at its commas, apart from those that belong to a column's name. */
+  static List<String> split(@Nullable String list, List<String> columns) {
+    List<String> pieces = list == null ? List.of() : List.of(list.split(",", -1));
+    Set<String> known = new HashSet<>(columns);
+    int longest = columns.stream().mapToInt(name -> name.split(",", -1).length).max().orElse(1);
+    List<String> names = new ArrayList<>();
+    for (int from = 0, to; from < pieces.size(); from = to) {
+      to = Math.min(pieces.size(), from + longest);
+      while (to > from + 1 && !known.contains(String.join(",", pieces.subList(from, to)).strip())) {
+        to--;
+      }
+      String name = String.join(",", pieces.subList(from, to));
+      names.add(known.contains(name) ? name : columns.get(indexOf(name.strip(), columns)));
+    }
+    return names;
   }
 
   /** Finds a column by its literal name, whatever Spark's rules on dots and case. */

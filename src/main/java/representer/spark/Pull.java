@@ -2,11 +2,21 @@ package representer.spark;
 
 import java.util.Iterator;
 import java.util.NoSuchElementException;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** An iterator made from one method that fetches the next item. */
 abstract class Pull<T> implements Iterator<T> {
   private @Nullable T ahead;
+
+  static <S, T> Iterator<T> map(Iterator<S> items, Function<S, T> change) {
+    return new Pull<T>() {
+      @Override
+      @Nullable T pull() {
+        return items.hasNext() ? change.apply(items.next()) : null;
+      }
+    };
+  }
 
   /** Returns the next item, or null at the end and ever after. */
   abstract @Nullable T pull();

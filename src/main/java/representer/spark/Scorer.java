@@ -51,15 +51,7 @@ public final class Scorer {
         JavaSparkContext.fromSparkContext(frame.sparkSession().sparkContext())
             .broadcast(new Parcel<>(fitted));
     MapPartitionsFunction<Row, Row> append =
-        rows -> {
-          Iterator<Scored> scored = score(rows, reader, model.value().open());
-          return new Pull<>() {
-            @Override
-            @Nullable Row pull() {
-              return scored.hasNext() ? appended(scored.next()) : null;
-            }
-          };
-        };
+        rows -> Pull.map(score(rows, reader, model.value().open()), Scorer::appended);
     DataType outputs = DataTypes.createArrayType(DataTypes.DoubleType, false);
     StructType schema = frame.schema().add(outputColumn, outputs, false);
     Dataset<Row> numbered = Frames.numbered(frame);

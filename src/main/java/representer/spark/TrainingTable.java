@@ -23,6 +23,9 @@ import representer.data.Table;
 
 /** A DataFrame read once, checked and laid out for a fit. Closing it frees the cached rows. */
 public final class TrainingTable implements AutoCloseable {
+  /** The most partitions that may be asked for. */
+  public static final int MOST_PARTITIONS = 100_000;
+
   private final Table table;
   private final @Nullable JavaRDD<?> cached;
 

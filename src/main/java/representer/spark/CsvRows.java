@@ -1,0 +1,117 @@
+package representer.spark;
+
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.jspecify.annotations.Nullable;
+import representer.BadInputException;
+
+/** One task's rows of delimited text, without headers and empty rows. It refuses ragged ones. */
+final class CsvRows extends Pull<Row> {
+  private final CsvHead head;
+  private final Iterator<Row> rows;
+  private final Function<String, String[]> splitter;
+  private final int[] used;
+  private final Cursor cursor = new Cursor();
+
+  /** Takes rows whose last cell is the record's text, wherever Spark has not split it to size. */
+  CsvRows(CsvHead head, Iterator<Row> rows) {
+    this.head = head;
+    this.rows = rows;
+    this.splitter = head.dialect().splitter();
+    this.used =
+        IntStream.range(0, head.names().size())
+            .filter(c -> !head.unused().contains(head.names().get(c)))
+            .toArray();
+  }
+
+  @Override
+  @Nullable Row pull() {
+    while (rows.hasNext()) {
+      String[] cells = cells(rows.next());
+      if (Arrays.stream(cells).allMatch(String::isBlank)) {
+        continue;
+      }
+      cursor.advance();
+      Place place = cursor.place();
+      if (place.start() == 0 && place.row() == 1) {
+        cells[0] = cells[0].replaceFirst("^\uFEFF\"(.*)\"$|^\uFEFF", "$1");
+        if (head.header()) {
+          checkHeader(cells);
+          continue;
+        }
+      }
+      check(cells);
+      Object[] kept = new Object[used.length];
+      Arrays.setAll(kept, k -> cells[used[k]]);
+      return RowFactory.create(kept);
+    }
+    return null;
+  }
+
+  private String[] cells(Row row) {
+    int last = row.length() - 1;
+    if (!row.isNullAt(last)) {
+      return splitter.apply(row.getString(last).replace("\r\n", "\n").replaceFirst("^[\r\n]+", ""));
+    }
+    String[] cells = new String[last];
+    Arrays.setAll(cells, c -> Objects.requireNonNullElse(row.getString(c), ""));
+    return cells;
+  }
+
+  /** Columns bind by position, so every file of a folder must have the first one's header. */
+  private void checkHeader(String[] cells) {
+    for (int c : used) {
+      String expected = head.names().get(c);
+      String found = c < cells.length ? cells[c].strip().replace("\r\n", "\n") : "";
+      if (!found.equals(head.unnamed().contains(expected) ? "" : expected)) {
+        throw new BadInputException(
+            "the header of %s has %s where %s is expected: files read together must have the same header"
+                .formatted(
+                    HadoopFiles.shown(InputFiles.of(cursor.place())),
+                    Cells.quoted(found),
+                    Cells.quoted(expected)));
+      }
+    }
+  }
+
+  private void check(String[] cells) {
+    int width = head.names().size();
+    boolean extra =
+        cells.length > width
+            && Arrays.stream(cells, width, cells.length).anyMatch(cell -> !cell.isBlank());
+    if (extra || cells.length <= used[used.length - 1]) {
+      throw refuse(
+          "%s has %s cells, but the first row has %s; correct the row, or look for decimal commas, an open quote or the wrong --delimiter"
+              .formatted(
+                  Cells.quoted(String.join(head.dialect().delimiter(), cells)),
+                  cells.length,
+                  width));
+    }
+    if (head.multiLine()) {
+      for (String cell : cells) {
+        if (cell.lines().skip(1).map(splitter).anyMatch(this::isRow)) {
+          throw refuse(
+              "the quote that opens %s swallows the rows below it: close or remove it"
+                  .formatted(Cells.quoted(cell)));
+        }
+      }
+    }
+  }
+
+  private boolean isRow(String[] cells) {
+    return cells.length == head.names().size() && Arrays.stream(cells).anyMatch(Cells::isNumber);
+  }
+
+  /** Places count rows of data, as those who read from this iterator do. */
+  private BadInputException refuse(String problem) {
+    Place at = cursor.place();
+    long row = at.row() - (head.header() && at.start() == 0 ? 1 : 0);
+    return new Place(at.file(), at.start(), row, at.partition(), at.rowInPartition())
+        .refuse(problem);
+  }
+}

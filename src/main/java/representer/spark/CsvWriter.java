@@ -1,0 +1,63 @@
+package representer.spark;
+
+import java.io.Serializable;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.spark.ml.linalg.Vector;
+import org.jspecify.annotations.Nullable;
+
+/** Turns cells into a line of CSV that a spreadsheet will not run as a formula. */
+record CsvWriter(char delimiter) implements Serializable {
+  private static final String FORMULA_STARTS = "=+-@";
+
+  String line(Object[] cells) {
+    StringBuilder line = new StringBuilder();
+    for (int c = 0; c < cells.length; c++) {
+      if (c > 0) {
+        line.append(delimiter);
+      }
+      line.append(cells[c] instanceof Number ? cells[c] : quoted(defused(text(cells[c]))));
+    }
+    return line.toString();
+  }
+
+  /** Returns a vector's entries that are not zero as libsvm's index:value pairs. */
+  static String pairs(double[] values) {
+    return IntStream.range(0, values.length)
+        .filter(k -> values[k] != 0)
+        .mapToObj(k -> (k + 1) + ":" + values[k])
+        .collect(Collectors.joining(" "));
+  }
+
+  private static String text(@Nullable Object cell) {
+    if (cell instanceof Vector vector) {
+      return pairs(vector.toArray());
+    }
+    if (cell instanceof byte[] bytes) {
+      return java.util.HexFormat.of().formatHex(bytes);
+    }
+    if (cell instanceof scala.collection.Iterable<?> items) {
+      return items.mkString("[", ", ", "]");
+    }
+    return cell == null ? "" : cell.toString();
+  }
+
+  private static String defused(String text) {
+    String start = text.stripLeading();
+    boolean formula =
+        start.length() > 1
+            && FORMULA_STARTS.indexOf(start.charAt(0)) >= 0
+            && !Cells.isNumber(start)
+            && !Cells.isDressedNumber(start);
+    return formula ? "'" + text : text;
+  }
+
+  private String quoted(String text) {
+    boolean plain =
+        text.indexOf(delimiter) < 0
+            && text.indexOf('"') < 0
+            && text.indexOf('\n') < 0
+            && text.indexOf('\r') < 0;
+    return plain ? text : '"' + text.replace("\"", "\"\"") + '"';
+  }
+}

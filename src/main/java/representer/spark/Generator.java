@@ -1,0 +1,79 @@
+package representer.spark;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.apache.spark.TaskContext;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import representer.study.Synthetic;
+
+/** Writes a synthetic table, made on executors. */
+public final class Generator {
+  private static final long TASK_CELLS = 1 << 23;
+  private static final long LEAST_TASK_ROWS = 10_000;
+
+  private Generator() {}
+
+  public static void write(
+      SparkSession spark, Synthetic table, long rows, OptionalInt partitions, Output output) {
+    List<String> columns = table.columns();
+    JavaSparkContext context = JavaSparkContext.fromSparkContext(spark.sparkContext());
+    long suitable =
+        Math.max(
+            1 + rows * columns.size() / TASK_CELLS,
+            Math.min(context.defaultParallelism(), rows / LEAST_TASK_ROWS));
+    int parts = partitions.orElse((int) Math.min(suitable, TrainingTable.MOST_PARTITIONS));
+    JavaRDD<double[]> values =
+        context
+            .parallelize(
+                IntStream.range(0, parts).boxed().collect(Collectors.toCollection(ArrayList::new)),
+                parts)
+            .flatMap(
+                part ->
+                    Pull.map(
+                        LongStream.range(rows * part / parts, rows * (part + 1) / parts).iterator(),
+                        table::row));
+    switch (output.format()) {
+      case PARQUET -> {
+        StructField[] fields =
+            columns.stream()
+                .map(name -> DataTypes.createStructField(name, DataTypes.DoubleType, false))
+                .toArray(StructField[]::new);
+        output.writeParquet(
+            spark, values.map(row -> RowFactory.create(boxed(row))), new StructType(fields));
+      }
+      case CSV -> {
+        CsvWriter csv = output.csv();
+        output.writeText(
+            csv.line(columns.toArray()), values.map(row -> line(csv.line(boxed(row)))));
+      }
+      case LIBSVM ->
+          output.writeText(
+              null,
+              values.map(
+                  row ->
+                      line(
+                          row[row.length - 1]
+                              + " "
+                              + CsvWriter.pairs(Arrays.copyOf(row, row.length - 1)))));
+    }
+  }
+
+  private static Object[] boxed(double[] row) {
+    return Arrays.stream(row).boxed().toArray();
+  }
+
+  private static Pieces.Line line(String text) {
+    return new Pieces.Line("", TaskContext.getPartitionId(), text);
+  }
+}

@@ -1,0 +1,199 @@
+package representer.spark;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.PathFilter;
+import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.apache.hadoop.io.compress.CompressionCodec;
+import org.apache.hadoop.io.compress.CompressionCodecFactory;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.util.LongAccumulator;
+import org.jspecify.annotations.Nullable;
+import representer.BadInputException;
+import representer.model.internal.ModelFolder;
+
+/**
+ * Where a table is to be written: one text file, or a Parquet folder. It is made beside that place
+ * and moved in once whole, so a failure leaves what was there.
+ */
+public final class Output {
+  private static final Pattern PARQUET_PART =
+      Pattern.compile("\\.?(part-.*\\.parquet|_SUCCESS)(\\.crc)?");
+
+  private final String name;
+  private final Path target;
+  private final Format format;
+  private final Configuration conf;
+  private final FileSystem files;
+
+  private Output(String name, @Nullable Format format, Configuration conf) throws IOException {
+    Path path = HadoopFiles.path(name);
+    this.name = name;
+    this.format = format == null ? Format.of(path) : format;
+    this.conf = conf;
+    this.files = HadoopFiles.system(path, conf);
+    this.target = resolved(path, conf);
+  }
+
+  /**
+   * Checks that the path may be written, before any work.
+   *
+   * @param format null to go by the extension
+   */
+  public static Output open(
+      String path, @Nullable Format format, boolean overwrite, Configuration conf)
+      throws IOException {
+    Output output = new Output(path, format, conf);
+    output.check(overwrite);
+    return output;
+  }
+
+  /** Like {@link #open}, for predictions on a table, which must not disturb that table. */
+  public static Output beside(TableFile input, String path, boolean overwrite, Configuration conf)
+      throws IOException {
+    Output output = new Output(path, null, conf);
+    String own = output.target + "/";
+    for (Path root : input.roots()) {
+      String read = resolved(root, conf) + "/";
+      if (own.startsWith(read) || read.startsWith(own)) {
+        throw new BadInputException(
+            path + " is the input, or overlaps it: choose another --output");
+      }
+    }
+    if (output.format == Format.LIBSVM) {
+      throw new BadInputException("predictions are written as .csv or .parquet, not as libsvm");
+    }
+    output.check(overwrite);
+    return output;
+  }
+
+  /** Returns the one spelling of a path, through any links. */
+  private static Path resolved(Path path, Configuration conf) throws IOException {
+    FileSystem files = HadoopFiles.system(path, conf);
+    return files.makeQualified(
+        files instanceof RawLocalFileSystem local
+            ? new Path(local.pathToFile(path).getCanonicalFile().toURI())
+            : path);
+  }
+
+  private void check(boolean overwrite) throws IOException {
+    if (!files.exists(target)) {
+      HadoopFiles.checkParents(files, target);
+      return;
+    }
+    if (files.getFileStatus(target).isDirectory()) {
+      PathFilter foreign = entry -> !PARQUET_PART.matcher(entry.getName()).matches();
+      if (format != Format.PARQUET || files.listStatus(target, foreign).length > 0) {
+        throw new BadInputException(
+            name
+                + " is a folder that is no earlier output, and will not be replaced: choose another --output");
+      }
+    } else if (target.getName().matches("model\\.json|.*\\.npy")
+        && files.exists(new Path(target.getParent(), ModelFolder.MANIFEST))) {
+      throw new BadInputException(name + " is part of a model: choose another --output");
+    } else if (files instanceof RawLocalFileSystem local && !local.pathToFile(target).isFile()) {
+      throw new BadInputException(name + " is not an ordinary file: choose another --output");
+    }
+    if (!overwrite) {
+      throw new BadInputException(name + " already exists: add --overwrite to replace it");
+    }
+  }
+
+  Format format() {
+    return format;
+  }
+
+  CsvWriter csv() {
+    return new CsvWriter(
+        target.getName().matches("(?i).*\\.(tsv|tab)(\\.gz|\\.bz2)?") ? '\t' : ',');
+  }
+
+  /** Writes lines in the order of their input, and returns how many there were. */
+  long writeText(@Nullable String header, JavaRDD<Pieces.Line> lines) {
+    return staged(
+        staging -> {
+          List<Pieces.Piece> pieces = Pieces.write(lines, staging, conf);
+          Path whole = new Path(staging, "whole");
+          CompressionCodec codec = new CompressionCodecFactory(conf).getCodec(target);
+          try (OutputStream raw = HadoopFiles.create(files, whole);
+              OutputStream out = codec == null ? raw : codec.createOutputStream(raw)) {
+            out.write((header == null ? "" : header + "\n").getBytes(UTF_8));
+            for (Pieces.Piece piece : pieces) {
+              Path path = new Path(staging, piece.name());
+              try (InputStream in = files.open(path)) {
+                in.transferTo(out);
+              }
+              files.delete(path, false);
+            }
+          }
+          HadoopStore.replace(files, whole, target);
+          return pieces.stream().mapToLong(Pieces.Piece::lines).sum();
+        });
+  }
+
+  /** Writes a folder with a file for each partition, and returns the number of rows. */
+  long writeParquet(SparkSession spark, JavaRDD<Row> rows, StructType schema) {
+    LongAccumulator count = spark.sparkContext().longAccumulator();
+    JavaRDD<Row> counted =
+        rows.map(
+            row -> {
+              count.add(1);
+              return row;
+            });
+    return staged(
+        staging -> {
+          Path whole = new Path(staging, "whole");
+          Frames.caseSensitive(spark)
+              .createDataFrame(counted, schema)
+              .write()
+              .parquet(whole.toString());
+          Path old = new Path(staging, "old");
+          boolean replacing = files.exists(target);
+          if (replacing && !files.rename(target, old)) {
+            throw new IOException("could not replace " + name);
+          }
+          boolean moved = false;
+          try {
+            moved = files.rename(whole, target);
+          } finally {
+            if (!moved && replacing) {
+              files.rename(old, target);
+            }
+          }
+          if (!moved) {
+            throw new IOException("could not move the new table to " + name);
+          }
+          return count.sum();
+        });
+  }
+
+  private interface Writing {
+    long in(Path staging) throws IOException;
+  }
+
+  private long staged(Writing writing) {
+    Path staging = new Path(target.getParent(), ".representer-" + UUID.randomUUID());
+    try {
+      try {
+        return writing.in(staging);
+      } finally {
+        files.delete(staging, true);
+      }
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+}

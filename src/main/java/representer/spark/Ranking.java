@@ -1,0 +1,75 @@
+package representer.spark;
+
+import java.io.Serializable;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * The weight of each of two classes at each score. It is exact up to 65,536 distinct scores; past
+ * that, scores lose their last bits until they fit.
+ */
+final class Ranking implements Serializable {
+  private static final long serialVersionUID = 1;
+
+  private static final int MOST_SCORES = 1 << 16;
+  static final long MOST_BYTES = 48L * MOST_SCORES;
+
+  /** From a score's leading bits to the weights of negatives and of positives. */
+  private TreeMap<Long, double[]> weights = new TreeMap<>();
+
+  private int droppedBits;
+
+  void add(double score, boolean positive, double weight) {
+    long bits = Double.doubleToLongBits(score + 0.0);
+    // Flipping a negative number's magnitude makes the bits sort as the numbers do.
+    long ordered = bits < 0 ? bits ^ Long.MAX_VALUE : bits;
+    weights.computeIfAbsent(ordered >> droppedBits, unused -> new double[2])[positive ? 1 : 0] +=
+        weight;
+    shrink();
+  }
+
+  void merge(Ranking other) {
+    coarsen(Math.max(droppedBits, other.droppedBits));
+    addAll(other.weights, droppedBits - other.droppedBits);
+    shrink();
+  }
+
+  private void shrink() {
+    while (weights.size() > MOST_SCORES) {
+      coarsen(Math.max(droppedBits + 1, 32));
+    }
+  }
+
+  private void coarsen(int bits) {
+    if (bits > droppedBits) {
+      Map<Long, double[]> fine = weights;
+      weights = new TreeMap<>();
+      addAll(fine, bits - droppedBits);
+      droppedBits = bits;
+    }
+  }
+
+  private void addAll(Map<Long, double[]> more, int shift) {
+    more.forEach(
+        (key, pair) ->
+            weights.merge(key >> shift, pair, (a, b) -> new double[] {a[0] + b[0], a[1] + b[1]}));
+  }
+
+  /** Returns the area under the ROC curve and the average precision, if both classes occur. */
+  Map<String, Double> areas() {
+    double negatives = 0;
+    double positives = 0;
+    double ordered = 0;
+    double precisions = 0;
+    for (double[] pair : weights.descendingMap().values()) {
+      ordered += pair[0] * (positives + pair[1] / 2);
+      negatives += pair[0];
+      positives += pair[1];
+      precisions += pair[1] * positives / (positives + negatives);
+    }
+    return negatives > 0 && positives > 0
+        ? new TreeMap<>(
+            Map.of("auc", ordered / negatives / positives, "prAuc", precisions / positives))
+        : Map.of();
+  }
+}

@@ -1,0 +1,12 @@
+package representer.spark;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the user says of an input. Whatever is null is worked out from the file.
+ *
+ * @param delimiter a space stands for any run of spaces and tabs
+ * @param header whether the first row of delimited text names the columns
+ */
+public record ReadOptions(
+    @Nullable Format format, @Nullable String delimiter, @Nullable Boolean header) {}

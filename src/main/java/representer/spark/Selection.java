@@ -1,0 +1,44 @@
+package representer.spark;
+
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The user's choice of columns. Lists are as typed, since only the table can tell a comma between
+ * names from a comma in one.
+ *
+ * @param features null for every column that has no other role and is not dropped
+ */
+public record Selection(
+    @Nullable String features,
+    @Nullable String drop,
+    @Nullable String labels,
+    @Nullable String weight,
+    @Nullable String foldColumn,
+    @Nullable String validationColumn) {
+
+  Roles among(List<String> columns) {
+    List<String> labelNames = Names.split(labels, columns);
+    Set<String> taken = new HashSet<>(labelNames);
+    for (String name : Arrays.asList(weight, foldColumn, validationColumn)) {
+      if (name != null) {
+        taken.add(columns.get(Names.indexOf(name, columns)));
+      }
+    }
+    Set<String> dropped = new HashSet<>(Names.split(drop, columns));
+    Stream<String> candidates =
+        features == null
+            ? columns.stream().filter(name -> !taken.contains(name))
+            : Names.split(features, columns).stream();
+    return new Roles(
+        candidates.filter(name -> !dropped.contains(name)).toList(),
+        labelNames,
+        weight,
+        foldColumn,
+        validationColumn);
+  }
+}

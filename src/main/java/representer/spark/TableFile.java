@@ -1,0 +1,191 @@
+package representer.spark;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Supplier;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.compress.CompressionCodecFactory;
+import org.apache.spark.ml.linalg.SQLDataTypes;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.Metadata;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+import representer.BadInputException;
+import representer.model.internal.Fitted;
+
+/** A table in CSV, Parquet or libsvm files. Its refusals name the file and the line. */
+public final class TableFile {
+  static final String LIBSVM_LABEL = "label";
+  private static final String LIBSVM_FEATURES = "features";
+
+  private final InputFiles input;
+  private final Format format;
+  private final @Nullable CsvFile csv;
+
+  private TableFile(InputFiles input, Format format, @Nullable CsvFile csv) {
+    this.input = input;
+    this.format = format;
+    this.csv = csv;
+  }
+
+  /** Finds the files and looks at their start, without Spark. */
+  public static TableFile open(String path, ReadOptions options, Configuration conf)
+      throws IOException {
+    InputFiles input = InputFiles.find(path, conf);
+    Format format = options.format();
+    if (format == null) {
+      Format ofRoot = Format.of(input.roots().get(0));
+      format = ofRoot == Format.CSV ? Format.of(input.files().get(0)) : ofRoot;
+    }
+    return new TableFile(
+        input,
+        format,
+        format == Format.CSV ? new CsvFile(input, CsvHead.read(input, options)) : null);
+  }
+
+  /** Refuses as much of a wrong choice of columns as can be told without Spark. */
+  public void check(Selection selection) {
+    if (format == Format.LIBSVM) {
+      Selection labelOnly = new Selection(null, null, selection.labels(), null, null, null);
+      if (!selection.equals(labelOnly)) {
+        throw new BadInputException(
+            "a libsvm file has only a label and features, so its columns cannot be chosen or given other roles");
+      }
+    } else if (selection.labels() == null) {
+      throw new BadInputException("name the column to predict with --label");
+    }
+    if (csv != null) {
+      Roles roles = explaining(() -> selection.among(csv.head().columns()));
+      for (String name : roles.features()) {
+        if (selection.features() == null && csv.head().unnamed().contains(name)) {
+          throw new BadInputException(
+              "%s: column %s has no name in the header, as is usual for row numbers: name it, or add --drop %s"
+                  .formatted(input.name(), name.substring(1), name));
+        }
+      }
+    }
+  }
+
+  /** Reads the table for a fit. */
+  public TrainingTable train(
+      SparkSession spark, Selection selection, Optional<String> loss, OptionalInt partitions) {
+    check(selection);
+    return explaining(
+        () -> {
+          if (format == Format.PARQUET) {
+            Dataset<Row> frame = parquet(spark);
+            return TrainingTable.of(
+                frame, selection.among(List.of(frame.columns())), loss, partitions);
+          }
+          String label = Objects.requireNonNullElse(selection.labels(), LIBSVM_LABEL);
+          Source source = source(spark, label);
+          Selection chosen =
+              format == Format.LIBSVM
+                  ? new Selection(null, null, label, null, null, null)
+                  : selection;
+          return TrainingTable.of(source, chosen.among(source.columns()), loss, partitions);
+        });
+  }
+
+  /** Scores the rows that have labels, and measures the errors. */
+  public Metrics evaluate(SparkSession spark, Fitted fitted, @Nullable String weight) {
+    return explaining(
+        () -> Evaluator.evaluate(source(spark, fitted.columns().labels().get(0)), fitted, weight));
+  }
+
+  /**
+   * Writes the table with the model's predictions, and returns the number of rows.
+   *
+   * @param keep the columns to copy, between commas; null for all
+   */
+  public long predict(SparkSession spark, Fitted fitted, @Nullable String keep, Output output) {
+    return explaining(
+        () -> Predictions.write(spark, source(spark, LIBSVM_LABEL), fitted, keep, output));
+  }
+
+  public boolean hasColumn(SparkSession spark, String name) {
+    return explaining(() -> source(spark, LIBSVM_LABEL).columns().contains(name));
+  }
+
+  List<Path> roots() {
+    return input.roots();
+  }
+
+  private Source source(SparkSession spark, String libsvmLabel) {
+    if (csv != null) {
+      return csv.read(spark);
+    }
+    if (format == Format.PARQUET) {
+      return Source.of(parquet(spark));
+    }
+    Dataset<Row> frame = spark.read().format("libsvm").load(InputFiles.literal(input.files()));
+    Metadata width = frame.schema().apply(LIBSVM_FEATURES).metadata();
+    StructType schema =
+        new StructType()
+            .add(libsvmLabel, DataTypes.DoubleType)
+            .add(LIBSVM_FEATURES, SQLDataTypes.VectorType(), true, width);
+    return new Source(frame.javaRDD(), schema);
+  }
+
+  private Dataset<Row> parquet(SparkSession spark) {
+    return Frames.caseSensitive(spark).read().parquet(InputFiles.literal(input.roots()));
+  }
+
+  /** Runs work on this table, and turns each fault of the table into one message that names it. */
+  private <T> T explaining(Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (Exception failure) { // Scala throws the checked SparkException undeclared.
+      Optional<String> message = explain(failure);
+      if (message.isPresent()) {
+        throw new BadInputException(message.get(), failure);
+      }
+      throw failure;
+    }
+  }
+
+  private Optional<String> explain(Exception failure) {
+    Optional<Place.Fault> fault = Failures.cause(failure, Place.Fault.class);
+    if (fault.isPresent() && !fault.get().place().file().isEmpty()) {
+      return Optional.of(where(fault.get().place()) + ": " + fault.get().getMessage());
+    }
+    return Failures.badInput(failure)
+        .map(refusal -> refusal.getMessage() + (fault.isEmpty() ? headerHint(refusal) : ""))
+        .or(() -> ReadFaults.explain(failure, format))
+        .map(problem -> input.name() + ": " + problem);
+  }
+
+  private String headerHint(BadInputException refusal) {
+    if (csv == null || !csv.head().header()) {
+      return "";
+    }
+    String message = String.valueOf(refusal.getMessage());
+    if (message.matches("(there is no column|the model needs the feature) .*")
+        && csv.head().names().stream().anyMatch(name -> name.indexOf('\uFFFD') >= 0)) {
+      return " (the header is not UTF-8 text: save the file as UTF-8)";
+    }
+    return message.matches(".*(no column|the feature) 'c\\d+'.*")
+        ? " (columns are c1, c2, ... only with --no-header)"
+        : "";
+  }
+
+  private String where(Place place) {
+    Path file = InputFiles.of(place);
+    String row = "row " + place.row() + (place.start() > 0 ? " after byte " + place.start() : "");
+    try {
+      // Offsets into a compressed file are no offsets into its text.
+      boolean countable =
+          place.start() == 0 || new CompressionCodecFactory(input.conf()).getCodec(file) == null;
+      return input.shown(file) + ", " + (csv != null && countable ? csv.where(place) : row);
+    } catch (IOException unreadable) {
+      return input.shown(file) + ", " + row;
+    }
+  }
+}
