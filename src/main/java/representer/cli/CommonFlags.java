@@ -1,0 +1,102 @@
+package representer.cli;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import representer.BadInputException;
+import representer.data.FileStore;
+import representer.options.Option;
+import representer.spark.Format;
+import representer.spark.HadoopStore;
+import representer.spark.ReadOptions;
+import representer.spark.TableFile;
+import representer.spark.TrainingTable;
+
+/** The flags that several commands share. */
+final class CommonFlags {
+  static final Option<String> DATA =
+      Flag.text("data", "PATH", "The table: a file, folder or pattern that Hadoop can read.");
+  static final Option<String> FORMAT =
+      Option.choice(
+          "format",
+          List.of("csv", "parquet", "libsvm"),
+          "The table's format; auto goes by its extension, and takes an unknown one for delimited text.");
+  static final Option<String> DELIMITER =
+      Option.text(
+          "delimiter",
+          "CHAR",
+          Option.AUTO,
+          CommonFlags::delimiter,
+          "One character, tab, or space for any run of blanks; auto tries tab, semicolon, bar, comma and space.");
+  static final Option<Boolean> NO_HEADER =
+      Option.toggle("no-header", false, "The first row is data, and the columns are c1, c2, ...");
+  static final Option<Boolean> HEADER =
+      Option.toggle(
+          "header", false, "The first row names the columns, even if it looks like data.");
+  static final Option<String> WEIGHT =
+      Flag.text(
+          "weight", "COLUMN", "Column of row weights: k counts as k copies, and 0 as no row.");
+  static final Option<String> MODEL = Flag.text("model", "DIR", "The model's folder.");
+  static final Option<Boolean> OVERWRITE =
+      Option.toggle("overwrite", false, "Replace an earlier result, once the new one is whole.");
+  static final Option<Integer> PARTITIONS =
+      Option.integer(
+          "partitions",
+          1,
+          TrainingTable.MOST_PARTITIONS,
+          Option.AUTO,
+          "Number of Spark partitions; auto goes by the table's size and the cores.");
+
+  static final List<Flag> INPUT =
+      List.of(
+          Flag.path(DATA).needed(),
+          Flag.value(FORMAT),
+          Flag.value(DELIMITER),
+          Flag.toggle(NO_HEADER),
+          Flag.toggle(HEADER));
+
+  private CommonFlags() {}
+
+  static List<Flag> withInput(Flag... others) {
+    return Stream.concat(INPUT.stream(), Stream.of(others)).toList();
+  }
+
+  static TableFile table(Call call, String path) throws IOException {
+    if (call.get(HEADER) && call.get(NO_HEADER)) {
+      throw new BadInputException("give --header or --no-header, not both");
+    }
+    Boolean header = call.get(HEADER) || call.get(NO_HEADER) ? call.get(HEADER) : null;
+    return TableFile.open(
+        path,
+        new ReadOptions(format(call), call.orNull(DELIMITER), header),
+        call.cluster().hadoop());
+  }
+
+  static @Nullable Format format(Call call) {
+    return call.settings()
+        .find(FORMAT)
+        .map(name -> Format.valueOf(name.toUpperCase(Locale.ROOT)))
+        .orElse(null);
+  }
+
+  static FileStore modelFolder(Call call) {
+    return new HadoopStore(call.get(MODEL), call.cluster().hadoop());
+  }
+
+  private static String delimiter(String text) {
+    return switch (text.toLowerCase(Locale.ROOT)) {
+      case "tab", "\\t" -> "\t";
+      case "space" -> " ";
+      default -> {
+        if (text.length() != 1 || "\"\r\n\0".contains(text)) {
+          throw new BadInputException(
+              "--delimiter must be one character other than a quote, or tab, or space, not '%s'"
+                  .formatted(text));
+        }
+        yield text;
+      }
+    };
+  }
+}

@@ -1,0 +1,70 @@
+package representer.cli;
+
+import com.google.gson.JsonObject;
+import java.io.IOException;
+import java.util.stream.Collectors;
+import representer.model.internal.Fitted;
+import representer.model.internal.Json;
+import representer.model.internal.ModelFolder;
+import representer.spark.Metrics;
+import representer.spark.TableFile;
+
+/** {@code evaluate}. */
+final class EvaluateCommand {
+  private EvaluateCommand() {}
+
+  static Command command() {
+    return new Command(
+        "evaluate",
+        "Measure a model's errors on a table that has its labels.",
+        "--model model --data test.csv",
+        CommonFlags.withInput(
+            Flag.path(CommonFlags.MODEL).needed(), Flag.value(CommonFlags.WEIGHT)),
+        EvaluateCommand::run);
+  }
+
+  private static void run(Call call) throws IOException {
+    Fitted fitted = ModelFolder.load(CommonFlags.modelFolder(call));
+    TableFile data = CommonFlags.table(call, call.get(CommonFlags.DATA));
+    Metrics metrics =
+        data.evaluate(call.cluster().spark(), fitted, call.orNull(CommonFlags.WEIGHT));
+    call.print(json(metrics), describe(metrics, "", new Report()));
+  }
+
+  static JsonObject json(Metrics metrics) {
+    JsonObject json = new JsonObject();
+    json.addProperty("rows", metrics.rows());
+    json.addProperty("unlabelledRows", metrics.unlabelledRows());
+    if (metrics.values().containsKey("accuracy")) {
+      json.addProperty("unseenRows", metrics.unseenRows());
+    }
+    metrics.values().forEach(json::addProperty);
+    if (!metrics.labels().isEmpty()) {
+      json.add("labels", Json.GSON.toJsonTree(metrics.labels()));
+    }
+    return json;
+  }
+
+  static Report describe(Metrics metrics, String prefix, Report report) {
+    report.add(prefix + "rows", metrics.rows());
+    if (metrics.unlabelledRows() > 0) {
+      report.add(prefix + "rows left out", Report.text(metrics.unlabelledRows()) + " (no label)");
+    }
+    if (metrics.unseenRows() > 0) {
+      report.add(
+          prefix + "rows of new classes",
+          Report.text(metrics.unseenRows()) + " (counted as wrong)");
+    }
+    metrics.values().forEach((name, value) -> report.add(prefix + name, value));
+    metrics
+        .labels()
+        .forEach(
+            (label, values) ->
+                report.add(
+                    prefix + label,
+                    values.entrySet().stream()
+                        .map(metric -> metric.getKey() + " " + Report.text(metric.getValue()))
+                        .collect(Collectors.joining(", "))));
+    return report;
+  }
+}

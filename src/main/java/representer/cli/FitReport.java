@@ -1,0 +1,122 @@
+package representer.cli;
+
+import com.google.gson.JsonObject;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import representer.model.internal.Fitted;
+import representer.model.internal.Json;
+import representer.model.internal.Summary;
+import representer.solver.Plan;
+
+/** A fit's summary or plan, for people. */
+final class FitReport {
+  private static final int MOST_LISTED = 8;
+
+  /** Details that are for programs. */
+  private static final Set<String> JSON_ONLY = Set.of("flops", "kernelSpec");
+
+  private FitReport() {}
+
+  static Report of(Fitted fitted) {
+    Summary summary = fitted.summary();
+    Report report = new Report().add("method", summary.method() + ", " + summary.loss() + " loss");
+    report.add(
+        "rows",
+        Report.text(summary.rows())
+            + (summary.unlabelledRows() > 0
+                ? " (and "
+                    + Report.text(summary.unlabelledRows())
+                    + " left out for want of a label)"
+                : ""));
+    List<String> constant = summary.constantFeatures();
+    report.add(
+        "features",
+        Report.text(fitted.columns().features().size() - constant.size())
+            + (constant.isEmpty() ? "" : " (left out as constant: " + listed(constant) + ")"));
+    if (fitted.columns().isClassification()) {
+      report.add("classes", listed(fitted.columns().classes()));
+    }
+    addDetails(summary.details(), report);
+    report
+        .add("lambda", summary.lambda())
+        .add("atoms", summary.atoms())
+        .add("norm", summary.norm());
+    String gap =
+        summary.gapKind().equals("none")
+            ? ""
+            : " (gap %s, %s)".formatted(Report.text(summary.gap()), summary.gapKind());
+    report.add(
+        "objective",
+        Report.text(summary.objective()) + gap + (summary.converged() ? "" : ", not converged"));
+    report.add(
+        "time",
+        "%s, %s passes, %s"
+            .formatted(Report.duration(summary.seconds()), summary.passes(), summary.blas()));
+    Summary.Validation validation = summary.validation();
+    if (validation != null) {
+      report.gap().add("validation", validation.scheme());
+      report.add(
+          "validation " + validation.metric(), beside(validation.error(), validation.baseline()));
+      if (validation.accuracy() != null && validation.baselineAccuracy() != null) {
+        report.add(
+            "validation accuracy", beside(validation.accuracy(), validation.baselineAccuracy()));
+      }
+      if (validation.auc() != null) {
+        report.add("validation auc", validation.auc());
+      }
+    }
+    return report;
+  }
+
+  static Report of(Plan plan) {
+    Report report = new Report().add("method", plan.method() + ", " + plan.loss() + " loss");
+    report.add("rows", plan.rows()).add("features", plan.features()).add("outputs", plan.outputs());
+    addDetails(plan.details(), report);
+    report.add("validation", plan.validation()).gap();
+    for (int s = 0; s < plan.steps().size(); s++) {
+      report.add("step " + (s + 1), plan.steps().get(s));
+    }
+    return report
+        .gap()
+        .add(
+            "driver memory",
+            Report.bytes(plan.driverBytes()) + " of " + Report.bytes(plan.driverBytesAvailable()))
+        .add(
+            "task memory",
+            Report.bytes(plan.taskBytes()) + " of " + Report.bytes(plan.taskBytesAvailable()))
+        .add("cached rows", Report.bytes(plan.cacheBytes()));
+  }
+
+  /** As in a summary, the details stand beside the other keys. */
+  static JsonObject json(Plan plan) {
+    JsonObject json = Json.GSON.toJsonTree(plan).getAsJsonObject();
+    json.remove("details").getAsJsonObject().asMap().forEach(json::add);
+    return json;
+  }
+
+  private static void addDetails(Map<String, Object> details, Report report) {
+    Map<String, Object> shown = new LinkedHashMap<>(details);
+    shown.keySet().removeAll(JSON_ONLY);
+    shown.forEach(
+        (key, value) ->
+            report.add(
+                key.replaceAll("(?=\\p{Upper})", " ").toLowerCase(Locale.ROOT),
+                value instanceof List<?> list ? listed(list) : value));
+  }
+
+  private static String beside(double value, double baseline) {
+    return "%s (a constant has %s)".formatted(Report.text(value), Report.text(baseline));
+  }
+
+  private static String listed(List<?> items) {
+    String end = items.size() > MOST_LISTED ? " and " + (items.size() - MOST_LISTED) + " more" : "";
+    return items.stream()
+        .limit(MOST_LISTED)
+        .map(Report::text)
+        .collect(Collectors.joining(", ", "", end));
+  }
+}

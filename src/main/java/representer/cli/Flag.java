@@ -1,0 +1,44 @@
+package representer.cli;
+
+import java.util.Optional;
+import representer.options.Option;
+
+/** An option as a command takes it. */
+record Flag(Option<?> option, Kind kind, boolean required) {
+  enum Kind {
+    VALUE,
+    /** In a job file, it is relative to that file's folder. */
+    PATH,
+    /** It takes no value on the command line, and true or false in a job file. */
+    SWITCH
+  }
+
+  static Flag value(Option<?> option) {
+    return new Flag(option, Kind.VALUE, false);
+  }
+
+  static Flag path(Option<String> option) {
+    return new Flag(option, Kind.PATH, false);
+  }
+
+  static Flag toggle(Option<Boolean> option) {
+    return new Flag(option, Kind.SWITCH, false);
+  }
+
+  static Option<String> text(String name, String label, String help) {
+    return Option.text(name, label, null, text -> text, help);
+  }
+
+  Flag needed() {
+    return new Flag(option, kind, true);
+  }
+
+  String name() {
+    return option.name();
+  }
+
+  /** Returns the default as help shows it, if there is one. */
+  Optional<String> fallback() {
+    return kind == Kind.SWITCH ? Optional.empty() : Optional.ofNullable(option.fallback());
+  }
+}

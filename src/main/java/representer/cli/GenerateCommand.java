@@ -1,0 +1,89 @@
+package representer.cli;
+
+import com.google.gson.JsonObject;
+import java.io.IOException;
+import java.util.stream.Stream;
+import representer.options.Option;
+import representer.spark.Generator;
+import representer.spark.Output;
+import representer.study.Synthetic;
+import representer.study.TargetFamily;
+
+/** {@code generate TARGET}. */
+final class GenerateCommand {
+  private static final Option<Double> ROWS =
+      new Option<>(
+          "rows",
+          Double.class,
+          "N",
+          "a whole number from 1 to 1e12",
+          null,
+          "Number of rows.",
+          Option.number(
+                  "rows",
+                  "",
+                  rows -> rows >= 1 && rows <= 1e12 && rows == Math.rint(rows),
+                  null,
+                  "")
+              .parser());
+  private static final Option<String> OUTPUT =
+      Flag.text(
+          "output", "PATH", "Where to write: CSV and libsvm are one file, and Parquet a folder.");
+  private static final Option<Double> NOISE =
+      Option.number(
+          "noise",
+          "a number from 0 to 1e100",
+          noise -> noise >= 0 && noise <= 1e100,
+          "1",
+          "Deviation of the normal noise added to y.");
+  private static final Option<Long> SEED =
+      Option.longInteger("seed", "0", "Seed of the rows; give a test table another.");
+
+  private GenerateCommand() {}
+
+  static Command of(TargetFamily family) {
+    Stream<Flag> own =
+        Stream.of(
+            Flag.value(ROWS).needed(),
+            Flag.path(OUTPUT).needed(),
+            Flag.value(CommonFlags.FORMAT),
+            Flag.value(NOISE),
+            Flag.value(SEED),
+            Flag.value(CommonFlags.PARTITIONS),
+            Flag.toggle(CommonFlags.OVERWRITE));
+    return new Command(
+        "generate " + family.name(),
+        family.description(),
+        "--rows 100000 --output train.parquet",
+        Stream.concat(own, family.options().stream().map(Flag::value)).toList(),
+        call -> run(family, call));
+  }
+
+  private static void run(TargetFamily family, Call call) throws IOException {
+    Synthetic table =
+        new Synthetic(family.member().apply(call.settings()), call.get(NOISE), call.get(SEED));
+    long rows = call.get(ROWS).longValue();
+    String path = call.get(OUTPUT);
+    Output output =
+        Output.open(
+            path,
+            CommonFlags.format(call),
+            call.get(CommonFlags.OVERWRITE),
+            call.cluster().hadoop());
+    Generator.write(
+        call.cluster().spark(), table, rows, call.count(CommonFlags.PARTITIONS), output);
+    int dimension = table.target().dimension();
+    JsonObject json = new JsonObject();
+    json.addProperty("target", family.name());
+    json.addProperty("rows", rows);
+    json.addProperty("dimension", dimension);
+    json.addProperty("output", path);
+    call.print(
+        json,
+        new Report()
+            .add("target", family.name())
+            .add("rows", rows)
+            .add("dimension", dimension)
+            .add("output", path));
+  }
+}

@@ -1,0 +1,155 @@
+package representer.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.typesafe.config.ConfigException;
+import com.typesafe.config.ConfigFactory;
+import com.typesafe.config.ConfigIncludeContext;
+import com.typesafe.config.ConfigIncluder;
+import com.typesafe.config.ConfigList;
+import com.typesafe.config.ConfigObject;
+import com.typesafe.config.ConfigParseOptions;
+import com.typesafe.config.ConfigValue;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import representer.BadInputException;
+import representer.spark.HadoopFiles;
+import representer.spark.Names;
+
+/** Reads a job file: flat HOCON, whose keys are the names of flags. */
+final class JobFile {
+  private static final String COMMAND = "command";
+  private static final int MOST_BYTES = 1 << 20;
+
+  private JobFile() {}
+
+  /** Returns the file's job, in which each override replaces a key or, if empty, removes it. */
+  static Job read(String name, Map<String, String> overrides, Configuration conf)
+      throws IOException {
+    Path path = HadoopFiles.path(name);
+    Map<String, String> keys = parse(name, text(name, path, conf));
+    keys.putAll(overrides);
+    keys.values().removeIf(String::isEmpty);
+    Command command = takeCommand(name, keys);
+    List<String> known = command.flags().stream().map(Flag::name).toList();
+    for (String key : keys.keySet()) {
+      if (!known.contains(key)) {
+        throw new BadInputException(
+            "%s%s has no key '%s': %s"
+                .formatted(
+                    overrides.containsKey(key) ? "" : name + ": ",
+                    command.words(),
+                    key,
+                    Names.suggest(key, known)));
+      }
+    }
+    for (Flag flag : command.flags()) {
+      if (flag.kind() == Flag.Kind.PATH && !overrides.containsKey(flag.name())) {
+        keys.computeIfPresent(flag.name(), (key, value) -> resolve(path, value));
+      }
+    }
+    return new Job(command, keys);
+  }
+
+  private static String resolve(Path job, String value) {
+    Path path = HadoopFiles.path(value);
+    return path.isAbsolute() ? value : new Path(job.getParent(), path).toString();
+  }
+
+  private static String text(String name, Path path, Configuration conf) throws IOException {
+    FileSystem files = HadoopFiles.system(path, conf);
+    if (!files.exists(path) || files.getFileStatus(path).isDirectory()) {
+      throw new BadInputException("there is no job file " + name);
+    }
+    if (files.getFileStatus(path).getLen() > MOST_BYTES) {
+      throw new BadInputException(name + " is too large to be a job file");
+    }
+    try (InputStream in = files.open(path)) {
+      return new String(in.readAllBytes(), UTF_8);
+    }
+  }
+
+  private static Map<String, String> parse(String name, String text) {
+    ConfigParseOptions options =
+        ConfigParseOptions.defaults().setOriginDescription(name).setIncluder(new NoIncludes(name));
+    try {
+      Map<String, String> keys = new TreeMap<>();
+      ConfigFactory.parseString(text, options)
+          .resolve()
+          .root()
+          .forEach((key, value) -> keys.put(key, flat(name, key, value)));
+      return keys;
+    } catch (ConfigException malformed) {
+      throw new BadInputException(String.valueOf(malformed.getMessage()), malformed);
+    } catch (StackOverflowError nested) {
+      throw new BadInputException(name + " is nested too deeply to be a job file", nested);
+    }
+  }
+
+  private static String flat(String name, String key, ConfigValue value) {
+    return switch (value.valueType()) {
+      case NULL -> "";
+      case LIST ->
+          ((ConfigList) value)
+              .stream().map(item -> flat(name, key, item)).collect(Collectors.joining(","));
+      case OBJECT ->
+          throw new BadInputException(
+              "%s: '%s' must be a value or a list: keys are flat, and hold no dots"
+                  .formatted(name, key));
+      // Unlike unwrapping, this keeps a number as it was typed.
+      default -> value.atKey("value").getString("value");
+    };
+  }
+
+  /** Removes the keys that choose the command. */
+  private static Command takeCommand(String name, Map<String, String> keys) {
+    String first = Objects.requireNonNullElse(keys.remove(COMMAND), "fit");
+    Map<String, Command> choices = new LinkedHashMap<>();
+    Optional<Commands.Group> group = Commands.group(first);
+    for (Command command : Commands.all()) {
+      if (group.isEmpty()) {
+        choices.putIfAbsent(command.words().replaceFirst(" .*", ""), command);
+      } else if (command.words().startsWith(first + " ")) {
+        choices.put(command.words().substring(first.length() + 1), command);
+      }
+    }
+    String key = group.map(Commands.Group::key).orElse(COMMAND);
+    String word = group.isEmpty() ? first : keys.remove(key);
+    if (word == null) {
+      throw new BadInputException(
+          "%s needs the key '%s', one of: %s"
+              .formatted(name, key, String.join(", ", choices.keySet())));
+    }
+    Command command = choices.get(word);
+    if (command == null) {
+      throw new BadInputException(
+          "%s: there is no %s '%s': %s"
+              .formatted(name, key, word, Names.suggest(word, choices.keySet())));
+    }
+    return command;
+  }
+
+  /** HOCON would look on the class path, and say nothing when it found no such file there. */
+  private record NoIncludes(String name) implements ConfigIncluder {
+    @Override
+    public ConfigIncluder withFallback(ConfigIncluder fallback) {
+      return this;
+    }
+
+    @Override
+    public ConfigObject include(ConfigIncludeContext context, String what) {
+      throw new BadInputException(
+          "%s: a job file cannot include '%s'; vary a job with --set".formatted(name, what));
+    }
+  }
+}

@@ -1,0 +1,25 @@
+package representer.cli;
+
+import org.apache.logging.log4j.Level;
+import org.apache.logging.log4j.LogManager;
+import org.apache.logging.log4j.core.LoggerContext;
+import org.apache.logging.log4j.core.config.Configurator;
+
+/** Sets how much Spark logs, whatever log4j settings it was started with. */
+final class Logs {
+  private Logs() {}
+
+  static void show(boolean verbose) {
+    if (!(LogManager.getContext(false) instanceof LoggerContext)) {
+      return;
+    }
+    // Spark logs a stack trace at ERROR for each failed task, even for one bad cell.
+    Configurator.setAllLevels(LogManager.ROOT_LOGGER_NAME, verbose ? Level.INFO : Level.FATAL);
+    if (!verbose) {
+      // These say why a job is waiting: no master, no resources, or a lost executor.
+      Configurator.setLevel("org.apache.spark.scheduler.TaskSchedulerImpl", Level.WARN);
+      Configurator.setLevel(
+          "org.apache.spark.scheduler.cluster.StandaloneSchedulerBackend", Level.ERROR);
+    }
+  }
+}

@@ -1,0 +1,67 @@
+package representer.cli;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** A short table of names and values, for people. */
+final class Report {
+  private static final MathContext DIGITS = new MathContext(4);
+
+  private final List<Map.Entry<String, String>> lines = new ArrayList<>();
+
+  Report add(String name, Object value) {
+    lines.add(Map.entry(name, text(value)));
+    return this;
+  }
+
+  Report gap() {
+    return add("", "");
+  }
+
+  static String text(Object value) {
+    if (value instanceof Double number && Double.isFinite(number)) {
+      double size = Math.abs(number);
+      return size == 0 || (size >= 1e-3 && size < 1e7)
+          ? BigDecimal.valueOf(number).round(DIGITS).stripTrailingZeros().toPlainString()
+          : String.format(Locale.ROOT, "%.2e", number).replaceFirst("\\.?0*e", "e");
+    }
+    return value instanceof Long || value instanceof Integer
+        ? String.format(Locale.ROOT, "%,d", value)
+        : value.toString();
+  }
+
+  static String bytes(long count) {
+    return count < 1L << 30
+        ? Math.max(1, Math.round(count / 0x1p20)) + " MB"
+        : String.format(Locale.ROOT, "%.1f GB", count / 0x1p30);
+  }
+
+  static String duration(double seconds) {
+    if (seconds < 10) {
+      return String.format(Locale.ROOT, "%.1f s", seconds);
+    }
+    long whole = Math.round(seconds);
+    if (whole < 120) {
+      return whole + " s";
+    }
+    return whole < 3600
+        ? whole / 60 + " min " + whole % 60 + " s"
+        : whole / 3600 + " h " + whole / 60 % 60 + " min";
+  }
+
+  @Override
+  public String toString() {
+    int width = lines.stream().mapToInt(line -> line.getKey().length()).max().orElse(0) + 2;
+    return lines.stream()
+        .map(
+            line ->
+                (line.getKey() + " ".repeat(width - line.getKey().length()) + line.getValue())
+                    .stripTrailing())
+        .collect(Collectors.joining(System.lineSeparator()));
+  }
+}
