@@ -94,7 +94,7 @@ final class CsvRows extends Pull<Row> {
     }
     if (head.multiLine()) {
       for (String cell : cells) {
-        if (cell.lines().skip(1).map(splitter).anyMatch(this::isRow)) {
+        if (cell.contains("\n") && cell.lines().skip(1).map(splitter).anyMatch(this::isRow)) {
           throw refuse(
               "the quote that opens %s swallows the rows below it: close or remove it"
                   .formatted(Cells.quoted(cell)));

@@ -85,7 +85,7 @@ public final class Output {
     FileSystem files = HadoopFiles.system(path, conf);
     return files.makeQualified(
         files instanceof RawLocalFileSystem local
-            ? new Path(local.pathToFile(path).getCanonicalFile().toURI())
+            ? new Path("file", null, local.pathToFile(path).getCanonicalPath())
             : path);
   }
 

@@ -1,0 +1,66 @@
+package representer.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import representer.options.Option;
+
+/** Holds the manual's tables to the declarations. Run it with -Dmanual=write to renew them. */
+class ManualTest {
+  private static final Path PAGE = Path.of("docs", "cli.md");
+
+  @Test
+  void listsEveryFlagAsDeclared() throws IOException {
+    String page = Files.readString(PAGE);
+    String expected = withTable(page, "every command", Call.FLAGS);
+    expected = withTable(expected, "input", CommonFlags.INPUT);
+    for (Command command : Commands.all()) {
+      List<Flag> own =
+          command.flags().stream()
+              .filter(flag -> !Call.FLAGS.contains(flag) && !isInput(command, flag))
+              .toList();
+      expected = own.isEmpty() ? expected : withTable(expected, command.words(), own);
+    }
+    if ("write".equals(System.getProperty("manual"))) {
+      Files.writeString(PAGE, expected);
+    }
+    assertThat(PAGE).content(UTF_8).isEqualTo(expected);
+  }
+
+  private static boolean isInput(Command command, Flag flag) {
+    return command.flags().containsAll(CommonFlags.INPUT) && CommonFlags.INPUT.contains(flag);
+  }
+
+  private static String withTable(String page, String name, List<Flag> flags) {
+    String marker = "<!-- flags: " + name + " -->\n";
+    assertThat(page).contains(marker);
+    String table =
+        flags.stream()
+            .map(ManualTest::row)
+            .collect(Collectors.joining("", "| Flag | Default | Meaning |\n|---|---|---|\n", ""));
+    return page.replaceFirst(
+        Pattern.quote(marker) + "(\\|.*\n)*", Matcher.quoteReplacement(marker + table));
+  }
+
+  private static String row(Flag flag) {
+    Option<?> option = flag.option();
+    String label = flag.kind() == Flag.Kind.SWITCH ? "" : " " + option.label().replace("|", "\\|");
+    String range =
+        Number.class.isAssignableFrom(option.type()) ? " Must be " + option.range() + "." : "";
+    return "| `--%s%s` | %s | %s%s |\n"
+        .formatted(
+            flag.name(),
+            label,
+            flag.required() ? "required" : flag.fallback().orElse(""),
+            option.help(),
+            range);
+  }
+}
