@@ -67,7 +67,7 @@ final class CommonFlags {
     if (call.get(HEADER) && call.get(NO_HEADER)) {
       throw new BadInputException("give --header or --no-header, not both");
     }
-    Boolean header = call.get(HEADER) || call.get(NO_HEADER) ? call.get(HEADER) : null;
+    Boolean header = (call.get(HEADER) || call.get(NO_HEADER)) ? call.get(HEADER) : null;
     return TableFile.open(
         path,
         new ReadOptions(format(call), call.orNull(DELIMITER), header),

@@ -117,6 +117,7 @@ public final class Main {
     return FAILED;
   }
 
+  @SuppressWarnings("SystemConsoleNull") // Java 17 has no other test; newer ones are asked below.
   private static boolean isTerminal() {
     Console console = System.console();
     if (console == null || "dumb".equals(System.getenv("TERM"))) {

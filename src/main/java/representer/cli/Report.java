@@ -31,7 +31,7 @@ final class Report {
           : String.format(Locale.ROOT, "%.2e", number).replaceFirst("\\.?0*e", "e");
     }
     return value instanceof Long || value instanceof Integer
-        ? String.format(Locale.ROOT, "%,d", value)
+        ? String.format(Locale.ROOT, "%,d", ((Number) value).longValue())
         : value.toString();
   }
 
