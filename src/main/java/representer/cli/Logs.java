@@ -4,23 +4,18 @@ import org.apache.logging.log4j.Level;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.core.LoggerContext;
 import org.apache.logging.log4j.core.config.Configurator;
-import org.apache.logging.log4j.core.config.DefaultConfiguration;
-import org.apache.logging.log4j.core.config.builder.api.ConfigurationBuilder;
-import org.apache.logging.log4j.core.config.builder.api.ConfigurationBuilderFactory;
-import org.apache.logging.log4j.core.config.builder.impl.BuiltConfiguration;
+import org.apache.spark.SparkConf;
 
 /** Sets how much Spark logs, whatever log4j settings it was started with. */
 final class Logs {
   private Logs() {}
 
   static void show(boolean verbose) {
-    if (!(LogManager.getContext(false) instanceof LoggerContext context)) {
+    if (!(LogManager.getContext(false) instanceof LoggerContext)) {
       return;
     }
-    if (context.getConfiguration() instanceof DefaultConfiguration) {
-      // Finding log4j unconfigured, Spark would put its own levels in place of ours.
-      Configurator.reconfigure(toStderr());
-    }
+    // Left until later, Spark's own set-up of log4j could put its levels in place of ours.
+    new SparkConf(false).initializeLogIfNecessary(/* isInterpreter= */ false, /* silent= */ true);
     // Spark logs a stack trace at ERROR for each failed task, even for one bad cell.
     Configurator.setAllLevels(LogManager.ROOT_LOGGER_NAME, verbose ? Level.INFO : Level.FATAL);
     if (!verbose) {
@@ -29,20 +24,5 @@ final class Logs {
       Configurator.setLevel(
           "org.apache.spark.scheduler.cluster.StandaloneSchedulerBackend", Level.ERROR);
     }
-  }
-
-  private static BuiltConfiguration toStderr() {
-    ConfigurationBuilder<BuiltConfiguration> builder =
-        ConfigurationBuilderFactory.newConfigurationBuilder();
-    builder.add(
-        builder
-            .newAppender("stderr", "Console")
-            .addAttribute("target", "SYSTEM_ERR")
-            .add(
-                builder
-                    .newLayout("PatternLayout")
-                    .addAttribute("pattern", "%d{HH:mm:ss} %p %c{1}: %m%n%ex")));
-    builder.add(builder.newRootLogger(Level.FATAL).add(builder.newAppenderRef("stderr")));
-    return builder.build(false);
   }
 }

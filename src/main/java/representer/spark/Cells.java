@@ -1,6 +1,7 @@
 package representer.spark;
 
 import java.math.BigDecimal;
+import java.text.Normalizer;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** What the value of one cell means. */
 final class Cells {
   private static final Set<String> MISSING =
-      Set.of("", "NA", "N/A", "#N/A", "NaN", "nan", "NULL", "null");
+      Set.of("", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null");
   private static final Set<String> TRUE = Set.of("true", "t", "yes", "1");
   private static final Set<String> FALSE = Set.of("false", "f", "no", "0");
   private static final int MOST_QUOTED = 60;
@@ -68,8 +69,13 @@ final class Cells {
   static String canonical(Object cell) {
     double value = number(cell);
     return Double.isNaN(value)
-        ? cell.toString().strip()
+        ? word(cell)
         : BigDecimal.valueOf(value).stripTrailingZeros().toPlainString();
+  }
+
+  /** Returns a cell's text, with each accented letter in its one composed form. */
+  static String word(Object cell) {
+    return Normalizer.normalize(cell.toString().strip(), Normalizer.Form.NFC);
   }
 
   static Optional<Boolean> flag(@Nullable Object cell) {

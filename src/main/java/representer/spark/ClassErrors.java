@@ -4,6 +4,7 @@ import java.io.Serializable;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import representer.linalg.Vectors;
 
 /** Weighted sums from which come the errors of a classifier. */
 final class ClassErrors implements Serializable {
@@ -17,7 +18,7 @@ final class ClassErrors implements Serializable {
 
   /** Adds a row, given the scores whose softmax is its probabilities. */
   void add(int label, double[] scores, double weight) {
-    int best = representer.linalg.Vectors.argMax(scores);
+    int best = Vectors.argMax(scores);
     double sum = Arrays.stream(scores).map(score -> Math.exp(score - scores[best])).sum();
     known += weight;
     right += best == label ? weight : 0;

@@ -1,6 +1,7 @@
 package representer.spark;
 
 import java.io.Serializable;
+import java.util.HexFormat;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.spark.ml.linalg.Vector;
@@ -34,7 +35,7 @@ record CsvWriter(char delimiter) implements Serializable {
       return pairs(vector.toArray());
     }
     if (cell instanceof byte[] bytes) {
-      return java.util.HexFormat.of().formatHex(bytes);
+      return HexFormat.of().formatHex(bytes);
     }
     if (cell instanceof scala.collection.Iterable<?> items) {
       return items.mkString("[", ", ", "]");

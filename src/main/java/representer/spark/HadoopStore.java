@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
+import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -70,7 +71,7 @@ public final class HadoopStore implements FileStore {
       Files.move(
           local.pathToFile(from).toPath(),
           local.pathToFile(to).toPath(),
-          java.nio.file.StandardCopyOption.ATOMIC_MOVE);
+          StandardCopyOption.ATOMIC_MOVE);
     } else if (RENAMING_SCHEMES.contains(files.getUri().getScheme())) {
       FileContext.getFileContext(files.getUri(), files.getConf())
           .rename(from, to, Options.Rename.OVERWRITE);

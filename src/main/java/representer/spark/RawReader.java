@@ -159,7 +159,7 @@ final class RawReader extends Pull<RawBlock> {
       }
       return value;
     }
-    String word = cell.toString().strip();
+    String word = Cells.word(cell);
     if (!words.containsKey(word)) {
       checkClass(label, cell);
     }

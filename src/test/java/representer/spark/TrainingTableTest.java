@@ -59,6 +59,7 @@ class TrainingTableTest {
     assertThat(table.columns().numericClasses()).isFalse();
     assertThat(Tables.values(table, Block::y)).containsExactly(2, 0, 1, 0);
     assertThat(table.unlabelledRows()).isEqualTo(3);
+    assertThat(read(labelled("caf\u00e9", "cafe\u0301", "tea"), XY).columns().classes()).hasSize(2);
   }
 
   @Test
