@@ -25,6 +25,8 @@ public final class PivotedCholesky {
   }
 
   /**
+   * The independent points and their factor.
+   *
    * @param kept the chosen points, in the factor's order
    * @param leftOver the largest squared distance of any point from the span of those kept
    */

@@ -1,27 +1,29 @@
 package representer.linalg;
 
-import dev.ludovic.netlib.lapack.JavaLAPACK;
+import java.util.Arrays;
 import java.util.function.DoubleUnaryOperator;
-import org.netlib.util.intW;
+import org.apache.commons.math3.linear.Array2DRowRealMatrix;
+import org.apache.commons.math3.linear.EigenDecomposition;
+import org.apache.commons.math3.linear.RealMatrix;
 
 /**
  * The eigendecomposition of a small symmetric matrix.
  *
- * @param values ascending
+ * @param values descending
  * @param vectors one a row
  */
 public record Spectrum(double[] values, double[] vectors) {
   public static Spectrum of(double[] symmetric, int size) {
-    double[] vectors = symmetric.clone();
-    double[] values = new double[size];
-    double[] work = new double[66 * size];
-    intW status = new intW(0);
-    JavaLAPACK.getInstance()
-        .dsyev("V", "U", size, vectors, size, values, work, work.length, status);
-    if (status.val != 0) {
-      throw new ArithmeticException("an eigendecomposition did not converge");
+    RealMatrix matrix = new Array2DRowRealMatrix(size, size);
+    for (int i = 0; i < size; i++) {
+      matrix.setRow(i, Vectors.row(symmetric, i, size));
     }
-    return new Spectrum(values, vectors);
+    // Any asymmetry left by rounding would select the general algorithm.
+    EigenDecomposition eigen =
+        new EigenDecomposition(matrix.add(matrix.transpose()).scalarMultiply(0.5));
+    return new Spectrum(
+        eigen.getRealEigenvalues(),
+        Arrays.stream(eigen.getVT().getData()).flatMapToDouble(Arrays::stream).toArray());
   }
 
   /** Returns the matrix with the same eigenvectors and the function applied to each eigenvalue. */

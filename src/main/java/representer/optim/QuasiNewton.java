@@ -2,6 +2,8 @@ package representer.optim;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import representer.linalg.Vectors;
 
@@ -52,6 +54,24 @@ public final class QuasiNewton implements Descent {
     direction = Vectors.times(-1, newtonStep(trial));
     step = 1;
     return Vectors.plus(trial.point(), step, direction);
+  }
+
+  /**
+   * Changes the preconditioner, keeping the curvature learned so far. Returns the next point to
+   * try.
+   *
+   * @param solve applies the new preconditioner's inverse to each vector
+   */
+  public double[] precondition(Evaluation at, UnaryOperator<List<double[]>> solve) {
+    List<double[]> scaled =
+        solve.apply(
+            Stream.concat(pairs.stream().map(Pair::change), Stream.of(at.gradient())).toList());
+    for (int i = 0; i < pairs.size(); i++) {
+      Pair pair = pairs.get(i);
+      pairs.set(i, new Pair(pair.move(), pair.change(), scaled.get(i), pair.curvature()));
+    }
+    current = null;
+    return next(new Evaluation(at.point(), at.value(), at.gradient(), scaled.get(pairs.size())));
   }
 
   /** Stores the step's curvature if it has any. Returns false if it has none and still descends. */

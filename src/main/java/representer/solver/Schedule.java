@@ -18,6 +18,7 @@ public final class Schedule {
   private final double start;
   private int stage;
   private double stageStart;
+  private double latest;
   private double done;
   private boolean cutShort;
 
@@ -43,7 +44,7 @@ public final class Schedule {
   }
 
   public void report(String detail) {
-    double now = clock.getAsDouble();
+    double now = now();
     double spent = now - stageStart;
     double left = Math.max(slowness() * expected(stage, stage + 1) - spent, spent / 4) + later();
     done = Math.max(done, now / (now + Math.min(left, Math.max(limit - now, now / 20))));
@@ -55,9 +56,10 @@ public final class Schedule {
    * caller must then stop, and the fit counts as cut short.
    */
   public boolean isOutOfTime(double seconds) {
+    double now = now();
     double share = expected(stage, stage + 1) / expected(stage, stages.size());
     double deadline = Math.max(limit - 2 * later(), stageStart + (limit - stageStart) * share);
-    boolean out = clock.getAsDouble() + seconds > deadline;
+    boolean out = now + seconds > deadline;
     cutShort |= out;
     return out;
   }
@@ -68,16 +70,19 @@ public final class Schedule {
 
   /** Returns the seconds since the fit began. */
   public double now() {
-    return clock.getAsDouble();
+    latest = clock.getAsDouble();
+    return latest;
   }
 
   private double later() {
     return slowness() * expected(stage + 1, stages.size());
   }
 
-  /** Real seconds to each expected one, over the stages finished. */
+  /** Real seconds to each expected one: over the stages finished, or this one too if it is late. */
   private double slowness() {
-    return (stageStart - start + PRIOR_SECONDS) / (expected(0, stage) + PRIOR_SECONDS);
+    return Math.max(
+        (stageStart - start + PRIOR_SECONDS) / (expected(0, stage) + PRIOR_SECONDS),
+        (latest - start + PRIOR_SECONDS) / (expected(0, stage + 1) + PRIOR_SECONDS));
   }
 
   private double expected(int from, int to) {

@@ -37,6 +37,17 @@ public record HuberLoss(double[] corners, double[] centres, double[] clips) impl
     return sum;
   }
 
+  /** Beyond the corner it is 0; that of the quadratic through the same slope is steadier. */
+  @Override
+  public double curvature(double[] f, double[] target) {
+    double sum = 0;
+    for (int c = 0; c < f.length; c++) {
+      double residual = Math.abs(f[c] - target[c]);
+      sum += residual <= corners[c] ? 1 : corners[c] / residual;
+    }
+    return sum / f.length;
+  }
+
   /** A larger shift would give every residual the same sign. */
   @Override
   public double interceptReach(double[] f, double[] y, int at) {

@@ -14,7 +14,7 @@ public final class LogisticLoss implements Loss {
   private static final double LEAST_SHARE = 1e-9;
 
   /** A fit is surer than the class shares alone, so its loss is this much flatter. */
-  private static final double FITTED_CURVATURE = 0.1;
+  private static final double FITTED_CURVATURE = 0.03;
 
   private final int classes;
   private final double rarestLogShare;
@@ -89,6 +89,13 @@ public final class LogisticLoss implements Loss {
   @Override
   public double curvature() {
     return curvature;
+  }
+
+  @Override
+  public double curvature(double[] f, double[] target) {
+    double[] probabilities = new double[classes];
+    softmax(scores(f, classes), probabilities);
+    return Math.max(0, 1 - Vectors.dot(probabilities, probabilities)) / classes;
   }
 
   /** At the best intercept the mean probabilities are the class shares. */

@@ -17,8 +17,15 @@ public interface Loss extends Targets {
     return meanTarget.clone();
   }
 
-  /** Returns about how curved the loss is near a fit. It steers the solver, never the result. */
+  /** Returns about how curved the loss is near a good fit, before there is one. */
   default double curvature() {
+    return 1;
+  }
+
+  /**
+   * Returns the mean diagonal of the Hessian in f, or near it. It steers solvers, never results.
+   */
+  default double curvature(double[] f, double[] target) {
     return 1;
   }
 

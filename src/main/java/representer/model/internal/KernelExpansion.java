@@ -2,41 +2,19 @@ package representer.model.internal;
 
 import java.util.Map;
 import java.util.TreeMap;
-import representer.linalg.Arena;
-import representer.linalg.Matrix;
-import representer.linalg.Precision;
-import representer.linalg.Products;
 import representer.linalg.Vectors;
+import representer.space.Combination;
 import representer.space.FeatureMap;
 import representer.space.FourierFeatures;
 import representer.space.KernelSections;
 import representer.space.KernelSpec;
 import representer.space.Metric;
 
-/**
- * f(x) = intercept + coefficients . features(T x), for kernel sections or random features.
- *
- * @param coefficients one row an output
- */
-public record KernelExpansion(
-    KernelSpec kernel,
-    Metric metric,
-    FeatureMap features,
-    double[] coefficients,
-    double[] intercept)
+/** A combination of kernel sections or random features, applied to T x. */
+public record KernelExpansion(KernelSpec kernel, Metric metric, Combination combination)
     implements FittedFunction {
 
   static final String KIND = "kernel";
-
-  private static final int TILE_ROWS = 32;
-
-  public KernelExpansion {
-    int width = features.width();
-    if (coefficients.length != intercept.length * features.size()
-        || !(metric.isIdentity() || metric.matrix().length == width * width)) {
-      throw new IllegalArgumentException("the parts of a kernel expansion do not agree");
-    }
-  }
 
   static KernelExpansion restore(Stored stored) {
     KernelSpec kernel = KernelSpec.parse(stored.field("kernel"));
@@ -52,17 +30,16 @@ public record KernelExpansion(
     return new KernelExpansion(
         kernel,
         metric == null ? Metric.identity() : new Metric(metric.values()),
-        features,
-        coefficients.values(),
-        stored.array("intercept").values());
+        new Combination(features, coefficients.values(), stored.array("intercept").values()));
   }
 
   @Override
   public Stored store() {
+    FeatureMap features = combination.features();
     int width = features.width();
     Map<String, Npy> arrays = new TreeMap<>();
-    arrays.put("coefficients", new Npy(coefficients, features.size()));
-    arrays.put("intercept", new Npy(intercept, outputs()));
+    arrays.put("coefficients", new Npy(combination.coefficients(), features.size()));
+    arrays.put("intercept", new Npy(combination.intercept(), outputs()));
     if (features instanceof FourierFeatures fourier) {
       arrays.put("frequencies", new Npy(fourier.frequencies(), width));
     } else {
@@ -76,54 +53,25 @@ public record KernelExpansion(
 
   @Override
   public int outputs() {
-    return intercept.length;
+    return combination.outputs();
   }
 
   @Override
   public double[] at(double[] x) {
-    double[] values = features.at(metric.applyToPoint(x));
-    double[] f = intercept.clone();
-    for (int c = 0; c < f.length; c++) {
-      f[c] += Vectors.dot(coefficients, c * values.length, values, 0, values.length);
-    }
-    return f;
+    return combination.at(metric.applyToPoint(x));
   }
 
   @Override
   public double[] atAll(double[] x, int rows) {
-    double[] mapped = metric.apply(x);
-    double[] f = new double[rows * outputs()];
-    try (Arena arena = new Arena()) {
-      Matrix weights = arena.copyOf(Precision.DOUBLE, coefficients, outputs(), features.size());
-      Matrix tile = arena.matrix(Precision.DOUBLE, TILE_ROWS, features.size());
-      Matrix sums = arena.matrix(Precision.DOUBLE, TILE_ROWS, outputs());
-      FeatureMap.Tiler tiler = features.tiler(arena, Precision.DOUBLE, TILE_ROWS);
-      for (int from = 0; from < rows; from += TILE_ROWS) {
-        int count = Math.min(TILE_ROWS, rows - from);
-        tiler.fill(mapped, from, tile.rowRange(0, count));
-        Products.multiply(
-            1, tile.rowRange(0, count), false, weights, true, 0, sums.rowRange(0, count));
-        sums.rowRange(0, count).readAll(f, from * outputs());
-      }
-    }
-    for (int i = 0; i < f.length; i++) {
-      f[i] += intercept[i % outputs()];
-    }
-    return f;
+    return combination.atAll(metric.apply(x), rows);
   }
 
   @Override
   public double[] jacobian(double[] x) {
-    int width = x.length;
-    int size = features.size();
-    double[] slopes = Vectors.transpose(features.gradients(metric.applyToPoint(x)), size, width);
-    double[] jacobian = new double[outputs() * width];
-    double[] gradient = new double[width];
+    double[] jacobian = combination.jacobian(metric.applyToPoint(x));
     for (int c = 0; c < outputs(); c++) {
-      for (int k = 0; k < width; k++) {
-        gradient[k] = Vectors.dot(coefficients, c * size, slopes, k * size, size);
-      }
-      System.arraycopy(metric.applyToPoint(gradient), 0, jacobian, c * width, width);
+      double[] gradient = metric.applyToPoint(Vectors.row(jacobian, c, x.length));
+      System.arraycopy(gradient, 0, jacobian, c * x.length, x.length);
     }
     return jacobian;
   }

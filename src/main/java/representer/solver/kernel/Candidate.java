@@ -14,7 +14,7 @@ final class Candidate {
   /** Validation needs only enough accuracy to rank lambdas. */
   private static final double VALIDATION_TOLERANCE = 1e-3;
 
-  enum Status {
+  private enum Status {
     RUNNING,
     DONE,
     /** Rounding keeps it from getting any better. */
@@ -23,7 +23,7 @@ final class Candidate {
 
   private final double lambda;
   private final int heldOut;
-  private final Preconditioner preconditioner;
+  private Preconditioner preconditioner;
   private final boolean squared;
   private final double tolerance;
   private final List<Trace> history = new ArrayList<>();
@@ -54,7 +54,7 @@ final class Candidate {
     history.add(new Trace(best.at().value(), best.scores().meanLoss(), best.gap()));
     if (best.gap() <= tolerance || (heldOut != Folds.NONE && hasSettled())) {
       status = Status.DONE;
-    } else if (hasStalled()) {
+    } else if (hasStoppedImproving()) {
       status = Status.STALLED;
     } else {
       trial = descent.next(reading.at());
@@ -68,6 +68,12 @@ final class Candidate {
     history.clear();
     descent = newDescent();
     status = Status.RUNNING;
+  }
+
+  /** Goes on from the best point under another preconditioner. Squared loss never needs one. */
+  void precondition(Preconditioner replacement) {
+    preconditioner = replacement;
+    trial = ((QuasiNewton) descent).precondition(best().at(), replacement::solve);
   }
 
   /** Says whether the objective and the held-out loss have both stopped moving. */
@@ -88,7 +94,7 @@ final class Candidate {
                             <= (squared ? 1 : 3) * tolerance * now.heldOutLoss());
   }
 
-  private boolean hasStalled() {
+  private boolean hasStoppedImproving() {
     int passes = squared ? 10 : 30;
     return history.size() > passes
         && ago(0).gap() > 0.9 * ago(passes).gap()
@@ -119,8 +125,12 @@ final class Candidate {
     return trial;
   }
 
-  Status status() {
-    return status;
+  boolean isDone() {
+    return status == Status.DONE;
+  }
+
+  boolean hasStalled() {
+    return status == Status.STALLED;
   }
 
   Reading best() {

@@ -16,6 +16,7 @@ import representer.linalg.Vectors;
 import representer.solver.Problem;
 import representer.solver.Schedule;
 import representer.solver.tuning.Scores;
+import representer.space.Combination;
 import representer.space.Kernel;
 import representer.space.KernelSections;
 
@@ -136,9 +137,7 @@ final class ExactMachine implements Machine {
     double norm = Math.max(0, Vectors.dot(fit.coefficients(), values) / 2);
     double objective = loss + lambda * norm;
     return new Solution(
-        sections,
-        fit.coefficients(),
-        fit.intercept(),
+        new Combination(sections, fit.coefficients(), fit.intercept()),
         objective,
         norm,
         Solution.relative(excess, objective),

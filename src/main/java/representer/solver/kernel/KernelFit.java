@@ -108,12 +108,7 @@ final class KernelFit {
   }
 
   private KernelExpansion expansion(Choice choice, Solution solution) {
-    return new KernelExpansion(
-        choice.kernel(),
-        machines.metric(),
-        solution.features(),
-        solution.coefficients(),
-        solution.intercept());
+    return new KernelExpansion(choice.kernel(), machines.metric(), solution.function());
   }
 
   private Outcome outcome(Choice choice, Solution solution) {
@@ -141,7 +136,7 @@ final class KernelFit {
         choice.lambda(),
         solution.objective(),
         solution.norm(),
-        solution.features().size(),
+        solution.function().features().size(),
         solution.gap(),
         details,
         validation.orElse(null),

@@ -115,9 +115,11 @@ record KernelPlan(Problem problem, List<KernelSpec> kernels, Shape full) {
   /** About the square root of n centres lose no accuracy in theory; the factor is from practice. */
   private static int autoSize(Problem problem) {
     double wanted = 30 * Math.sqrt((double) problem.sampler().distinctPoints());
-    return problem.loss().isSquared()
-        ? (int) Math.max(4096, Math.min(8192, 512 * Math.round(wanted / 512)))
-        : 4096;
+    if (!problem.loss().isSquared()) {
+      // These take many more passes, each of which costs more with every output.
+      return problem.loss().outputs() > 4 ? 2048 : 4096;
+    }
+    return (int) Math.max(4096, Math.min(8192, 512 * Math.round(wanted / 512)));
   }
 
   private static KernelPlan exact(Problem problem) {

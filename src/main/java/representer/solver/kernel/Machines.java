@@ -1,6 +1,5 @@
 package representer.solver.kernel;
 
-import java.util.function.Function;
 import representer.BadInputException;
 import representer.data.Sample;
 import representer.linalg.Arena;
@@ -33,14 +32,19 @@ record Machines(Schedule schedule, Metric metric) {
     Problem problem = shape.problem().map(metric);
     Kernel kernel = spec.build();
     boolean exact = shape.approximation().equals(KernelOptions.EXACT);
-    Function<Arena, Basis> basis =
-        arena ->
-            shape.isFourier()
-                ? Basis.fourier(problem, kernel, shape.size())
-                : Basis.nystrom(problem, schedule, arena, kernel, shape.size(), exact);
     // An odd number of random features has a cosine without its sine.
     double radius = shape.isFourier() ? 1 + 1.0 / shape.size() : squaredRadius(problem, spec);
-    return new SpanMachine(problem, schedule, shape, basis, radius);
+    Arena arena = new Arena();
+    try {
+      Basis basis =
+          shape.isFourier()
+              ? Basis.fourier(problem, kernel, shape.size())
+              : Basis.nystrom(problem, schedule, arena, kernel, shape.size(), exact);
+      return new SpanMachine(new SpanObjective(problem, basis, radius), schedule, shape, arena);
+    } catch (Throwable failure) {
+      arena.close();
+      throw failure;
+    }
   }
 
   /** Returns a bound on k(x, x) over the rows, and refuses a kernel that would overflow. */

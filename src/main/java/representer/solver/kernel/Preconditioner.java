@@ -24,7 +24,7 @@ final class Preconditioner {
   Preconditioner(Problem problem, Arena arena, SampleGram gram, double lambda, double leastRidge) {
     this.gram = gram;
     this.lambda = lambda;
-    curvature = problem.loss().curvature();
+    curvature = gram.curvature();
     size = gram.centre().length;
     factor = arena.matrix(gram.precision(), size + 1, size + 1);
     double tried = Math.max(lambda / curvature, leastRidge);

@@ -50,8 +50,7 @@ final class Rounding {
   }
 
   /** The Gram matrix's errors must stay well below the ridge that is added to it. */
-  Precision ofGram(double lambda) {
-    double ridge = lambda / problem.loss().curvature();
+  Precision ofGram(double ridge) {
     return ridge >= leastRidge(Precision.FLOAT) ? Precision.FLOAT : Precision.DOUBLE;
   }
 

@@ -26,6 +26,7 @@ final class SampleGram implements AutoCloseable {
   private final Schedule schedule;
   private final Basis basis;
   private final Sample sample;
+  private final Curvatures curvatures;
   private final Precision precision;
   private final double[] offset;
   private final int size;
@@ -40,12 +41,14 @@ final class SampleGram implements AutoCloseable {
       Schedule schedule,
       Basis basis,
       Sample sample,
+      Curvatures curvatures,
       Precision precision,
       double[] offset) {
     this.problem = problem;
     this.schedule = schedule;
     this.basis = basis;
     this.sample = sample;
+    this.curvatures = curvatures;
     this.precision = precision;
     this.offset = offset;
     size = basis.size();
@@ -57,7 +60,8 @@ final class SampleGram implements AutoCloseable {
   void include(IntPredicate folds) {
     int[] points =
         IntStream.range(0, sample.size())
-            .filter(i -> !included[i] && folds.test(sample.folds()[i]))
+            .filter(
+                i -> !included[i] && curvatures.relative()[i] > 0 && folds.test(sample.folds()[i]))
             .toArray();
     if (points.length == 0) {
       return;
@@ -115,7 +119,7 @@ final class SampleGram implements AutoCloseable {
     }
     double[] line = new double[columns()];
     for (int i = 0; i < chunk.length; i++) {
-      double relative = sample.weights()[chunk[i]] / unit();
+      double relative = sample.weights()[chunk[i]] * curvatures.relative()[chunk[i]] / unit();
       if (relative != 1) {
         rows.read(i, line, 0);
         rows.write(i, Vectors.times(Math.sqrt(relative), line), 0);
@@ -133,6 +137,10 @@ final class SampleGram implements AutoCloseable {
 
   boolean isEmpty() {
     return weight == 0;
+  }
+
+  double curvature() {
+    return curvatures.mean();
   }
 
   double weight() {

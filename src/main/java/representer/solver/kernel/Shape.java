@@ -46,8 +46,8 @@ record Shape(Problem problem, String approximation, int size, boolean direct, in
                 Math.min(
                     Sampler.CAPACITY, Math.max(2 * rank, MOST_SAMPLE_CELLS / problem.width())));
     if (!problem.loss().isSquared()) {
-      // The loss's curvature varies by row, which a larger sample would not capture.
-      return Math.min(most, Math.max(2048, rank));
+      // It is thinned to the points where the loss is curved.
+      return Math.min(most, 8 * curvedPoints(rank));
     }
     return IntStream.of(2, 3, 4, 6, 8, 12, 16, 32, 128)
         .mapToObj(times -> Math.min(most, times * Math.max(rank, 256)))
@@ -57,6 +57,27 @@ record Shape(Problem problem, String approximation, int size, boolean direct, in
                     gramSeconds(rank, rows)
                         + solves() * passes(rank, rows) * passSeconds(points, rank, 1)))
         .orElseThrow();
+  }
+
+  /** Returns how many points a preconditioner keeps when the loss's curvature varies by row. */
+  static int curvedPoints(int rank) {
+    return Math.max(2048, 2 * rank);
+  }
+
+  /** Returns the passes that cost as much as measuring the curvature and factoring again. */
+  int passesPerReweighting(int rank, int candidates) {
+    long points = problem.sampler().distinctPoints();
+    double seconds =
+        gramSeconds(rank, gramPoints(rank))
+            + Math.pow(rank, 3) / 3 / FLOAT_FLOPS
+            + passSeconds(sampleSize(rank), rank, 1);
+    return (int) Math.max(4, seconds / passSeconds(points, rank, candidates));
+  }
+
+  private int gramPoints(int rank) {
+    return problem.loss().isSquared()
+        ? sampleSize(rank)
+        : Math.min(sampleSize(rank), curvedPoints(rank));
   }
 
   /** Each step of conjugate gradient shrinks the gap by about rank / sample. */
@@ -78,7 +99,7 @@ record Shape(Problem problem, String approximation, int size, boolean direct, in
     double factor = isFourier() ? 0 : Math.pow(size, 3) / 3;
     return direct
         ? seconds(4.0 * size * size * (problem.width() + 50), DOUBLE_FLOPS)
-        : seconds(factor, DOUBLE_FLOPS) + gramSeconds(size, sampleSize(size));
+        : seconds(factor, DOUBLE_FLOPS) + gramSeconds(size, gramPoints(size));
   }
 
   /** Returns the time to validate this many lambdas. */
@@ -147,9 +168,7 @@ record Shape(Problem problem, String approximation, int size, boolean direct, in
   }
 
   private long sampleBytes(int rows) {
-    return rows
-        * (200
-            + 3L * Double.BYTES * (problem.width() + (problem.loss().isSquared() ? outputs() : 0)));
+    return rows * (200 + 3L * Double.BYTES * (problem.width() + problem.census().labels().width()));
   }
 
   private int columns() {

@@ -1,21 +1,18 @@
 package representer.solver.kernel;
 
 import representer.linalg.Precision;
-import representer.space.FeatureMap;
+import representer.space.Combination;
 
 /**
  * A fitted combination of features.
  *
- * @param coefficients one row an output
  * @param norm half the squared RKHS norm
  * @param gap a proved bound on (objective - its minimum) / objective
  * @param coversAllRows whether that minimum is over the whole RKHS, not just the features' span
  * @param precision of the features in the pass that gave the gap
  */
 record Solution(
-    FeatureMap features,
-    double[] coefficients,
-    double[] intercept,
+    Combination function,
     double objective,
     double norm,
     double gap,

@@ -7,9 +7,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.Objects;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 import representer.data.Folds;
 import representer.data.Sample;
 import representer.data.Targets;
@@ -20,6 +19,7 @@ import representer.solver.Problem;
 import representer.solver.Schedule;
 import representer.solver.tuning.Baseline;
 import representer.solver.tuning.Scores;
+import representer.space.LogisticLoss;
 
 /**
  * Fits over the span of a basis, under any loss, by passes over all rows: conjugate gradient for
@@ -27,62 +27,52 @@ import representer.solver.tuning.Scores;
  * folds share each pass.
  */
 final class SpanMachine implements Machine {
-  private final Arena arena = new Arena();
+  private final Arena arena;
   private final Problem problem;
   private final Schedule schedule;
   private final Shape shape;
   private final Basis basis;
   private final SpanObjective objective;
-  private final Rounding rounding;
   private final Baseline baseline;
   private final Sample sample;
-  private @Nullable SampleGram latestGram;
+  private final Rounding rounding;
+  private final Hessians hessians;
 
   /** The best points of validation, which later fits start from. */
   private final Map<Fit, double[]> found = new HashMap<>();
 
   private record Fit(double lambda, int heldOut) {}
 
-  /**
-   * Builds the basis, and draws the preconditioner's sample.
-   *
-   * @param squaredRadius a bound on k(x, x) over the rows
-   */
-  SpanMachine(
-      Problem problem,
-      Schedule schedule,
-      Shape shape,
-      Function<Arena, Basis> bases,
-      double squaredRadius) {
-    this.problem = problem;
+  /** Draws the preconditioner's sample. Closing it closes the arena, which holds the basis. */
+  SpanMachine(SpanObjective objective, Schedule schedule, Shape shape, Arena arena) {
+    this.objective = objective;
     this.schedule = schedule;
     this.shape = shape;
-    boolean built = false;
-    try {
-      basis = bases.apply(arena);
-      objective = new SpanObjective(problem, basis, squaredRadius);
-      baseline = Baseline.of(problem.rows(), problem.loss(), problem.scheme());
-      Targets targets = problem.loss().isSquared() ? problem.loss() : Targets.none();
-      sample = problem.sampler().draw(problem.rows(), shape.sampleSize(basis.size()), targets);
-      rounding = new Rounding(problem, basis, sample.size());
-      built = true;
-    } finally {
-      if (!built) {
-        arena.close();
-      }
+    this.arena = arena;
+    problem = objective.problem();
+    basis = objective.basis();
+    baseline = Baseline.of(problem.rows(), problem.loss(), problem.scheme());
+    // Logistic loss's curvature does not depend on the label.
+    Targets targets = problem.loss() instanceof LogisticLoss ? Targets.none() : problem.loss();
+    sample = problem.sampler().draw(problem.rows(), shape.sampleSize(basis.size()), targets);
+    rounding = new Rounding(problem, basis, sample.size());
+    hessians =
+        new Hessians(
+            problem, schedule, basis, sample, rounding, offset(problem.scheme().reserved()));
+    if (!problem.loss().isSquared()) {
+      hessians.reweight(curvaturesAt(objective.constant(offset(Folds.NONE))));
     }
   }
 
   @Override
   public List<Scores> validate(double[] lambdas) {
     int folds = problem.scheme().folds();
+    int step = shape.lambdasPerPass();
     List<Scores> scores = new ArrayList<>();
     for (int from = 0;
         from < lambdas.length && (from == 0 || !schedule.isOutOfTime(0));
-        from += shape.lambdasPerPass()) {
-      double[] batch =
-          Arrays.copyOfRange(
-              lambdas, from, Math.min(from + shape.lambdasPerPass(), lambdas.length));
+        from += step) {
+      double[] batch = Arrays.copyOfRange(lambdas, from, Math.min(from + step, lambdas.length));
       List<Reading> readings = run(batch, IntStream.range(0, folds).toArray());
       for (int i = 0; i < batch.length; i++) {
         scores.add(
@@ -97,11 +87,8 @@ final class SpanMachine implements Machine {
   @Override
   public Solution solve(double lambda, int heldOut) {
     Reading best = run(new double[] {lambda}, new int[] {heldOut}).get(0);
-    List<double[]> point = List.of(best.at().point());
     return new Solution(
-        basis.features(),
-        objective.coefficients(point),
-        objective.intercepts(point),
+        objective.function(best.at().point()),
         best.at().value(),
         best.norm(),
         best.gap(),
@@ -111,42 +98,36 @@ final class SpanMachine implements Machine {
 
   /** Returns the best reading for each lambda and fold, the folds varying fastest. */
   private List<Reading> run(double[] lambdas, int[] folds) {
-    double least = Arrays.stream(lambdas).min().orElseThrow();
     // With one fold, keeping it out of the sample lets a fit start from the sample's own.
-    int excluded = folds.length == 1 ? folds[0] : Folds.NONE;
-    SampleGram gram = gram(least);
-    gram.include(fold -> Folds.trains(fold, excluded));
-    boolean sampleIsFair = folds.length == 1 && !gram.isEmpty();
-    if (gram.isEmpty()) {
-      gram.include(fold -> true);
-    }
-    try (Arena factors = new Arena()) {
-      List<Candidate> candidates = new ArrayList<>();
-      for (double lambda : lambdas) {
-        Preconditioner preconditioner =
-            new Preconditioner(
-                problem, factors, gram, lambda, rounding.leastRidge(gram.precision()));
-        for (int fold : folds) {
-          candidates.add(
-              new Candidate(
-                  problem,
-                  lambda,
-                  fold,
-                  preconditioner,
-                  start(lambda, fold, preconditioner, sampleIsFair)));
-        }
+    int leftOut = folds.length == 1 ? folds[0] : Folds.NONE;
+    boolean fromSample =
+        problem.loss().isSquared()
+            && folds.length == 1
+            && Arrays.stream(sample.folds()).anyMatch(fold -> Folds.trains(fold, leftOut));
+    List<Candidate> candidates = new ArrayList<>();
+    Map<Double, Preconditioner> preconditioners = hessians.precondition(lambdas, leftOut);
+    for (double lambda : lambdas) {
+      Preconditioner preconditioner = Objects.requireNonNull(preconditioners.get(lambda));
+      for (int fold : folds) {
+        candidates.add(
+            new Candidate(
+                problem,
+                lambda,
+                fold,
+                preconditioner,
+                start(lambda, fold, preconditioner, fromSample)));
       }
-      iterate(candidates, rounding.ofPasses(least));
-      candidates.forEach(c -> found.put(new Fit(c.lambda(), c.heldOut()), c.best().at().point()));
-      return candidates.stream().map(Candidate::best).toList();
     }
+    iterate(candidates, rounding.ofPasses(Arrays.stream(lambdas).min().orElseThrow()), leftOut);
+    candidates.forEach(c -> found.put(new Fit(c.lambda(), c.heldOut()), c.best().at().point()));
+    return candidates.stream().map(Candidate::best).toList();
   }
 
-  private void iterate(List<Candidate> candidates, Precision first) {
+  private void iterate(List<Candidate> candidates, Precision first, int leftOut) {
     Precision precision = first;
-    List<Candidate> running = candidates;
-    int most = problem.settings().get(FitOptions.MAX_ITER);
-    for (int pass = 1; !running.isEmpty(); pass++) {
+    List<Candidate> running = new ArrayList<>(candidates);
+    int nextReweighting = shape.passesPerReweighting(basis.size(), candidates.size());
+    for (int pass = 1; ; pass++) {
       double start = schedule.now();
       List<Reading> readings = objective.read(running, precision);
       for (int i = 0; i < running.size(); i++) {
@@ -155,29 +136,39 @@ final class SpanMachine implements Machine {
       double gap = running.stream().mapToDouble(c -> c.best().gap()).max().orElseThrow();
       schedule.report(String.format(Locale.ROOT, "pass %d, gap %.1e", pass, gap));
       boolean retry =
-          precision == Precision.FLOAT
-              && running.stream().anyMatch(c -> c.status() == Candidate.Status.STALLED);
-      running =
-          running.stream()
-              .filter(
-                  c ->
-                      c.status() == Candidate.Status.RUNNING
-                          || (retry && c.status() == Candidate.Status.STALLED))
-              .toList();
-      if (pass > most || (!running.isEmpty() && schedule.isOutOfTime(schedule.now() - start))) {
+          precision == Precision.FLOAT && running.stream().anyMatch(Candidate::hasStalled);
+      running.removeIf(c -> c.isDone() || (c.hasStalled() && !retry));
+      if (running.isEmpty()
+          || pass > problem.settings().get(FitOptions.MAX_ITER)
+          || schedule.isOutOfTime(schedule.now() - start)) {
         return;
       }
       if (retry) {
         precision = Precision.DOUBLE;
         running.forEach(Candidate::restart);
+      } else if (pass >= nextReweighting && !problem.loss().isSquared()) {
+        reweight(running, leftOut);
+        nextReweighting = 2 * pass;
       }
     }
   }
 
+  /** Rebuilds the preconditioners from the loss's curvature at the middle candidate. */
+  private void reweight(List<Candidate> running, int leftOut) {
+    hessians.reweight(curvaturesAt(running.get(running.size() / 2).best().at().point()));
+    double[] lambdas = running.stream().mapToDouble(Candidate::lambda).distinct().toArray();
+    Map<Double, Preconditioner> preconditioners = hessians.precondition(lambdas, leftOut);
+    running.forEach(c -> c.precondition(Objects.requireNonNull(preconditioners.get(c.lambda()))));
+  }
+
+  private Curvatures curvaturesAt(double[] point) {
+    return Curvatures.at(
+        objective.function(point), problem.loss(), sample, Shape.curvedPoints(basis.size()));
+  }
+
   /** No start has seen the labels of the fold that it will be scored on. */
   private double[] start(
-      double lambda, int heldOut, Preconditioner preconditioner, boolean sampleIsFair) {
-    boolean fromSample = sampleIsFair && sample.outputs() > 0;
+      double lambda, int heldOut, Preconditioner preconditioner, boolean fromSample) {
     if (fromSample && sample.leastChance() == 1) {
       return preconditioner.sampleFit();
     }
@@ -191,27 +182,6 @@ final class SpanMachine implements Machine {
             () -> fromSample ? preconditioner.sampleFit() : objective.constant(offset(heldOut)));
   }
 
-  /** A float matrix is kept for lambdas up to ten times too small, which only costs passes. */
-  private SampleGram gram(double lambda) {
-    if (latestGram != null
-        && latestGram.precision() == Precision.FLOAT
-        && rounding.ofGram(10 * lambda) == Precision.DOUBLE) {
-      latestGram.close();
-      latestGram = null;
-    }
-    if (latestGram == null) {
-      latestGram =
-          new SampleGram(
-              problem,
-              schedule,
-              basis,
-              sample,
-              rounding.ofGram(lambda),
-              offset(problem.scheme().reserved()));
-    }
-    return latestGram;
-  }
-
   private double[] offset(int heldOut) {
     return problem.hasIntercept()
         ? baseline.constant(heldOut)
@@ -220,9 +190,7 @@ final class SpanMachine implements Machine {
 
   @Override
   public void close() {
-    if (latestGram != null) {
-      latestGram.close();
-    }
+    hessians.close();
     arena.close();
   }
 }

@@ -9,6 +9,7 @@ import representer.linalg.Precision;
 import representer.linalg.Vectors;
 import representer.optim.Evaluation;
 import representer.solver.Problem;
+import representer.space.Combination;
 
 /**
  * The objective over a basis's span, and its certificate. A point has one row an output: the
@@ -114,8 +115,13 @@ record SpanObjective(Problem problem, Basis basis, double squaredRadius) {
     return scaled;
   }
 
+  Combination function(double[] point) {
+    return new Combination(
+        basis.features(), coefficients(List.of(point)), intercepts(List.of(point)));
+  }
+
   /** Returns the points' coefficients of the features themselves, stacked. */
-  double[] coefficients(List<double[]> points) {
+  private double[] coefficients(List<double[]> points) {
     int size = basis.size();
     int outputs = problem.loss().outputs();
     double[] stacked = new double[points.size() * outputs * size];
@@ -126,7 +132,7 @@ record SpanObjective(Problem problem, Basis basis, double squaredRadius) {
     return basis.unwhiten(stacked);
   }
 
-  double[] intercepts(List<double[]> points) {
+  private double[] intercepts(List<double[]> points) {
     int size = basis.size();
     return points.stream()
         .flatMapToDouble(

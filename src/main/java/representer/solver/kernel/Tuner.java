@@ -105,11 +105,14 @@ final class Tuner {
     return walk.result();
   }
 
-  /** Returns the best lambda for the fit itself. A flatter loss calls for a smaller one. */
+  /**
+   * Returns the best lambda for the fit itself. Under logistic loss it is below the guess, and is
+   * approached from above, where solves are quick.
+   */
   Choice lambda(Machine machine, Choice guess) {
-    int start = guess.level() + LambdaGrid.levels(plan.problem().loss().curvature());
+
     return LambdaGrid.of(plan.problem(), schedule, guess.kernel(), sample)
-        .search(machine, guess.kernel(), start, plan.lambdaReach(), 1);
+        .search(machine, guess.kernel(), guess.level(), plan.lambdaReach(), 1);
   }
 
   private LambdaGrid grid(KernelSpec kernel) {

@@ -51,7 +51,7 @@ public record Scheme(String name, int folds, int parts, boolean given) {
     int parts = points > PLENTY ? 2 * FOLDS : FOLDS;
     double[] shares = census.classShares();
     double rarest = shares.length == 2 ? Arrays.stream(shares).min().orElseThrow() : 1;
-    if (points >= parts * ENOUGH_POINTS && rarest * points >= parts * ENOUGH_OF_A_CLASS) {
+    if (points >= (long) parts * ENOUGH_POINTS && rarest * points >= parts * ENOUGH_OF_A_CLASS) {
       return new Scheme(100 / parts + "% hold-out", 1, parts, false);
     }
     int folds = (int) Math.min(FOLDS, points);
