@@ -34,6 +34,8 @@ class QuickstartTest {
             .through(link)
             .in(elsewhere)
             .run("run", JOBS.resolve("quickstart.conf"), "--set", "model=" + model, "--json");
+    // JUnit warns of a link that leads out of its temporary folder.
+    Files.delete(link);
   }
 
   @Test
