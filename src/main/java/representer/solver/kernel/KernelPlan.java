@@ -131,7 +131,7 @@ record KernelPlan(Problem problem, List<KernelSpec> kernels, Shape full) {
               "an exact fit takes at most %,d distinct rows, and about %,d would need %s of memory: use --approximation nystrom",
               Limits.KERNEL_SIZE,
               points,
-              bytes(16.0 * points * points)));
+              bytes((long) (16.0 * points * points))));
     }
     int size = (int) points;
     if (problem.loss().isSquared()) {
@@ -186,7 +186,7 @@ record KernelPlan(Problem problem, List<KernelSpec> kernels, Shape full) {
     return this;
   }
 
-  private static String bytes(double count) {
+  private static String bytes(long count) {
     return count < 1e9
         ? String.format(Locale.ROOT, "%.0f MB", count / 1e6)
         : String.format(Locale.ROOT, "%,.1f GB", count / 1e9);
@@ -245,7 +245,8 @@ record KernelPlan(Problem problem, List<KernelSpec> kernels, Shape full) {
     double affordable = TUNING_SAMPLE * Math.cbrt(timeLimit(problem) / 30);
     return (int)
         Math.min(
-            problem.sampler().distinctPoints(), Math.max(200, Math.min(TUNING_SAMPLE, affordable)));
+            problem.sampler().distinctPoints(),
+            (long) Math.max(200, Math.min(TUNING_SAMPLE, affordable)));
   }
 
   /** Returns a cheaper machine for all rows, under squared loss. */
