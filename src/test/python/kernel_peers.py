@@ -20,7 +20,14 @@ weight = np.r_[random.integers(1, 4, TRAIN), np.zeros(20)]
 x = StandardScaler().fit(raw, sample_weight=weight).transform(raw)
 y = (np.sin(2 * x[:, 0]) + x[:, 1] * x[:, 2] + 0.3 * random.normal(size=len(x))).round(4)
 band = np.digitize(y, [-0.5, 0.5])
-columns = {"x1": raw[:, 0], "x2": raw[:, 1], "x3": raw[:, 2], "y": y, "band": band, "weight": weight}
+columns = {
+    "x1": raw[:, 0],
+    "x2": raw[:, 1],
+    "x3": raw[:, 2],
+    "y": y,
+    "band": band,
+    "weight": weight,
+}
 
 kernels = {
     "gaussian": RBF(BANDWIDTH),

@@ -33,6 +33,13 @@ public record Folds(int parts, int heldOut, long[] dealtKeys, int[] dealtParts)
         dealt.values().stream().mapToInt(Integer::intValue).toArray());
   }
 
+  /** Takes every row out of its fold. */
+  public static Block clear(Block block) {
+    int[] folds = new int[block.rows()];
+    Arrays.fill(folds, NONE);
+    return block.withFolds(folds);
+  }
+
   /** Says whether a row of this fold is trained on while another, or none, is held out. */
   public static boolean trains(int fold, int heldOut) {
     return heldOut == NONE || fold != heldOut;

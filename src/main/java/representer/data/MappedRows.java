@@ -20,6 +20,11 @@ record MappedRows(Rows source, BlockMap map) implements Rows {
     return source.localTasks();
   }
 
+  @Override
+  public int parallelism() {
+    return source.parallelism();
+  }
+
   private record MappedPass<A extends Serializable>(Pass<A> pass, BlockMap map) implements Pass<A> {
     @Override
     public A sum(Iterator<Block> blocks) {

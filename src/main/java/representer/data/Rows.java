@@ -13,6 +13,11 @@ public interface Rows {
   /** Returns how many tasks run at once in this process, sharing the driver's memory. */
   int localTasks();
 
+  /** Returns how many tasks run at once in all. It steers estimates of time, never results. */
+  default int parallelism() {
+    return Runtime.getRuntime().availableProcessors();
+  }
+
   /** Returns a view in which every block goes through {@code map} as a pass reads it. */
   default Rows map(BlockMap map) {
     return new MappedRows(this, map);

@@ -58,6 +58,19 @@ public record Sample(
     return Arrays.stream(weights).sum();
   }
 
+  /** Returns its first points, of which a fold column can make several from one distinct row. */
+  public Sample first(int most) {
+    int count = Math.min(most, size());
+    return new Sample(
+        Arrays.copyOf(x, count * width()),
+        Arrays.copyOf(targets, count * outputs()),
+        Arrays.copyOf(scatter, count),
+        Arrays.copyOf(weights, count),
+        Arrays.copyOf(folds, count),
+        Arrays.copyOf(keys, count),
+        leastChance);
+  }
+
   /** Returns the features of each distinct point once. */
   public double[] distinctX() {
     int[] firsts =

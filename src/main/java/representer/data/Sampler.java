@@ -41,6 +41,11 @@ public final class Sampler {
         : Math.round(CAPACITY / (overall[CAPACITY] / 0x1p63));
   }
 
+  /** Returns the distinct points of the rarest class, counting no further than about a thousand. */
+  public int rarestClassPoints() {
+    return keysByClass().stream().mapToInt(keys -> keys.length).min().orElseThrow();
+  }
+
   /** Returns each class's smallest keys, ascending. Rows without classes count as one class. */
   List<long[]> keysByClass() {
     return byClass.isEmpty()

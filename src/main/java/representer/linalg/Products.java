@@ -5,6 +5,13 @@ public final class Products {
   /** Large enough for BLAS to reach its peak, small enough to share among cores. */
   private static final int TILE = 1024;
 
+  private static final int SMALLEST_TILE = 256;
+  private static final int LARGEST_TILE = 2304;
+
+  private static final int THIN = 32;
+  private static final int STRIP_ROWS = 16;
+  private static final int SMALL_PRODUCT = 1_000_000;
+
   private Products() {}
 
   /** c = alpha op(a) op(b) + beta c, on the calling thread, as a task should. */
@@ -21,6 +28,33 @@ public final class Products {
     }
     if (inner > 0 && c.rows() > 0 && c.columns() > 0) {
       Backend.blas().gemm(alpha, a, flipA, b, flipB, beta, c);
+    }
+  }
+
+  /**
+   * c = a b, on the calling thread, where a has few columns, as when points are projected. Such a
+   * product is all writing. OpenBLAS does it up to three times faster in pieces small enough for
+   * its direct kernel, which neither packs the operands nor clears c first.
+   */
+  public static void project(Matrix a, Matrix b, Matrix c) {
+    if (a.columns() > THIN) {
+      multiply(1, a, false, b, false, 0, c);
+      return;
+    }
+    int most = SMALL_PRODUCT / (STRIP_ROWS * a.columns()) & -64;
+    for (int column = 0; column < c.columns(); column += most) {
+      int width = Math.min(most, c.columns() - column);
+      for (int row = 0; row < c.rows(); row += STRIP_ROWS) {
+        int height = Math.min(STRIP_ROWS, c.rows() - row);
+        multiply(
+            1,
+            a.rowRange(row, height),
+            false,
+            b.columnRange(column, width),
+            false,
+            0,
+            c.block(row, column, height, width));
+      }
     }
   }
 
@@ -54,7 +88,12 @@ public final class Products {
     if ((flip ? a.columns() : a.rows()) != size || c.columns() != size) {
       throw new IllegalArgumentException("the operands of a product do not agree");
     }
-    int tiles = (size + TILE - 1) / TILE + (size > TILE / 4 && size <= TILE ? 1 : 0);
+    // The fewest tiles that keep every core busy: BLAS packs each one's operands afresh.
+    int forCores = (int) Math.ceil(Math.sqrt(2.0 * Runtime.getRuntime().availableProcessors()));
+    int tiles =
+        Math.max(
+            (size + LARGEST_TILE - 1) / LARGEST_TILE,
+            Math.min(forCores, (size + SMALLEST_TILE - 1) / SMALLEST_TILE));
     Parallel.forEach(
         tiles * (tiles + 1) / 2,
         index -> {

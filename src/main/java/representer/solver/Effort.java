@@ -27,6 +27,11 @@ public final class Effort {
       public int localTasks() {
         return rows.localTasks();
       }
+
+      @Override
+      public int parallelism() {
+        return rows.parallelism();
+      }
     };
   }
 

@@ -17,6 +17,8 @@ import representer.space.Loss;
 
 /** The fit when there is nothing to learn: the label is constant, or every feature is. */
 public final class InterceptOnly {
+  private static final int MOST_PASSES = 100;
+
   private InterceptOnly() {}
 
   public static boolean suits(Problem problem) {
@@ -44,7 +46,7 @@ public final class InterceptOnly {
               ? Vectors.dot(gradient, gradient) / 2
               : Arrays.stream(gradient).map(Math::abs).sum() * sums[outputs + 1];
       if (excess <= problem.tolerance() * value
-          || iteration == problem.settings().get(FitOptions.MAX_ITER)) {
+          || iteration == Math.min(MOST_PASSES, problem.settings().get(FitOptions.MAX_ITER))) {
         return outcome(problem, constant, value, Math.min(1, excess / value), "no feature varies");
       }
       constant = descent.next(new Evaluation(constant, value, gradient, gradient));

@@ -48,6 +48,8 @@ final class Losses {
           deviations[c] > 0
               ? HuberLoss.MAD_TO_DEVIATION * deviations[c]
               : census.labels().deviation(c);
+      // A constant label has neither, and any corner above 0 will do.
+      deviations[c] = deviations[c] > 0 ? deviations[c] : Math.max(1, Math.abs(medians[c]));
     }
     return new HuberLoss(
         Arrays.stream(deviations)

@@ -84,6 +84,11 @@ public record Outcome(
               "the fit stopped at a gap of %.2g, above --tol; raise --max-iter, --lambda or --tol",
               gap));
     }
+    if (problem.table().unlabelledRows() > 0) {
+      all.add(
+          "rows left out because their label is empty, NA or NaN: "
+              + problem.table().unlabelledRows());
+    }
     if (blas.equals(Backend.JAVA)) {
       all.add(
           "native BLAS is not in use (%s), so the arithmetic ran in Java, many times slower; see the doctor command"

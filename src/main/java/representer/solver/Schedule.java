@@ -64,6 +64,13 @@ public final class Schedule {
     return out;
   }
 
+  /** Says whether the whole limit is spent, in which case too the fit counts as cut short. */
+  public boolean isPastLimit() {
+    boolean past = now() > limit;
+    cutShort |= past;
+    return past;
+  }
+
   public boolean wasCutShort() {
     return cutShort;
   }

@@ -53,12 +53,13 @@ final class Distances {
       }
       left.write(i, extended, 0);
     }
-    Products.multiply(1, left.rowRange(0, tile.rows()), false, right, false, 0, tile);
+    Products.project(left.rowRange(0, tile.rows()), right, tile);
   }
 
   void repair(Radial kernel, double[] x, int row, float[] squared) {
     float near = (float) (NEAR_FLOAT * sensitiveLength(kernel, x, row));
-    for (int j = 0; near > 0 && j < squared.length; j++) {
+    int end = near > 0 ? squared.length : 0;
+    for (int j = 0; j < end; j++) {
       if (squared[j] < near) {
         squared[j] = (float) Vectors.squaredDistance(x, row * width, centres, j * width, width);
       }
@@ -67,7 +68,8 @@ final class Distances {
 
   void repair(Radial kernel, double[] x, int row, double[] squared) {
     double near = NEAR_DOUBLE * sensitiveLength(kernel, x, row);
-    for (int j = 0; near > 0 && j < squared.length; j++) {
+    int end = near > 0 ? squared.length : 0;
+    for (int j = 0; j < end; j++) {
       if (squared[j] < near) {
         squared[j] = Vectors.squaredDistance(x, row * width, centres, j * width, width);
       }

@@ -31,8 +31,11 @@ public interface FeatureMap extends Serializable {
   /** Returns the arithmetic of the matrix product behind one row of a tile. */
   double flopsPerRow();
 
-  /** Returns the typical error of one feature in a float tile; infinity if there are none. */
-  double floatError();
+  /**
+   * Returns the typical error of one feature in a float tile, for coordinates of this spread;
+   * infinity if there are no float tiles.
+   */
+  double floatError(double spread);
 
   /** Returns a tiler for tiles of up to {@code rows} rows, whose memory belongs to the arena. */
   Tiler tiler(Arena arena, Precision precision, int rows);

@@ -77,10 +77,11 @@ public record FourierFeatures(double[] frequencies, int width, int size) impleme
     return gradients;
   }
 
-  /** Rounding an angle costs more the larger it is; x is taken to be of unit scale. */
+  /** Rounding an angle costs more the larger it is. */
   @Override
-  public double floatError() {
-    double typicalAngle = 2 * Math.PI * Math.sqrt(Vectors.dot(frequencies, frequencies) / count());
+  public double floatError(double spread) {
+    double typicalAngle =
+        2 * Math.PI * spread * Math.sqrt(Vectors.dot(frequencies, frequencies) / count());
     return 1e-7 * scale() * (2 + typicalAngle);
   }
 
@@ -105,7 +106,7 @@ public record FourierFeatures(double[] frequencies, int width, int size) impleme
       Matrix cosines = tile.columnRange(0, count);
       Matrix sines = tile.columnRange(count, size - count);
       points.writeAll(x, from * width);
-      Products.multiply(1, points, false, right, false, 0, cosines);
+      Products.project(points, right, cosines);
       for (int i = 0; i < tile.rows(); i++) {
         int at = (from + i) * width;
         if (Math.sqrt(Vectors.dot(x, at, x, at, width)) < safeLength) {

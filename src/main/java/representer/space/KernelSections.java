@@ -53,7 +53,7 @@ public record KernelSections(Kernel kernel, double[] centres, int width) impleme
   }
 
   @Override
-  public double floatError() {
+  public double floatError(double spread) {
     boolean inRange =
         kernel
                 .radial()
@@ -140,7 +140,7 @@ public record KernelSections(Kernel kernel, double[] centres, int width) impleme
     return (x, from, tile) -> {
       Matrix points = left.rowRange(0, tile.rows());
       points.writeAll(x, from * width);
-      Products.multiply(1, points, false, right, false, 0, tile);
+      Products.project(points, right, tile);
     };
   }
 

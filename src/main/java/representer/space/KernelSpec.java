@@ -32,7 +32,7 @@ public final class KernelSpec implements Serializable {
           "1.5 or 2.5",
           nu -> nu == 1.5 || nu == 2.5,
           "1.5",
-          "Smoothness of the matern kernel: 1.5 or 2.5.");
+          "Smoothness of the matern kernel.");
   public static final Option<Integer> DEGREE =
       Option.integer("degree", 1, 20, "2", "Degree of the polynomial kernel.");
   public static final Option<Integer> DEPTH =

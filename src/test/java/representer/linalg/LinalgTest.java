@@ -86,6 +86,22 @@ class LinalgTest {
     }
   }
 
+  @Test
+  void projectingInStripsEqualsOneProduct() {
+    try (Arena arena = new Arena()) {
+      Matrix a =
+          arena.copyOf(
+              Precision.DOUBLE, new SplittableRandom(1).doubles(37 * 30).toArray(), 37, 30);
+      Matrix b =
+          arena.copyOf(
+              Precision.DOUBLE, new SplittableRandom(2).doubles(30 * 4500).toArray(), 30, 4500);
+      Matrix c = arena.matrix(Precision.DOUBLE, 37, 4500);
+      Products.project(a, b, c);
+      Products.multiply(-1, a, false, b, false, 1, c);
+      assertThat(Arrays.stream(c.toArray()).map(Math::abs).max().orElseThrow()).isLessThan(1e-13);
+    }
+  }
+
   /** The matrix r^|i - j| has a tridiagonal inverse in closed form. */
   @ParameterizedTest
   @ValueSource(ints = {2, 33, 97, 300, 1100, 2100})

@@ -123,7 +123,7 @@ class KernelTest {
     for (double bandwidth : new double[] {0.01, 1, 30}) {
       KernelSections sections = new KernelSections(kernel(text, bandwidth), centres, 3);
       assertTilesMatchPoints(sections, x, Precision.DOUBLE, text.contains(",") ? 1e-8 : 1e-11);
-      if (Double.isFinite(sections.floatError())) {
+      if (Double.isFinite(sections.floatError(1))) {
         assertTilesMatchPoints(sections, x, Precision.FLOAT, 4e-6);
       }
     }

@@ -83,8 +83,8 @@ record Basis(FeatureMap features, @Nullable Matrix factor, double leftOver) {
   }
 
   /** Returns the expected squared length of the error in psi when phi is made in float. */
-  double floatNoise() {
-    double error = features.floatError();
+  double floatNoise(double spread) {
+    double error = features.floatError(spread);
     SplittableRandom random = Seeds.random(0, "probes");
     double[] probes = new double[PROBES * size()];
     Arrays.setAll(probes, i -> random.nextBoolean() ? 1 : -1);

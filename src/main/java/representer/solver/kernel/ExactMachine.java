@@ -25,6 +25,8 @@ import representer.space.KernelSections;
  * intercept b, sum(a) = 0.
  */
 final class ExactMachine implements Machine {
+  private static final int ENOUGH_HELD_OUT = 50;
+
   private final Arena arena = new Arena();
   private final Problem problem;
   private final Schedule schedule;
@@ -56,9 +58,12 @@ final class ExactMachine implements Machine {
 
   @Override
   public List<Scores> validate(double[] lambdas) {
-    // A sample may have caught too few of the user's folds to validate on.
+    // A sample may have caught too few of the user's held-out rows to validate on.
+    long heldOut = Arrays.stream(sample.folds()).filter(fold -> fold != Folds.NONE).count();
     boolean byFolds =
-        problem.scheme().given() && Arrays.stream(sample.folds()).distinct().count() > 1;
+        problem.scheme().given()
+            && Arrays.stream(sample.folds()).distinct().count() > 1
+            && (heldOut >= ENOUGH_HELD_OUT || size >= problem.sampler().distinctPoints());
     List<Scores> scores = new ArrayList<>();
     double took = 0;
     for (int i = 0; i < lambdas.length && (i == 0 || !schedule.isOutOfTime(took)); i++) {

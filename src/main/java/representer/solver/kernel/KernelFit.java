@@ -54,7 +54,10 @@ final class KernelFit {
     Solution solution;
     try (Machine machine = machines.open(plan.full(), choice.kernel())) {
       if (plan.validates()) {
-        choice = new Tuner(plan, machines).lambda(machine, choice);
+        choice =
+            schedule.isPastLimit()
+                ? unvalidated(choice)
+                : new Tuner(plan, machines).lambda(machine, choice);
         schedule.begin(KernelPlan.FIT);
       }
       solution = machine.solve(choice.lambda(), Folds.NONE);
@@ -64,6 +67,9 @@ final class KernelFit {
 
   /** Tunes on the sample whatever the user left open. */
   private Choice choose(List<KernelSpec> kernels) {
+    if (plan.followsRule()) {
+      return new Tuner(plan, machines).byRule(kernels.get(0));
+    }
     if (!plan.tunes()) {
       return new Choice(
           kernels.get(0), problem.settings().get(FitOptions.LAMBDA), 0, new Scores(problem.loss()));
@@ -71,17 +77,21 @@ final class KernelFit {
     return new Tuner(plan, machines).onSample(kernels);
   }
 
+  private Choice unvalidated(Choice guess) {
+    double lambda = problem.settings().find(FitOptions.LAMBDA).orElse(guess.lambda());
+    return new Choice(guess.kernel(), lambda, guess.level(), new Scores(problem.loss()));
+  }
+
   /** Each round fits a draft, takes the metric from its gradients, and tunes again. */
   private Choice learnMetric(Choice first) {
     Shape draft = plan.draft();
     Sample points = machines.sample(draft.problem(), plan.tuningSampleSize());
-    boolean leavesOneOut = plan.schemeName().equals(Scheme.LEAVE_ONE_OUT);
-    int heldOut = leavesOneOut ? Folds.NONE : problem.scheme().reserved();
+
     Choice choice = first;
     for (; rounds < plan.metricRounds() && !schedule.isOutOfTime(0); rounds++) {
       KernelExpansion function;
       try (Machine machine = machines.open(draft, choice.kernel())) {
-        function = expansion(choice, machine.solve(choice.lambda(), heldOut));
+        function = expansion(choice, machine.solve(choice.lambda(), reserved()));
       }
       machines =
           new Machines(
@@ -93,10 +103,20 @@ final class KernelFit {
     return choice;
   }
 
+  /** Returns the fold that the metric must not learn from, if any. */
+  private int reserved() {
+    return plan.schemeName().equals(Scheme.LEAVE_ONE_OUT)
+        ? Folds.NONE
+        : problem.scheme().reserved();
+  }
+
   /** A lambda too small for the direct solve may still suit the independent rows alone. */
   private Solution rescue(Choice choice, Solution solution) {
     Shape shape = new Shape(problem, KernelOptions.EXACT, plan.full().size(), false, 0);
-    if (!plan.full().direct() || solution.gap() <= problem.tolerance() || !shape.fits()) {
+    if (!plan.full().direct()
+        || solution.gap() <= problem.tolerance()
+        || !shape.fits()
+        || schedule.isPastLimit()) {
       return solution;
     }
     try (Machine machine = machines.open(shape, choice.kernel())) {
@@ -127,9 +147,20 @@ final class KernelFit {
     if (validation.filter(v -> v.error() >= v.baseline()).isPresent()) {
       warnings.add("on held-out rows the fit does no better than a constant");
     }
-    if (thinned && problem.settings().find(KernelOptions.APPROXIMATION).isPresent()) {
+    if (thinned
+        && !schedule.wasCutShort()
+        && problem.settings().find(KernelOptions.APPROXIMATION).isPresent()) {
       warnings.add(
           "at this lambda the gap is proved only over the span of the rows kept as centres, so the fit is reported as nystrom");
+    }
+    if (rounds > 0 && validation.isPresent() && reserved() == Folds.NONE) {
+      warnings.add(
+          "the metric was learned from all rows, so the validation error is optimistic; --validation-column or --test gives a clean one");
+    }
+    if (plan.isShrunk()) {
+      warnings.add(
+          "the size was lowered to %s to suit the memory or the time limit, which may cost accuracy"
+              .formatted(plan.full().size()));
     }
     return new Outcome(
         expansion(choice, solution),

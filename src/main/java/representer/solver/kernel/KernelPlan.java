@@ -37,12 +37,15 @@ record KernelPlan(Problem problem, List<KernelSpec> kernels, Shape full) {
   /** Up to this many distinct rows, auto solves exactly. */
   private static final int MOST_EXACT = 5000;
 
-  private static final int TUNING_SAMPLE = 1500;
+  static final int TUNING_SAMPLE = 1500;
 
   /** The size of the machines that compare bandwidths and teach the metric. */
   private static final int DRAFT_SIZE = 2048;
 
   private static final int LEAST_AUTO_SIZE = 128;
+
+  private static final int FEW_POINTS = 32;
+  private static final int MANY_REPEATS = 10;
 
   /** Refuses settings that contradict each other. */
   static void check(Settings settings) {
@@ -94,7 +97,7 @@ record KernelPlan(Problem problem, List<KernelSpec> kernels, Shape full) {
     if (asked.isEmpty()
         && points <= size.orElse(problem.loss().isSquared() ? MOST_EXACT : autoSize(problem))) {
       KernelPlan exact = exact(problem);
-      if (exact.full.fits() && exact.isInTime()) {
+      if (exact.fits() && exact.isInTime()) {
         return exact;
       }
     }
@@ -104,7 +107,7 @@ record KernelPlan(Problem problem, List<KernelSpec> kernels, Shape full) {
         sized(problem, approximation, (int) Math.min(most, size.orElse(autoSize(problem))), false);
     while (size.isEmpty()
         && plan.full.size() > LEAST_AUTO_SIZE
-        && !(plan.full.fits() && plan.isInTime())) {
+        && !(plan.fits() && plan.isInTime())) {
       int smaller =
           Math.max(LEAST_AUTO_SIZE, plan.full.size() * 7 / 8 / LEAST_AUTO_SIZE * LEAST_AUTO_SIZE);
       plan = sized(problem, approximation, smaller, false);
@@ -167,15 +170,25 @@ record KernelPlan(Problem problem, List<KernelSpec> kernels, Shape full) {
         problem, plan.kernels, new Shape(problem, approximation, size, direct, lambdas));
   }
 
+  /** The draft is smaller, but with many classes its sample can take more memory. */
+  private long driverBytes() {
+    return Math.max(
+        full.driverBytes(), refinesBandwidth() || metricRounds() > 0 ? draft().driverBytes() : 0);
+  }
+
+  private boolean fits() {
+    return full.fits() && driverBytes() <= Plan.driverBudget();
+  }
+
   private KernelPlan checked(String cure) {
-    boolean onDriver = full.driverBytes() > Plan.driverBudget();
-    if (!full.fits()) {
+    boolean onDriver = driverBytes() > Plan.driverBudget();
+    if (!fits()) {
       throw new BadInputException(
           "this fit (%s, size %s) needs %s %s, and %s is available: %s, or raise %s"
               .formatted(
                   full.approximation(),
                   full.size(),
-                  bytes(onDriver ? full.driverBytes() : full.taskBytes()),
+                  bytes(onDriver ? driverBytes() : full.taskBytes()),
                   onDriver ? "of memory on the driver" : "of memory in each task",
                   bytes(onDriver ? Plan.driverBudget() : problem.rows().taskMemory()),
                   cure,
@@ -208,12 +221,26 @@ record KernelPlan(Problem problem, List<KernelSpec> kernels, Shape full) {
         .orElseThrow();
   }
 
+  /** With a few much repeated points, holding one out says nothing of how to fit it. */
+  boolean followsRule() {
+    long points = problem.sampler().distinctPoints();
+    return !problem.scheme().given()
+        && points <= FEW_POINTS
+        && problem.census().rows() >= MANY_REPEATS * points;
+  }
+
+  /** Says whether memory or the time limit made the fit smaller than it would have been. */
+  boolean isShrunk() {
+    return problem.settings().find(KernelOptions.SIZE).isEmpty()
+        && full.size() < Math.min(autoSize(problem), problem.sampler().distinctPoints());
+  }
+
   boolean tunesBandwidth() {
-    return kernels.get(0).lacksBandwidth();
+    return !followsRule() && kernels.get(0).lacksBandwidth();
   }
 
   boolean tunesLambda() {
-    return problem.settings().find(FitOptions.LAMBDA).isEmpty();
+    return !followsRule() && problem.settings().find(FitOptions.LAMBDA).isEmpty();
   }
 
   boolean tunes() {
@@ -315,7 +342,7 @@ record KernelPlan(Problem problem, List<KernelSpec> kernels, Shape full) {
         details,
         validates() ? schemeName() : "none",
         stages().stream().map(Stage::name).toList(),
-        full.driverBytes(),
+        driverBytes(),
         full.taskBytes());
   }
 }

@@ -10,7 +10,7 @@ import representer.space.KernelSections;
 
 /** Decides where float is precise enough, from the noise that it would add to the basis. */
 final class Rounding {
-  /** Label spreads beyond this, or below its inverse, would leave the range of a float. */
+  /** Scales beyond this, or below its inverse, would leave the range of a float. */
   private static final double FLOAT_RANGE = 1e12;
 
   /** The rounding of a Gram matrix and of its factor, relative to the features' squared length. */
@@ -35,18 +35,35 @@ final class Rounding {
                 c ->
                     labels.reach(c, 0) < FLOAT_RANGE
                         && (!labels.varies(c) || labels.deviation(c) > 1 / FLOAT_RANGE));
-    boolean allowed = inRange && problem.settings().find(FitOptions.PRECISION).isEmpty();
-    noise = allowed ? basis.floatNoise() : Double.POSITIVE_INFINITY;
+    double squaredReach = problem.scaling().squaredReach(problem.census().features());
+    boolean allowed =
+        inRange
+            && squaredReach < FLOAT_RANGE * FLOAT_RANGE
+            && problem.settings().find(FitOptions.PRECISION).isEmpty();
+    Moments features = problem.census().features();
+    int[] varying = problem.scaling().columns();
+    double spread =
+        Math.sqrt(
+            IntStream.range(0, varying.length)
+                .mapToDouble(
+                    j ->
+                        Math.pow(
+                            features.deviation(varying[j]) / problem.scaling().spreads()[j], 2))
+                .average()
+                .orElseThrow());
+    noise = allowed ? basis.floatNoise(spread) : Double.POSITIVE_INFINITY;
     scale =
         basis.features() instanceof KernelSections sections
             ? Arrays.stream(sections.diagonal()).average().orElseThrow()
             : 1;
   }
 
-  /** Noise in a gradient over n rows adds about noise / (lambda n) to the relative gap. */
+  /** Noise in a gradient over n distinct rows adds about noise / (lambda n) to the relative gap. */
   Precision ofPasses(double lambda) {
-    double rows = problem.loss().isSquared() ? sampleSize : problem.census().rows();
-    return noise / (lambda * rows) < problem.tolerance() / 4 ? Precision.FLOAT : Precision.DOUBLE;
+    long rows = problem.loss().isSquared() ? sampleSize : problem.sampler().distinctPoints();
+    return noise / (lambda * (double) rows) < problem.tolerance() / 4
+        ? Precision.FLOAT
+        : Precision.DOUBLE;
   }
 
   /** The Gram matrix's errors must stay well below the ridge that is added to it. */

@@ -7,10 +7,11 @@ import representer.linalg.Backend;
 import representer.optim.QuasiNewton;
 import representer.solver.Plan;
 import representer.solver.Problem;
+import representer.space.LogisticLoss;
 
 /**
- * The size of a machine, with the memory and time that follow from it. Times are those of two
- * ordinary cores; they steer the schedule, which corrects them as the fit goes.
+ * The size of a machine, with the memory and time that follow from it. Times are those of ordinary
+ * cores, two of them on the driver; they steer the schedule, which corrects them as the fit goes.
  *
  * @param size centres, random features or, if exact, distinct rows
  * @param direct whether it is solved by one Cholesky factorisation on the driver
@@ -24,10 +25,6 @@ record Shape(Problem problem, String approximation, int size, boolean direct, in
 
   /** The preconditioner's sample is kept below this many cells, unless the basis is larger. */
   private static final int MOST_SAMPLE_CELLS = 1 << 23;
-
-  Shape with(Problem other) {
-    return new Shape(other, approximation, size, direct, lambdasPerPass);
-  }
 
   boolean isFourier() {
     return approximation.equals(KernelOptions.FEATURES);
@@ -44,7 +41,7 @@ record Shape(Problem problem, String approximation, int size, boolean direct, in
             Math.min(
                 points,
                 Math.min(
-                    Sampler.CAPACITY, Math.max(2 * rank, MOST_SAMPLE_CELLS / problem.width())));
+                    Sampler.CAPACITY, Math.max(2 * rank, MOST_SAMPLE_CELLS / cellsPerPoint())));
     if (!problem.loss().isSquared()) {
       // It is thinned to the points where the loss is curved.
       return Math.min(most, 8 * curvedPoints(rank));
@@ -118,7 +115,8 @@ record Shape(Problem problem, String approximation, int size, boolean direct, in
   private double iterationSeconds(int lambdas, int candidates) {
     return lambdas * seconds(Math.pow(size, 3) / 3, FLOAT_FLOPS)
         + passes(size, sampleSize(size))
-            * passSeconds(problem.census().rows(), size, candidates)
+            * passSeconds(
+                2 * problem.census().rows() / problem.rows().parallelism(), size, candidates)
             * slowdown();
   }
 
@@ -148,8 +146,15 @@ record Shape(Problem problem, String approximation, int size, boolean direct, in
 
   long driverBytes() {
     long square = (long) Double.BYTES * size * size;
+    // Each core of the driver makes features from its own copies of the centres.
+    long tilers =
+        3L
+            * Double.BYTES
+            * size
+            * problem.width()
+            * Math.min(Runtime.getRuntime().availableProcessors(), size / 256 + 1);
     if (direct) {
-      return 2 * square + sampleBytes(size);
+      return 2 * square + sampleBytes(size) + tilers;
     }
     int vectors = problem.loss().isSquared() ? 16 : QuasiNewton.VECTORS;
     // The Gram matrix, the basis's factor, and the preconditioners or else the Gram's workspace.
@@ -160,7 +165,7 @@ record Shape(Problem problem, String approximation, int size, boolean direct, in
         + Math.max(workspace, Math.max(1, lambdasPerPass) * square)
         + sampleBytes(sampleSize(size))
         + (long) Double.BYTES * vectors * size * columns()
-        + problem.rows().localTasks() * taskBytes();
+        + Math.max(tilers, problem.rows().localTasks() * taskBytes());
   }
 
   boolean fits() {
@@ -168,7 +173,11 @@ record Shape(Problem problem, String approximation, int size, boolean direct, in
   }
 
   private long sampleBytes(int rows) {
-    return rows * (200 + 3L * Double.BYTES * (problem.width() + problem.census().labels().width()));
+    return rows * (200 + 3L * Double.BYTES * cellsPerPoint());
+  }
+
+  private int cellsPerPoint() {
+    return problem.width() + (problem.loss() instanceof LogisticLoss ? 0 : outputs());
   }
 
   private int columns() {

@@ -21,6 +21,7 @@ record Solution(
 
   /** Turns a bound on the excess objective into a gap. No objective is below 0. */
   static double relative(double excess, double objective) {
-    return objective > 0 ? Math.min(1, Math.abs(excess) / objective) : 0;
+    double gap = objective == 0 ? 0 : Math.abs(excess) / objective;
+    return gap < 1 && Double.isFinite(objective) ? gap : 1;
   }
 }

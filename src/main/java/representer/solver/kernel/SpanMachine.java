@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import representer.data.Folds;
+import representer.data.Rows;
 import representer.data.Sample;
 import representer.data.Targets;
 import representer.linalg.Arena;
@@ -54,7 +55,9 @@ final class SpanMachine implements Machine {
     baseline = Baseline.of(problem.rows(), problem.loss(), problem.scheme());
     // Logistic loss's curvature does not depend on the label.
     Targets targets = problem.loss() instanceof LogisticLoss ? Targets.none() : problem.loss();
-    sample = problem.sampler().draw(problem.rows(), shape.sampleSize(basis.size()), targets);
+    // Several folds share one preconditioner, and would only split its points.
+    Rows rows = problem.scheme().folds() > 1 ? problem.rows().map(Folds::clear) : problem.rows();
+    sample = problem.sampler().draw(rows, shape.sampleSize(basis.size()), targets);
     rounding = new Rounding(problem, basis, sample.size());
     hessians =
         new Hessians(

@@ -11,6 +11,7 @@ import java.util.function.BiFunction;
 import representer.data.Sample;
 import representer.solver.Problem;
 import representer.solver.Schedule;
+import representer.solver.tuning.Scores;
 import representer.solver.tuning.Walk;
 import representer.space.KernelSpec;
 
@@ -43,7 +44,21 @@ final class Tuner {
     this.machines = machines;
     schedule = machines.schedule();
     problem = plan.draft().problem();
-    sample = machines.sample(problem, plan.tuningSampleSize());
+    sample = machines.sample(problem, plan.tuningSampleSize()).first(KernelPlan.TUNING_SAMPLE);
+  }
+
+  /** Lets each of a few much repeated points have nearly its own mean, as so many rows deserve. */
+  Choice byRule(KernelSpec open) {
+    KernelSpec kernel =
+        open.withBandwidth(rounded(Spacing.of(sample, open.beforeBandwidth()).nearest() / 2));
+    int level = LambdaGrid.levels(FIRST_RIDGE / (double) problem.census().rows());
+    double lambda = LambdaGrid.of(plan.problem(), schedule, kernel, sample).at(level);
+    return new Choice(kernel, lambda, level, new Scores(problem.loss()));
+  }
+
+  /** Three digits read well, and are the same however the sums behind them were split. */
+  private static double rounded(double bandwidth) {
+    return BigDecimal.valueOf(bandwidth).round(new MathContext(3)).doubleValue();
   }
 
   /** Returns the best of the kernels on the sample, with lambda scaled to suit all rows. */
@@ -135,9 +150,7 @@ final class Tuner {
                     .min(Comparator.comparingInt(tried -> Math.abs(tried.getKey() - step)))
                     .map(Map.Entry::getValue)
                     .orElse(start);
-            double bandwidth = centre / Math.pow(2, (double) step / PER_OCTAVE);
-            // Three digits read well, and are the same however the sums behind them were split.
-            bandwidth = BigDecimal.valueOf(bandwidth).round(new MathContext(3)).doubleValue();
+            double bandwidth = rounded(centre / Math.pow(2, (double) step / PER_OCTAVE));
             choices.add(search.apply(kernel.withBandwidth(bandwidth), level));
             levels.put(step, choices.get(i).level());
           }

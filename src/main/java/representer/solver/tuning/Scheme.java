@@ -1,6 +1,5 @@
 package representer.solver.tuning;
 
-import java.util.Arrays;
 import java.util.Optional;
 import representer.BadInputException;
 import representer.data.Census;
@@ -49,9 +48,9 @@ public record Scheme(String name, int folds, int parts, boolean given) {
       return new Scheme(folds + "-fold", folds, folds, true);
     }
     int parts = points > PLENTY ? 2 * FOLDS : FOLDS;
-    double[] shares = census.classShares();
-    double rarest = shares.length == 2 ? Arrays.stream(shares).min().orElseThrow() : 1;
-    if (points >= (long) parts * ENOUGH_POINTS && rarest * points >= parts * ENOUGH_OF_A_CLASS) {
+    boolean rare =
+        census.classShares().length == 2 && sampler.rarestClassPoints() < parts * ENOUGH_OF_A_CLASS;
+    if (points >= (long) parts * ENOUGH_POINTS && !rare) {
       return new Scheme(100 / parts + "% hold-out", 1, parts, false);
     }
     int folds = (int) Math.min(FOLDS, points);

@@ -116,6 +116,40 @@ class HardInputsTest {
   }
 
   @ParameterizedTest
+  @ValueSource(strings = {"squared", "huber", "logistic"})
+  void defaultsLearnTheParityOfTwoFlags(String loss) {
+    Toy flags =
+        Toy.regression(2000, 2, 5).mapX(x -> new double[] {x[0] > 0 ? 1 : 0, x[1] > 0 ? 1 : 0});
+    Toy parity = flags.withY(i -> new double[] {Math.abs(flags.x()[i][0] - flags.x()[i][1])});
+    boolean classes = loss.equals("logistic");
+    Fitted fitted = Fits.kernel(Toy.of(parity.x(), parity.y(), classes ? 2 : 0), "loss=" + loss);
+    for (int i = 0; i < 20; i++) {
+      double[] f = fitted.outputs(parity.x()[i]);
+      assertThat(classes ? fitted.probabilities(f)[1] : f[0])
+          .isCloseTo(parity.y()[i][0], within(0.01));
+    }
+  }
+
+  @Test
+  void aConstantLabelWithoutAnInterceptIsStillFitted() {
+    Toy toy = Toy.regression(50, 2, 5).withY(i -> new double[] {7});
+    Fitted fitted = Fits.kernel(toy, "loss=huber intercept=false bandwidth=3 lambda=1e-6");
+    assertThat(fitted.outputs(toy.x()[0])[0]).isCloseTo(7, within(0.01));
+  }
+
+  @Test
+  void aFoldColumnThatSplitsRepeatedRowsIsValidatedOn() {
+    Toy toy =
+        Toy.regression(300, 2, 5)
+            .pick(IntStream.range(0, 900).map(i -> i % 300))
+            .withFolds(i -> i / 300);
+    Summary summary = Fits.kernel(toy, "kernel=laplace size=100").summary();
+    assertThat(summary.converged()).isTrue();
+    assertThat(summary.validation().scheme()).isEqualTo("fold column, 3 folds");
+    assertThat(summary.validation().error()).isLessThan(0.15);
+  }
+
+  @ParameterizedTest
   @ValueSource(strings = {"1e-12", "1e-16", "1e-30"})
   void aTinyLambdaOnALinearKernelIsLeastSquares(String lambda) {
     Toy points = Toy.regression(200, 2, 6);
@@ -162,7 +196,7 @@ class HardInputsTest {
     double[][] x = Toy.points(20_000, 2, 10);
     Toy toy =
         Toy.of(x, x, 2).withY(i -> new double[] {Math.hypot(x[i][0] - 1, x[i][1]) < 0.07 ? 1 : 0});
-    Fitted fitted = Fits.kernel(toy, "size=100 kernel=gaussian");
+    Fitted fitted = Fits.kernel(toy, "size=100 bandwidth=0.3");
     assertThat(fitted.summary().converged()).isTrue();
     assertThat(fitted.summary().validation().scheme()).isEqualTo("5-fold");
     assertThat(fitted.summary().validation().auc()).isGreaterThan(0.995);

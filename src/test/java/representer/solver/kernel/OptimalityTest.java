@@ -175,9 +175,28 @@ class OptimalityTest {
   }
 
   @ParameterizedTest
+  @CsvSource({"gaussian,2", "polynomial:degree=3,6", "ntk,3"})
+  void anExactClassifiersGapIsAnUpperBound(String kernel, int classes) {
+    Toy toy = Toy.classification(150, 2, classes, 8);
+    String options = "bandwidth=2 lambda=1e-4 kernel=" + kernel;
+    double least = Fits.kernel(toy, options + " tol=1e-9").summary().objective();
+    for (int iterations = 4; iterations <= 64; iterations *= 2) {
+      Summary early = Fits.kernel(toy, options + " max-iter=" + iterations).summary();
+      assertThat(early.details()).containsEntry("approximation", "exact");
+      assertThat(1 - least / early.objective()).isLessThanOrEqualTo(early.gap());
+    }
+  }
+
+  @ParameterizedTest
   @CsvSource({
-    "nystrom,gaussian", "nystrom,laplace", "nystrom,ntk:depth=2", "nystrom,'arccos,matern'",
-    "features,gaussian", "features,laplace", "features,matern:nu=2.5", "features,sinc"
+    "nystrom,gaussian",
+    "nystrom,laplace",
+    "nystrom,ntk:depth=2",
+    "nystrom,'arccos,matern'",
+    "features,gaussian",
+    "features,laplace",
+    "features,matern:nu=2.5",
+    "features,sinc"
   })
   void approximationsApproachTheExactFit(String approximation, String kernel) {
     Toy toy = Toy.regression(400, 3, 4);
