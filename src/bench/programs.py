@@ -71,7 +71,10 @@ class Programs:
         # PySpark looks for its own installation with the Python named here.
         command = ["env", f"PYSPARK_PYTHON={interpreter}", str(interpreter)]
         return measure.fit(
-            f"MLlib {PYSPARK}", rows, [*command, HERE / "mllib_peer.py", *inputs], self.repeats
+            f"MLlib {PYSPARK}, normal equations, BLAS as shipped",
+            rows,
+            [*command, HERE / "mllib_peer.py", *inputs],
+            self.repeats,
         )
 
     def peak_gflops(self) -> float:
