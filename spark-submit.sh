@@ -8,6 +8,11 @@ fail() {
   exit "$1"
 }
 
+# In the C locale, JDK 17 on Linux turns each accented letter of an argument or path into '?'.
+if [[ $OSTYPE == linux* && ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} =~ ^(C|POSIX)$ ]]; then
+  { export LC_ALL=C.UTF-8; } 2>/dev/null
+fi
+
 script=${BASH_SOURCE[0]}
 while [[ -L $script ]]; do
   link=$(readlink "$script")
@@ -116,6 +121,15 @@ default_heap() {
   echo "$((megabytes < 512 ? 512 : megabytes > 30720 ? 30720 : megabytes))m"
 }
 
+has_avx512() {
+  local features feature
+  [[ $OSTYPE == linux* && $HOSTTYPE == x86_64 ]] || return 1
+  features=$(grep -m 1 '^flags' /proc/cpuinfo 2>/dev/null) || return 1
+  for feature in avx512f avx512dq avx512bw avx512vl; do
+    [[ "$features " == *" $feature "* ]] || return 1
+  done
+}
+
 while read -r key value || [[ -n $key ]]; do
   [[ $key != spark.* ]] || default_to "$key" "$value"
 done <"$root/conf/spark-defaults.conf"
@@ -145,6 +159,9 @@ fi
 # The JVM writes its own warnings to stdout unless told otherwise.
 jvm="-Xlog:disable -Xlog:all=warning,cds*=off:stderr -XX:+DisplayVMOutputToStderr"
 jvm+=" --enable-native-access=ALL-UNNAMED -Dlog4j2.configurationFile=\"$root/conf/log4j2.properties\""
+if [[ -t 2 && $TERM != dumb ]]; then jvm+=" -Drepresenter.terminal=true"; fi
+# The JVM leaves AVX-512 off on early Skylake, where it still speeds up our passes.
+if has_avx512; then jvm+=" -XX:UseAVX=3"; fi
 export SPARK_SUBMIT_OPTS="$jvm $SPARK_SUBMIT_OPTS"
 submit=(--class representer.cli.Main "${options[@]}" "$jar" "$@")
 
@@ -160,15 +177,18 @@ if [[ $master == local-cluster* && -d $spark/work ]]; then
   find "$spark/work" -mindepth 1 -maxdepth 1 -mmin +1440 -exec rm -rf {} + || true
 fi
 
-# As bin/spark-submit does, ask Spark's launcher for the driver's command: a line with a NUL on
-# it, then words that each end in a NUL. The words dropped do nothing for us but print warnings.
+# As bin/spark-submit does, ask Spark's launcher for the driver's command: any warnings, a line
+# with a NUL on it, then words that each end in a NUL. The words dropped only print warnings.
+after_nul_line() {
+  read -r -d '' _ && read -r _ && cat
+}
 driver=()
 while IFS= read -r -d '' word; do
   case $word in
     --add-modules=jdk.incubator.vector | --add-opens=java.base/sun.security.action=*) ;;
     *) driver+=("$word") ;;
   esac
-done < <("$java" -Xmx128m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -cp "$spark/jars/*" \
-  org.apache.spark.launcher.Main org.apache.spark.deploy.SparkSubmit "${submit[@]}" | tail -c +3)
+done < <("$java" -Xmx128m -Xlog:disable -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -cp "$spark/jars/*" \
+  org.apache.spark.launcher.Main org.apache.spark.deploy.SparkSubmit "${submit[@]}" | after_nul_line)
 ((${#driver[@]})) || exit 2
 exec "${driver[0]}" ${archive:+"-XX:SharedArchiveFile=$archive"} "${driver[@]:1}"

@@ -65,10 +65,15 @@ record_archive() {
 
 # The lock is a symbolic link to its holder's process id: one step makes it and names the holder.
 take_lock() {
-  local holder
+  local holder misses=0
   until ln -s $$ "$lock" 2>/dev/null; do
     [[ -w $target ]] || fail 1 "cannot build, since $target is not writable"
-    holder=$(readlink "$lock") || continue
+    if ! holder=$(readlink "$lock"); then
+      # The holder may have just let go, but not time after time.
+      ((++misses < 20)) || fail 1 "cannot make the link $lock: remove it, or build on a disk that has symbolic links"
+      continue
+    fi
+    misses=0
     if ! kill -0 "$holder" 2>/dev/null && [[ $(readlink "$lock") == "$holder" ]]; then
       rm -f "$lock"
     else

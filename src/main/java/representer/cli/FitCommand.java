@@ -39,7 +39,7 @@ final class FitCommand {
           "validation-column",
           "COLUMN",
           "Column that flags the rows to validate on: true/false, T/F, yes/no or 1/0.");
-  private static final Option<String> TEST =
+  static final Option<String> TEST =
       Flag.text("test", "PATH", "A table to evaluate on after the fit, read like --data.");
 
   private FitCommand() {}
@@ -97,6 +97,9 @@ final class FitCommand {
                 settings.find(FitOptions.LOSS),
                 call.count(CommonFlags.PARTITIONS));
         ProgressView progress = new ProgressView(call.err(), call.terminal(), System::nanoTime)) {
+      if (test != null) {
+        test.checkHas(call.cluster().spark(), rows.table().columns());
+      }
       if (dry) {
         Plan plan = method.plan(rows.table(), settings);
         call.print(FitReport.json(plan), FitReport.of(plan));

@@ -10,13 +10,16 @@ import com.typesafe.config.ConfigList;
 import com.typesafe.config.ConfigObject;
 import com.typesafe.config.ConfigParseOptions;
 import com.typesafe.config.ConfigValue;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
@@ -25,6 +28,7 @@ import org.apache.hadoop.fs.Path;
 import representer.BadInputException;
 import representer.spark.HadoopFiles;
 import representer.spark.Names;
+import representer.spark.TableFile;
 
 /** Reads a job file: flat HOCON, whose keys are the names of flags. */
 final class JobFile {
@@ -36,8 +40,12 @@ final class JobFile {
   /** Returns the file's job, in which each override replaces a key or, if empty, removes it. */
   static Job read(String name, Map<String, String> overrides, Configuration conf)
       throws IOException {
-    Path path = HadoopFiles.path(name);
+    Path path = locate(name, conf);
     Map<String, String> keys = parse(name, text(name, path, conf));
+    if (overrides.containsKey(CommonFlags.MODEL.name()) || overrides.containsKey("output")) {
+      // The file's leave to overwrite is for the paths that it names itself.
+      keys.remove(CommonFlags.OVERWRITE.name());
+    }
     keys.putAll(overrides);
     keys.values().removeIf(String::isEmpty);
     Command command = takeCommand(name, keys);
@@ -53,17 +61,42 @@ final class JobFile {
                     Names.suggest(key, known)));
       }
     }
+    Set<String> relative = new HashSet<>();
     for (Flag flag : command.flags()) {
-      if (flag.kind() == Flag.Kind.PATH && !overrides.containsKey(flag.name())) {
-        keys.computeIfPresent(flag.name(), (key, value) -> resolve(path, value));
+      String value = keys.get(flag.name());
+      if (flag.kind() == Flag.Kind.PATH
+          && value != null
+          && !overrides.containsKey(flag.name())
+          && !HadoopFiles.path(value).isAbsolute()) {
+        keys.put(flag.name(), new Path(path.getParent(), HadoopFiles.path(value)).toString());
+        relative.add(flag.name());
       }
     }
-    return new Job(command, keys);
+    return new Job(command, keys, relative);
   }
 
-  private static String resolve(Path job, String value) {
-    Path path = HadoopFiles.path(value);
-    return path.isAbsolute() ? value : new Path(job.getParent(), path).toString();
+  /** Refuses a missing table whose path was not taken as the user may have expected. */
+  static void checkTables(Job job, Cluster cluster) throws IOException {
+    for (String key : List.of(CommonFlags.DATA.name(), FitCommand.TEST.name())) {
+      String path = job.given().get(key);
+      if (path != null
+          && job.relative().contains(key)
+          && !TableFile.exists(path, cluster.hadoop())) {
+        throw new BadInputException(
+            "there is no file or folder %s: paths in a job file start from that file's folder"
+                .formatted(path));
+      }
+    }
+  }
+
+  /** Prefers a local file to one on a cluster's default file system. */
+  private static Path locate(String name, Configuration conf) {
+    Path path = HadoopFiles.path(name);
+    File local = new File(name);
+    boolean remote = !"file".equals(FileSystem.getDefaultUri(conf).getScheme());
+    return remote && path.toUri().getScheme() == null && local.isFile()
+        ? new Path(local.toURI())
+        : path;
   }
 
   private static String text(String name, Path path, Configuration conf) throws IOException {

@@ -2,11 +2,11 @@ package representer.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.Console;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.AccessDeniedException;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.hadoop.security.AccessControlException;
 import representer.options.Settings;
 import representer.spark.Failures;
@@ -17,6 +17,9 @@ import representer.spark.Failures;
 public final class Main {
   private static final int FAILED = 1;
   private static final int REFUSED = 2;
+
+  /** The launcher says here whether stderr is a terminal, which Java cannot tell. */
+  private static final String TERMINAL = "representer.terminal";
 
   private final PrintWriter out;
   private final PrintWriter err;
@@ -70,12 +73,20 @@ public final class Main {
     Job job =
         request.command() == null
             ? JobFile.read(request.jobFile(), request.given(), cluster.hadoop())
-            : new Job(request.command(), request.given());
+            : new Job(request.command(), request.given(), Set.of());
     Settings settings = job.command().settings(job.given());
     setVerbose(settings.get(Call.VERBOSE));
+    JobFile.checkTables(job, cluster);
     job.command()
         .action()
-        .run(new Call(settings, job.given(), cluster, out, err, ownsProcess && isTerminal()));
+        .run(
+            new Call(
+                settings,
+                job.given(),
+                cluster,
+                out,
+                err,
+                ownsProcess && Boolean.getBoolean(TERMINAL)));
   }
 
   private void setVerbose(boolean wanted) {
@@ -115,19 +126,5 @@ public final class Main {
               + (verbose ? "" : " (--verbose shows more)"));
     }
     return FAILED;
-  }
-
-  @SuppressWarnings("SystemConsoleNull") // Java 17 has no other test; newer ones are asked below.
-  private static boolean isTerminal() {
-    Console console = System.console();
-    if (console == null || "dumb".equals(System.getenv("TERM"))) {
-      return false;
-    }
-    try {
-      // From Java 22, a process whose output is redirected may have a console too.
-      return Boolean.TRUE.equals(Console.class.getMethod("isTerminal").invoke(console));
-    } catch (ReflectiveOperationException older) {
-      return true;
-    }
   }
 }

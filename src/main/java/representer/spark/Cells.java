@@ -59,6 +59,13 @@ final class Cells {
         || (cell instanceof String text && MISSING.contains(text.strip()));
   }
 
+  /** Like {@link #isMissing}, where a word such as NA may name a class. */
+  static boolean isMissingClass(@Nullable Object cell) {
+    return cell instanceof String text
+        ? text.isBlank() || text.strip().equals("NaN")
+        : isMissing(cell);
+  }
+
   /** Says whether a cell that is no plain number was surely meant as a number. */
   static boolean isDressedNumber(@Nullable Object cell) {
     return cell instanceof Number

@@ -46,7 +46,8 @@ record CsvFile(InputFiles input, CsvHead head) {
     CsvHead shared = head;
     return new Source(
         frame.javaRDD().mapPartitions(rows -> new CsvRows(shared, rows)),
-        strings(head.columns().stream()));
+        strings(head.columns().stream()),
+        false);
   }
 
   private static StructType strings(Stream<String> names) {

@@ -16,6 +16,7 @@ final class CsvRows extends Pull<Row> {
   private final Iterator<Row> rows;
   private final Function<String, String[]> splitter;
   private final int[] used;
+  private final int[] unused;
   private final Cursor cursor = new Cursor();
 
   /** Takes rows whose last cell is the record's text, wherever Spark has not split it to size. */
@@ -27,6 +28,7 @@ final class CsvRows extends Pull<Row> {
         IntStream.range(0, head.names().size())
             .filter(c -> !head.unused().contains(head.names().get(c)))
             .toArray();
+    this.unused = head.unused().stream().mapToInt(head.names()::indexOf).sorted().toArray();
   }
 
   @Override
@@ -91,6 +93,13 @@ final class CsvRows extends Pull<Row> {
                   Cells.quoted(String.join(head.dialect().delimiter(), cells)),
                   cells.length,
                   width));
+    }
+    for (int c : unused) {
+      if (c < cells.length && !cells[c].isBlank()) {
+        throw refuse(
+            "column %s holds %s, but has no name and is empty in the first rows: name it in the header, or empty the cell"
+                .formatted(c + 1, Cells.quoted(cells[c])));
+      }
     }
     if (head.multiLine()) {
       for (String cell : cells) {

@@ -2,6 +2,7 @@ package representer.spark;
 
 import java.io.Serializable;
 import java.util.HexFormat;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.spark.ml.linalg.Vector;
@@ -9,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns cells into a line of CSV that a spreadsheet will not run as a formula. */
 record CsvWriter(char delimiter) implements Serializable {
-  private static final String FORMULA_STARTS = "=+-@";
+  /** After a sign or an at sign, only a call, a DDE link or a sheet's reference runs anything. */
+  private static final Pattern FORMULA = Pattern.compile("(?s)\\s*+(=|[-+@].*[(|!])");
 
   String line(Object[] cells) {
     StringBuilder line = new StringBuilder();
@@ -44,13 +46,7 @@ record CsvWriter(char delimiter) implements Serializable {
   }
 
   private static String defused(String text) {
-    String start = text.stripLeading();
-    boolean formula =
-        start.length() > 1
-            && FORMULA_STARTS.indexOf(start.charAt(0)) >= 0
-            && !Cells.isNumber(start)
-            && !Cells.isDressedNumber(start);
-    return formula ? "'" + text : text;
+    return FORMULA.matcher(text).lookingAt() ? "'" + text : text;
   }
 
   private String quoted(String text) {

@@ -31,8 +31,12 @@ final class Evaluator {
     List<ScalarColumn> labels =
         columns.labels().stream().map(name -> ScalarColumn.of(source.schema(), name)).toList();
     ScalarColumn weight = ScalarColumn.ifNamed(source.schema(), weightColumn);
+    boolean literal =
+        columns.isClassification()
+            && !columns.numericClasses()
+            && (source.typed() || columns.classes().stream().anyMatch(Cells::isMissing));
     JavaRDD<Block> blocks =
-        source.rows().mapPartitions(rows -> blocks(rows, reader, labels, weight, columns));
+        source.rows().mapPartitions(rows -> blocks(rows, reader, labels, literal, weight, columns));
     Sums sums = new RddRows(blocks).run(new Measure(fitted));
     if (sums.rows == 0) {
       throw new BadInputException(
@@ -57,6 +61,7 @@ final class Evaluator {
       Iterator<Row> rows,
       FeatureReader reader,
       List<ScalarColumn> labels,
+      boolean literal,
       @Nullable ScalarColumn weights,
       Columns columns) {
     Cursor cursor = new Cursor();
@@ -69,7 +74,7 @@ final class Evaluator {
         while (!builder.isFull() && rows.hasNext()) {
           Row row = rows.next();
           cursor.advance();
-          if (ScalarColumn.anyMissing(labels, row)) {
+          if (ScalarColumn.anyMissing(labels, row, literal)) {
             y[0] = MISSING;
             builder.add(x, y, 1, Folds.NONE);
             continue;

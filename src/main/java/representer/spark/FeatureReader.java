@@ -45,9 +45,13 @@ record FeatureReader(List<FeatureColumn> columns, List<int[]> slots, int width)
   }
 
   /**
-   * Finds a model's features by name. A lone vector goes by position if either side has no names.
+   * Finds a model's features by name. A lone vector that has none of them goes by position if the
+   * model's names are only positions, or if it was chosen and has no names.
+   *
+   * @param chosen whether the user named the offered columns as the features
    */
-  static FeatureReader matching(List<FeatureColumn> offered, List<String> features) {
+  static FeatureReader matching(
+      List<FeatureColumn> offered, List<String> features, boolean chosen) {
     Map<String, Integer> missing = new LinkedHashMap<>();
     features.forEach(name -> missing.put(name, missing.size()));
     List<FeatureColumn> used = new ArrayList<>();
@@ -62,7 +66,7 @@ record FeatureReader(List<FeatureColumn> columns, List<int[]> slots, int width)
     if (missing.isEmpty()) {
       return new FeatureReader(used, slots, features.size());
     }
-    if (offered.size() == 1 && goesByPosition(offered.get(0), features)) {
+    if (used.isEmpty() && offered.size() == 1 && goesByPosition(offered.get(0), features, chosen)) {
       FeatureColumn only = offered.get(0);
       return ofAll(
               offered,
@@ -79,9 +83,10 @@ record FeatureReader(List<FeatureColumn> columns, List<int[]> slots, int width)
     return new FeatureReader(columns, slots, fullWidth);
   }
 
-  private static boolean goesByPosition(FeatureColumn column, List<String> features) {
+  private static boolean goesByPosition(
+      FeatureColumn column, List<String> features, boolean chosen) {
     boolean unnamed = column.attributes().isEmpty() && !column.libsvm();
-    return column.vector() && (unnamed || areNumbered(features));
+    return column.vector() && ((chosen && unnamed) || areNumbered(features));
   }
 
   /** Says whether the names are only positions: x1, x2, ... or NAME_0, NAME_1, ... */

@@ -21,10 +21,7 @@ record InputFiles(String name, List<Path> roots, List<Path> files, Configuration
   static InputFiles find(String name, Configuration conf) throws IOException {
     Path path = HadoopFiles.path(name);
     FileSystem system = HadoopFiles.system(path, conf);
-    FileStatus[] matches =
-        system.exists(path)
-            ? new FileStatus[] {system.getFileStatus(path)}
-            : matching(system, path);
+    FileStatus[] matches = matches(system, path);
     if (matches.length == 0) {
       throw new BadInputException("there is no file or folder " + name);
     }
@@ -44,7 +41,10 @@ record InputFiles(String name, List<Path> roots, List<Path> files, Configuration
         name, Arrays.stream(matches).map(FileStatus::getPath).toList(), files, conf);
   }
 
-  private static FileStatus[] matching(FileSystem system, Path pattern) throws IOException {
+  static FileStatus[] matches(FileSystem system, Path pattern) throws IOException {
+    if (system.exists(pattern)) {
+      return new FileStatus[] {system.getFileStatus(pattern)};
+    }
     try {
       return Objects.requireNonNullElse(system.globStatus(pattern), new FileStatus[0]);
     } catch (IOException failure) {

@@ -10,12 +10,16 @@ import java.util.List;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.PathFilter;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.io.compress.CompressionCodec;
 import org.apache.hadoop.io.compress.CompressionCodecFactory;
+import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.util.HadoopInputFile;
+import org.apache.parquet.schema.Type;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -57,11 +61,16 @@ public final class Output {
       String path, @Nullable Format format, boolean overwrite, Configuration conf)
       throws IOException {
     Output output = new Output(path, format, conf);
-    output.check(overwrite);
+    if (output.isOccupied() && !overwrite) {
+      throw output.needsOverwrite();
+    }
     return output;
   }
 
-  /** Like {@link #open}, for predictions on a table, which must not disturb that table. */
+  /**
+   * Like {@link #open}, for predictions on a table, which must not disturb that table. They may
+   * replace earlier predictions unasked.
+   */
   public static Output beside(TableFile input, String path, boolean overwrite, Configuration conf)
       throws IOException {
     Output output = new Output(path, null, conf);
@@ -76,7 +85,9 @@ public final class Output {
     if (output.format == Format.LIBSVM) {
       throw new BadInputException("predictions are written as .csv or .parquet, not as libsvm");
     }
-    output.check(overwrite);
+    if (output.isOccupied() && !overwrite && !output.holdsPredictions()) {
+      throw output.needsOverwrite();
+    }
     return output;
   }
 
@@ -89,12 +100,17 @@ public final class Output {
             : path);
   }
 
-  private void check(boolean overwrite) throws IOException {
+  /** Says whether writing would replace anything, and refuses what must never be replaced. */
+  private boolean isOccupied() throws IOException {
     if (!files.exists(target)) {
       HadoopFiles.checkParents(files, target);
-      return;
+      return false;
     }
-    if (files.getFileStatus(target).isDirectory()) {
+    FileStatus status = files.getFileStatus(target);
+    if (status.isDirectory()) {
+      if (files.listStatus(target).length == 0) {
+        return false;
+      }
       PathFilter foreign = entry -> !PARQUET_PART.matcher(entry.getName()).matches();
       if (format != Format.PARQUET || files.listStatus(target, foreign).length > 0) {
         throw new BadInputException(
@@ -107,8 +123,30 @@ public final class Output {
     } else if (files instanceof RawLocalFileSystem local && !local.pathToFile(target).isFile()) {
       throw new BadInputException(name + " is not an ordinary file: choose another --output");
     }
-    if (!overwrite) {
-      throw new BadInputException(name + " already exists: add --overwrite to replace it");
+    return status.isDirectory() || status.getLen() > 0;
+  }
+
+  private BadInputException needsOverwrite() {
+    return new BadInputException(name + " already exists: add --overwrite to replace it");
+  }
+
+  private boolean holdsPredictions() {
+    try {
+      return existingColumns().stream().anyMatch(Predictions::isPrediction);
+    } catch (IOException | RuntimeException noTable) { // Parquet's refusals have no narrower type.
+      return false;
+    }
+  }
+
+  private List<String> existingColumns() throws IOException {
+    InputFiles old = InputFiles.find(target.toString(), conf);
+    if (format != Format.PARQUET) {
+      return CsvHead.read(old, new ReadOptions(format, String.valueOf(csv().delimiter()), true))
+          .names();
+    }
+    try (ParquetFileReader part =
+        ParquetFileReader.open(HadoopInputFile.fromPath(old.files().get(0), conf))) {
+      return part.getFileMetaData().getSchema().getFields().stream().map(Type::getName).toList();
     }
   }
 
@@ -138,6 +176,9 @@ public final class Output {
               }
               files.delete(path, false);
             }
+          }
+          if (files.exists(target) && files.getFileStatus(target).isDirectory()) {
+            files.delete(target, /* recursive= */ false);
           }
           HadoopStore.replace(files, whole, target);
           return pieces.stream().mapToLong(Pieces.Piece::lines).sum();

@@ -25,6 +25,10 @@ final class Predictions {
 
   private Predictions() {}
 
+  static boolean isPrediction(String column) {
+    return column.equals(PREDICTION) || column.startsWith(PREDICTION + "_");
+  }
+
   static long write(
       SparkSession spark, Source source, Fitted fitted, @Nullable String keep, Output output) {
     FeatureReader reader = source.readerFor(fitted.columns());

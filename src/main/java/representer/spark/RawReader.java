@@ -25,17 +25,22 @@ final class RawReader extends Pull<RawBlock> {
     EITHER
   }
 
-  /** The columns to read. */
+  /**
+   * The columns to read.
+   *
+   * @param literal whether a label such as NA is a class, and not a missing value
+   */
   record Spec(
       List<FeatureColumn> features,
       List<ScalarColumn> labels,
       LabelKind kind,
+      boolean literal,
       @Nullable ScalarColumn weight,
       @Nullable ScalarColumn fold,
       @Nullable ScalarColumn validation)
       implements Serializable {
 
-    static Spec of(StructType schema, Roles roles, Optional<String> loss) {
+    static Spec of(StructType schema, Roles roles, Optional<String> loss, boolean typed) {
       boolean logistic = loss.filter(FitOptions.LOGISTIC::equals).isPresent();
       boolean several = roles.labels().size() > 1;
       if (logistic && several) {
@@ -48,13 +53,19 @@ final class RawReader extends Pull<RawBlock> {
       List<FeatureColumn> features = FeatureColumn.of(schema, roles.features());
       FeatureReader.checkWidth(
           features.stream().mapToLong(column -> Math.max(0, column.size())).sum());
+      LabelKind kind = logistic ? LabelKind.CLASS : otherwise;
       return new Spec(
           features,
           labels,
-          logistic ? LabelKind.CLASS : otherwise,
+          kind,
+          typed && kind != LabelKind.NUMBER,
           ScalarColumn.ifNamed(schema, roles.weight()),
           ScalarColumn.ifNamed(schema, roles.foldColumn()),
           ScalarColumn.ifNamed(schema, roles.validationColumn()));
+    }
+
+    Spec notLiteral() {
+      return new Spec(features, labels, kind, false, weight, fold, validation);
     }
   }
 
@@ -105,7 +116,7 @@ final class RawReader extends Pull<RawBlock> {
   }
 
   private void add(Row row) {
-    if (ScalarColumn.anyMissing(spec.labels(), row)) {
+    if (ScalarColumn.anyMissing(spec.labels(), row, spec.literal())) {
       tally.unlabelledRows++;
       return;
     }

@@ -30,9 +30,11 @@ record ScalarColumn(String name, int index) implements Serializable {
     return name == null ? null : of(schema, name);
   }
 
-  static boolean anyMissing(List<ScalarColumn> columns, Row row) {
+  /** Says whether a row lacks a label. If {@code literal}, a word such as NA is a label. */
+  static boolean anyMissing(List<ScalarColumn> columns, Row row, boolean literal) {
     for (ScalarColumn column : columns) {
-      if (Cells.isMissing(column.in(row))) {
+      Object cell = column.in(row);
+      if (literal ? Cells.isMissingClass(cell) : Cells.isMissing(cell)) {
         return true;
       }
     }

@@ -45,7 +45,9 @@ public final class Scorer {
     }
     FeatureReader reader =
         FeatureReader.matching(
-            FeatureColumn.of(frame.schema(), featureColumns), fitted.columns().features());
+            FeatureColumn.of(frame.schema(), featureColumns),
+            fitted.columns().features(),
+            /* chosen= */ true);
     // The result is lazy, so Spark's cleaner frees the broadcast once the DataFrame is unreachable.
     Broadcast<Parcel<Fitted>> model =
         JavaSparkContext.fromSparkContext(frame.sparkSession().sparkContext())

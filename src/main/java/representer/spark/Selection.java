@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * The user's choice of columns. Lists are as typed, since only the table can tell a comma between
  * names from a comma in one.
  *
- * @param features null for every column that has no other role and is not dropped
+ * @param features null for every column that has no other role, is not dropped and is no index
  */
 public record Selection(
     @Nullable String features,
@@ -20,6 +21,8 @@ public record Selection(
     @Nullable String weight,
     @Nullable String foldColumn,
     @Nullable String validationColumn) {
+  /** What pandas calls an index that has no name, when it saves one to Parquet. */
+  private static final Pattern PANDAS_INDEX = Pattern.compile("__index_level_\\d+__");
 
   Roles among(List<String> columns) {
     List<String> labelNames = Names.split(labels, columns);
@@ -32,7 +35,8 @@ public record Selection(
     Set<String> dropped = new HashSet<>(Names.split(drop, columns));
     Stream<String> candidates =
         features == null
-            ? columns.stream().filter(name -> !taken.contains(name))
+            ? columns.stream()
+                .filter(name -> !taken.contains(name) && !PANDAS_INDEX.matcher(name).matches())
             : Names.split(features, columns).stream();
     return new Roles(
         candidates.filter(name -> !dropped.contains(name)).toList(),

@@ -11,10 +11,14 @@ import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import representer.data.Columns;
 
-/** A table's rows, not yet read. Unlike a DataFrame, it takes every column name literally. */
-record Source(JavaRDD<Row> rows, StructType schema) {
+/**
+ * A table's rows, not yet read. Unlike a DataFrame, it takes every column name literally.
+ *
+ * @param typed whether it has nulls of its own, as delimited text does not
+ */
+record Source(JavaRDD<Row> rows, StructType schema, boolean typed) {
   static Source of(Dataset<Row> frame) {
-    return new Source(frame.javaRDD(), frame.schema());
+    return new Source(frame.javaRDD(), frame.schema(), true);
   }
 
   List<String> columns() {
@@ -29,6 +33,7 @@ record Source(JavaRDD<Row> rows, StructType schema) {
             .filter(field -> wanted.contains(field.name()) || FeatureColumn.isVector(field))
             .map(StructField::name)
             .toList();
-    return FeatureReader.matching(FeatureColumn.of(schema, offered), model.features());
+    return FeatureReader.matching(
+        FeatureColumn.of(schema, offered), model.features(), /* chosen= */ false);
   }
 }

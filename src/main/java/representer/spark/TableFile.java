@@ -18,6 +18,7 @@ import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 import representer.BadInputException;
+import representer.data.Columns;
 import representer.model.internal.Fitted;
 
 /** A table in CSV, Parquet or libsvm files. Its refusals name the file and the line. */
@@ -48,6 +49,12 @@ public final class TableFile {
         input,
         format,
         format == Format.CSV ? new CsvFile(input, CsvHead.read(input, options)) : null);
+  }
+
+  /** Says whether a path names or matches anything. */
+  public static boolean exists(String path, Configuration conf) throws IOException {
+    Path pattern = HadoopFiles.path(path);
+    return InputFiles.matches(HadoopFiles.system(pattern, conf), pattern).length > 0;
   }
 
   /** Refuses as much of a wrong choice of columns as can be told without Spark. */
@@ -94,6 +101,16 @@ public final class TableFile {
         });
   }
 
+  /** Refuses a table that lacks any of a model's features or labels. */
+  public void checkHas(SparkSession spark, Columns model) {
+    explaining(
+        () -> {
+          Source source = source(spark, model.labels().get(0));
+          model.labels().forEach(label -> ScalarColumn.of(source.schema(), label));
+          return source.readerFor(model);
+        });
+  }
+
   /** Scores the rows that have labels, and measures the errors. */
   public Metrics evaluate(SparkSession spark, Fitted fitted, @Nullable String weight) {
     return explaining(
@@ -131,7 +148,7 @@ public final class TableFile {
         new StructType()
             .add(libsvmLabel, DataTypes.DoubleType)
             .add(LIBSVM_FEATURES, SQLDataTypes.VectorType(), true, width);
-    return new Source(frame.javaRDD(), schema);
+    return new Source(frame.javaRDD(), schema, true);
   }
 
   private Dataset<Row> parquet(SparkSession spark) {

@@ -62,9 +62,12 @@ public final class TrainingTable implements AutoCloseable {
 
   static TrainingTable of(
       Source source, Roles roles, Optional<String> loss, OptionalInt partitions) {
-    RawReader.Spec spec = RawReader.Spec.of(source.schema(), roles, loss);
+    return of(source, RawReader.Spec.of(source.schema(), roles, loss, source.typed()), partitions);
+  }
+
+  private static TrainingTable of(Source source, RawReader.Spec spec, OptionalInt partitions) {
     JavaRDD<RawBlock> raw = source.rows().mapPartitions(rows -> new RawReader(spec, rows));
-    return caching(raw, () -> read(raw, spec, partitions));
+    return caching(raw, () -> read(source, raw, spec, partitions));
   }
 
   /** Caches an RDD for some work, and afterwards only if the resulting table stands on it. */
@@ -82,7 +85,7 @@ public final class TrainingTable implements AutoCloseable {
   }
 
   private static TrainingTable read(
-      JavaRDD<RawBlock> raw, RawReader.Spec spec, OptionalInt partitions) {
+      Source source, JavaRDD<RawBlock> raw, RawReader.Spec spec, OptionalInt partitions) {
     List<Parcel<Tally>> parts = raw.mapPartitions(TrainingTable::tally).collect();
     Tally total = new Tally();
     long[] counts = new long[parts.size()];
@@ -90,6 +93,13 @@ public final class TrainingTable implements AutoCloseable {
       Tally part = parts.get(p).open();
       counts[p] = part.rows;
       total.add(part);
+    }
+    if (total.firstNumber != null
+        && total.firstWord != null
+        && total.words.stream().allMatch(Cells::isMissing)) {
+      // The label turns out to be numbers held as text, among which NA is no class.
+      raw.unpersist(false);
+      return of(source, spec.notLiteral(), partitions);
     }
     Coding coding = Coding.of(spec, total);
     List<String> features = FeatureReader.ofAll(spec.features(), total.sizes).names();

@@ -117,4 +117,11 @@ class CommandsTest {
             health.getAsJsonArray("executors").get(0).getAsJsonObject().get("blas").getAsString())
         .isEqualTo(Backend.name());
   }
+
+  @Test
+  void aTestTableThatLacksAColumnIsRefusedBeforeTheFit() throws IOException {
+    Files.writeString(temp.resolve("narrow.csv"), "x1,x2,x3,x4,y\n1,1,1,1,1\n");
+    run(FIT + "--data @train.csv --test @narrow.csv --model @unmade").isRefusal("'x5'");
+    assertThat(temp.resolve("unmade")).doesNotExist();
+  }
 }

@@ -148,4 +148,25 @@ class UsageTest {
     assertThat(log.toString().lines())
         .containsExactly("  0% fitting", " 25% fitting (about 15 s left)");
   }
+
+  @Test
+  void aJobsOverwriteCoversOnlyItsOwnPaths() throws IOException {
+    String text = "method = kernel, model = m, overwrite = true";
+    assertThat(job(text, Map.of("seed", "1")).given()).containsKey("overwrite");
+    assertThat(job(text, Map.of("model", "other")).given()).doesNotContainKey("overwrite");
+    assertThat(job(text, Map.of("model", "other", "overwrite", "true")).given())
+        .containsKey("overwrite");
+  }
+
+  @Test
+  void aLocalJobIsFoundWhateverTheDefaultFileSystem() throws IOException {
+    Path file =
+        Files.writeString(
+            temp.resolve("job.conf"), "method = kernel, data = t.csv, label = y, model = m");
+    Configuration conf = new Configuration();
+    conf.set("fs.defaultFS", "unknown:///");
+    assertThat(JobFile.read(file.toString(), Map.of(), conf).given())
+        .containsEntry("data", "file:" + temp + "/t.csv");
+    Outcome.in(temp, "run @job.conf").isRefusal("start from that file's folder");
+  }
 }

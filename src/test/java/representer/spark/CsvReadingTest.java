@@ -152,4 +152,11 @@ class CsvReadingTest {
     assertThatThrownBy(() -> read(file, AUTO, "y", "pad"))
         .hasMessageContaining("line 6003: column 'a' holds 'NA'");
   }
+
+  @Test
+  void refusesALateValueInAColumnThatSeemedUnused() throws IOException {
+    Path file = file("a,,y\n" + "1,,2\n".repeat(2100) + "1,7,2\n");
+    assertThatThrownBy(() -> read(file, AUTO, "y", null))
+        .hasMessageContaining("line 2102: column 2 holds '7'");
+  }
 }

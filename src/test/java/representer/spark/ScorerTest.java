@@ -7,6 +7,9 @@ import static representer.spark.Tables.row;
 
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.spark.ml.attribute.Attribute;
+import org.apache.spark.ml.attribute.AttributeGroup;
+import org.apache.spark.ml.attribute.NumericAttribute;
 import org.apache.spark.ml.linalg.SQLDataTypes;
 import org.apache.spark.ml.linalg.Vectors;
 import org.apache.spark.sql.Dataset;
@@ -66,5 +69,22 @@ class ScorerTest {
     assertThat(first(frame, "v", model("x1", "x2", "x3"))).containsExactly(5.0, 6.0, 0.0);
     assertThatThrownBy(() -> first(frame, "v", model("x1")))
         .hasMessageContaining("indices up to 2");
+  }
+
+  @Test
+  void refusesAVectorWhoseNamesPartlyMatch() {
+    Attribute[] names = {
+      NumericAttribute.defaultAttr().withName("x2"), NumericAttribute.defaultAttr().withName("z")
+    };
+    Dataset<Row> frame = vector(new AttributeGroup("v", names).toMetadata(), 1, 2);
+    assertThatThrownBy(() -> first(frame, "v", model("x1", "x2"))).hasMessageContaining("'x1'");
+  }
+
+  @Test
+  void aVectorThatNobodyChoseStandsOnlyForPositionalNames() {
+    Source source = Source.of(vector(Metadata.empty(), 1, 2));
+    assertThat(source.readerFor(model("x1", "x2").columns()).width()).isEqualTo(2);
+    assertThatThrownBy(() -> source.readerFor(model("a", "b").columns()))
+        .hasMessageContaining("'a'");
   }
 }

@@ -186,4 +186,39 @@ class TableFileTest {
     positives.merge(negatives);
     assertThat(positives.areas().get("auc")).isCloseTo(0.875, within(1e-4));
   }
+
+  @Test
+  void defusesOnlyWhatASpreadsheetCouldRun() {
+    CsvWriter csv = new CsvWriter(',');
+    assertThat(csv.line(new Object[] {"+ve", "-ve", "@bob", "a(b)"}))
+        .isEqualTo("+ve,-ve,@bob,a(b)");
+    assertThat(csv.line(new Object[] {"=A1", "@SUM(A1)", "\t-a|b", "+a!b"}))
+        .isEqualTo("'=A1,'@SUM(A1),'\t-a|b,'+a!b");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"out.csv, true", "out.tsv.gz, false", "out.parquet, true", "out.parquet, false"})
+  void replacesAnEmptyTargetOrAnEarlierPredictionUnasked(String name, boolean folder)
+      throws IOException {
+    Path target =
+        folder ? Files.createDirectory(temp.resolve(name)) : Files.createFile(temp.resolve(name));
+    for (String text : List.of("x\n1\n2\n", "x\n3\n4\n")) {
+      TableFile table = table("in.csv", text);
+      table.predict(
+          TestSpark.session(), COPY_X, null, Output.beside(table, target.toString(), false, CONF));
+    }
+    assertThat(Tables.values(train(open(target), "prediction"), Block::x))
+        .containsExactlyInAnyOrder(3, 4);
+    assertThatThrownBy(() -> Output.open(target.toString(), null, false, CONF))
+        .hasMessageContaining("--overwrite");
+  }
+
+  @Test
+  void evaluatesAClassNamedNa() throws IOException {
+    Fitted model = Tables.identity(List.of("x"), List.of("y"), List.of("EU", "NA"));
+    Metrics metrics =
+        table("in.csv", "x,y\n-1,EU\n1,NA\n1,\n").evaluate(TestSpark.session(), model, null);
+    assertThat(metrics.rows()).isEqualTo(2);
+    assertThat(metrics.unlabelledRows()).isEqualTo(1);
+  }
 }

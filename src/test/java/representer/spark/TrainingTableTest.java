@@ -54,7 +54,7 @@ class TrainingTableTest {
 
   @Test
   void numbersClassesAcrossPartitionsAndCountsMissingLabels() {
-    Table table = read(labelled("pear", " apple", null, "NA", "fig", "", "apple"), XY);
+    Table table = read(labelled("pear", " apple", null, "NaN", "fig", "", "apple"), XY);
     assertThat(table.columns().classes()).containsExactly("apple", "fig", "pear");
     assertThat(table.columns().numericClasses()).isFalse();
     assertThat(Tables.values(table, Block::y)).containsExactly(2, 0, 1, 0);
@@ -79,7 +79,7 @@ class TrainingTableTest {
     assertRefused(labelled("1,5", "2,5"), XY, "decimal comma");
     assertRefused(labelled("a", "b"), XY, "logistic", "huber");
     assertRefused(labelled("a", "a"), XY, "needs two classes");
-    assertRefused(labelled("NA", ""), XY, "all 2 lack a label");
+    assertRefused(labelled("NaN", ""), XY, "all 2 lack a label");
     assertThat(read(labelled("1", "3+", "2", "3+"), XY, "logistic").columns().classes())
         .containsExactly("1", "2", "3+");
   }
@@ -175,5 +175,24 @@ class TrainingTableTest {
     Arrays.fill(counts, 500_000);
     assertThat(new Layout(counts, 17).suits(2)).isTrue();
     assertThat(new Layout(counts, 17).suits(400)).isTrue();
+  }
+
+  @Test
+  void naIsAClassAmongWordsAndMissingAmongNumbers() {
+    assertThat(read(labelled("EU", "NA", null), XY).columns().classes())
+        .containsExactly("EU", "NA");
+    Table numbers = read(labelled("1", "NA", "2", "3"), XY);
+    assertThat(Tables.values(numbers, Block::y)).containsExactly(1, 2, 3);
+    assertThat(numbers.unlabelledRows()).isEqualTo(1);
+  }
+
+  @Test
+  void aPandasIndexIsAFeatureOnlyIfListed() {
+    String index = "__index_level_0__";
+    List<String> columns = List.of("x", "y", index);
+    assertThat(new Selection(null, null, "y", null, null, null).among(columns).features())
+        .containsExactly("x");
+    assertThat(new Selection(index, null, "y", null, null, null).among(columns).features())
+        .containsExactly(index);
   }
 }
