@@ -90,6 +90,11 @@ public final class RddRows implements Rows {
     return spark.isLocal() ? Math.min(spark.defaultParallelism(), blocks.getNumPartitions()) : 0;
   }
 
+  @Override
+  public int parallelism() {
+    return Math.max(1, Math.min(spark.defaultParallelism(), blocks.getNumPartitions()));
+  }
+
   private static final class Neighbours extends Partitioner {
     private static final long serialVersionUID = 1;
 
