@@ -33,10 +33,21 @@ def versus(ours: Fit, peer: Fit) -> str:
 
 
 def against_sklearn(approximation: str, programs: Programs, scale: float) -> Outcome:
+    """Times our fit before, between and after the peer's, since a machine's speed drifts."""
     rows = round(ROWS * scale)
+    programs.time_ours(approximation, rows)
+    peers = []
+    for blas in BLAS:
+        peers.append(programs.sklearn(approximation, rows, blas))
+        programs.time_ours(approximation, rows)
     ours = programs.ours(approximation, rows)
-    peers = [programs.sklearn(approximation, rows, blas) for blas in BLAS]
-    return Outcome([ours, *peers], versus(ours, min(peers, key=lambda peer: peer.seconds)))
+    loose = programs.ours_with(approximation, rows, "--tol", "0.01")
+    best = min(peers, key=lambda peer: peer.seconds)
+    finding = (
+        f"{versus(ours, best)}; at --tol 0.01, {best.seconds / loose.seconds:.1f}x as fast "
+        f"with {loose.rmse / best.rmse:.3f}x"
+    )
+    return Outcome([ours, loose, *peers], finding)
 
 
 def against_mllib(programs: Programs, scale: float) -> Outcome:

@@ -26,33 +26,41 @@ def python(name: str, *packages: str) -> Path:
 
 @dataclass
 class Programs:
-    """Tables and our fits are made once, since cases share them."""
+    """Cases share tables, and timings of our fits."""
 
     scratch: Path
     size: int
     test_rows: int
     repeats: int
-    _fits: dict[tuple[str, int], Fit] = field(default_factory=dict)
+    _fits: dict[tuple[str, int], list[Fit]] = field(default_factory=dict)
 
     def ours(self, approximation: str, rows: int) -> Fit:
+        """Returns the median of our timings of this fit so far, making one if there is none."""
         if (approximation, rows) not in self._fits:
-            flags = {
-                "--data": self._train(rows),
-                "--label": "y",
-                "--test": self._test(),
-                "--model": self._model(approximation, rows),
-                "--kernel": "gaussian",
-                "--bandwidth": BANDWIDTH,
-                "--lambda": LAMBDA,
-                "--approximation": approximation,
-                "--size": self.size,
-            }
-            command = [str(LAUNCHER), "--driver-memory", "2g", "fit", "kernel"]
-            command += [str(word) for flag in flags.items() for word in flag]
-            self._fits[approximation, rows] = measure.fit(
-                "Representer", rows, [*command, "--overwrite", "--json"], self.repeats
-            )
-        return self._fits[approximation, rows]
+            self.time_ours(approximation, rows)
+        fits = sorted(self._fits[approximation, rows], key=lambda fit: fit.seconds)
+        return fits[len(fits) // 2]
+
+    def time_ours(self, approximation: str, rows: int) -> None:
+        fit = self.ours_with(approximation, rows)
+        self._fits.setdefault((approximation, rows), []).append(fit)
+
+    def ours_with(self, approximation: str, rows: int, *extra: str) -> Fit:
+        flags = {
+            "--data": self._train(rows),
+            "--label": "y",
+            "--test": self._test(),
+            "--model": self._model(approximation, rows),
+            "--kernel": "gaussian",
+            "--bandwidth": BANDWIDTH,
+            "--lambda": LAMBDA,
+            "--approximation": approximation,
+            "--size": self.size,
+        }
+        command = [str(LAUNCHER), "--driver-memory", "2g", "fit", "kernel", *extra]
+        command += [str(word) for flag in flags.items() for word in flag]
+        name = " ".join(["Representer", *extra])
+        return measure.fit(name, rows, [*command, "--overwrite", "--json"], self.repeats)
 
     def sklearn(self, approximation: str, rows: int, blas: str) -> Fit:
         interpreter = python(blas.lower(), f"scikit-learn={SKLEARN}", f"libblas=*=*{blas.lower()}")

@@ -31,7 +31,7 @@ def machine() -> str:
 
 
 def markdown(outcomes: dict[str, Outcome], size: int, repeats: int) -> str:
-    runs = "One run each" if repeats == 1 else f"Medians of {repeats} runs"
+    runs = "Each timing is one run" if repeats == 1 else f"Each timing is a median of {repeats}"
     lines = [f"{machine()}. {size:,} features or centres. {runs}.", ""]
     rows = [_row(case, fit) for case, outcome in outcomes.items() for fit in outcome.fits]
     if rows:

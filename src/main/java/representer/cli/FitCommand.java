@@ -5,10 +5,12 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ForkJoinPool;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 import representer.BadInputException;
+import representer.linalg.Backend;
 import representer.model.internal.Fitted;
 import representer.model.internal.ModelFolder;
 import representer.options.Option;
@@ -88,6 +90,8 @@ final class FitCommand {
       ModelFolder.checkWritable(CommonFlags.modelFolder(call), call.get(CommonFlags.OVERWRITE));
     }
 
+    // Loading the native library takes half a second, which can pass while Spark starts.
+    ForkJoinPool.commonPool().execute(Backend::name);
     call.err().println("Reading " + path);
     Fitted fitted;
     try (TrainingTable rows =

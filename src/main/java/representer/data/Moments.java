@@ -34,8 +34,10 @@ public final class Moments implements Serializable {
       double step = value - mean[j];
       mean[j] += share * step;
       squares[j] += rowWeight * step * (value - mean[j]);
-      min[j] = Math.min(min[j], value);
-      max[j] = Math.max(max[j], value);
+      if (value < min[j] || value > max[j]) {
+        min[j] = Math.min(min[j], value);
+        max[j] = Math.max(max[j], value);
+      }
     }
   }
 

@@ -61,7 +61,7 @@ public final class Sampler {
     if (size >= overall.length) {
       Arrays.fill(cuts, Long.MAX_VALUE);
       Arrays.fill(chances, 1);
-      return Sample.collect(rows, cuts, chances, targets);
+      return rows.run(new SamplePass(cuts, chances, targets));
     }
     int quota = Math.min(CLASS_CAPACITY - 1, size / (QUOTA_PARTS * strata));
     long[] reserved =
@@ -80,7 +80,7 @@ public final class Sampler {
       cuts[c] = keys.length <= quota ? Long.MAX_VALUE : Math.max(cuts[c], keys[quota] - 1);
     }
     Arrays.setAll(chances, c -> cuts[c] / 0x1p63);
-    return Sample.collect(rows, cuts, chances, targets);
+    return rows.run(new SamplePass(cuts, chances, targets));
   }
 
   /** The least keys of all rows, then of each class. */

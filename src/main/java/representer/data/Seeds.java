@@ -1,5 +1,6 @@
 package representer.data;
 
+import java.util.Arrays;
 import java.util.SplittableRandom;
 
 /** Every random choice comes from the seed, a purpose and, for rows, their values. */
@@ -32,14 +33,16 @@ public final class Seeds {
       int width = block.width();
       double[] x = block.x();
       long[] keys = new long[block.rows()];
-      for (int i = 0; i < keys.length; i++) {
-        long hash = start;
-        for (int column : columns) {
+      Arrays.fill(keys, start);
+      // Rows are the inner loop because their hashes are independent, and so overlap in the
+      // processor.
+      for (int column : columns) {
+        for (int i = 0; i < keys.length; i++) {
           // Adding zero turns -0.0 into 0.0.
-          hash = combine(hash, Double.doubleToRawLongBits(x[i * width + column] + 0.0));
+          keys[i] = combine(keys[i], Double.doubleToRawLongBits(x[i * width + column] + 0.0));
         }
-        keys[i] = hash >>> 1;
       }
+      Arrays.setAll(keys, i -> keys[i] >>> 1);
       return block.withKeys(keys);
     };
   }

@@ -6,6 +6,9 @@ import representer.linalg.Arena;
 import representer.linalg.Cholesky;
 import representer.linalg.Matrix;
 import representer.linalg.Vectors;
+import representer.optim.ConjugateGradient;
+import representer.optim.Descent;
+import representer.optim.Evaluation;
 import representer.solver.Problem;
 
 /**
@@ -13,6 +16,8 @@ import representer.solver.Problem;
  * one row an output: the coefficients of psi, then the intercept.
  */
 final class Preconditioner {
+  private static final int SPLIT_STEPS = 6;
+
   private final SampleGram gram;
   private final Matrix factor;
   private final double curvature;
@@ -80,11 +85,36 @@ final class Preconditioner {
   }
 
   /**
-   * Returns a number mu for which the Hessian of squared loss on all rows is at least mu P, because
-   * the sample's rows are among them. Half of the ridge is set aside for rounding.
+   * Bounds g' H^-1 g / 2, the excess objective under squared loss on all rows. The sample's rows
+   * are among those, so H is at least mu P + nu I, with one more ridge set aside for P's rounding.
+   * Every u with g's intercepts then gives a bound, u' P^-1 u / (2 mu) + |g - u|^2 / (2 nu).
+   *
+   * @param goal the bound wanted; if u = g comes near it, a better u is sought, which can save
+   *     passes
    */
-  double leastEigenvalue() {
-    return Math.min(gram.share(), lambda / ridge / 2);
+  double excess(Evaluation at, double goal) {
+    double mu = Math.min(gram.share(), lambda / ridge / 2);
+    double nu = lambda - 2 * mu * ridge;
+    double[] u = at.gradient();
+    double[] solved = at.scaled();
+    double least = Double.POSITIVE_INFINITY;
+    Descent descent = new ConjugateGradient();
+    for (int step = 0; ; step++) {
+      double[] rest = Vectors.plus(at.gradient(), -1, u);
+      double bound =
+          Math.abs(Vectors.dot(u, solved)) / (2 * mu)
+              + (step == 0 ? 0 : Vectors.dot(rest, rest) / (2 * nu));
+      least = bound < least ? bound : least;
+      if (least <= goal || least * mu > goal || step == SPLIT_STEPS || nu < lambda / 100) {
+        return least;
+      }
+      double[] slope = Vectors.plus(Vectors.times(1 / mu, solved), -1 / nu, rest);
+      for (int intercept = size; intercept < slope.length; intercept += size + 1) {
+        slope[intercept] = 0;
+      }
+      u = descent.next(new Evaluation(u, bound, slope, Vectors.times(nu * Math.sqrt(mu), slope)));
+      solved = solve(List.of(u)).get(0);
+    }
   }
 
   private double[] solveCentred(double[] rows) {

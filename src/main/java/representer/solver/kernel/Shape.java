@@ -21,7 +21,8 @@ record Shape(Problem problem, String approximation, int size, boolean direct, in
   private static final double DOUBLE_FLOPS = 45e9;
   private static final double FLOAT_FLOPS = 90e9;
   private static final double JAVA_SLOWDOWN = 15;
-  private static final double SECONDS_PER_FEATURE = 1e-9;
+  private static final double SECONDS_PER_WAVE = 0.8e-9;
+  private static final double SECONDS_PER_SECTION = 1.2e-9;
 
   /** The preconditioner's sample is kept below this many cells, unless the basis is larger. */
   private static final int MOST_SAMPLE_CELLS = 1 << 23;
@@ -46,7 +47,7 @@ record Shape(Problem problem, String approximation, int size, boolean direct, in
       // It is thinned to the points where the loss is curved.
       return Math.min(most, 8 * curvedPoints(rank));
     }
-    return IntStream.of(2, 3, 4, 6, 8, 12, 16, 32, 128)
+    return IntStream.of(2, 3, 4, 5, 6, 8, 12, 16, 32, 128)
         .mapToObj(times -> Math.min(most, times * Math.max(rank, 256)))
         .min(
             Comparator.comparingDouble(
@@ -85,7 +86,9 @@ record Shape(Problem problem, String approximation, int size, boolean direct, in
     }
     return share >= 1
         ? 2
-        : 1 + Math.log(1e4 / share) / Math.log(Math.max(1.5, 1.5 * sample / rank));
+        : 1
+            + Math.log(1 / (Math.sqrt(share) * Math.max(1e-6, problem.tolerance())))
+                / Math.log(Math.max(1.5, 1.5 * sample / rank));
   }
 
   private int solves() {
@@ -122,7 +125,9 @@ record Shape(Problem problem, String approximation, int size, boolean direct, in
 
   private double passSeconds(long rows, int rank, int candidates) {
     double columns = (double) candidates * outputs();
-    double each = SECONDS_PER_FEATURE + (problem.width() + 4 * columns) / FLOAT_FLOPS;
+    double each =
+        (isFourier() ? SECONDS_PER_WAVE : SECONDS_PER_SECTION)
+            + (problem.width() + 4 * columns) / FLOAT_FLOPS;
     return 0.02
         + (double) rows * rank * each
         + (double) rank * rank * (8e-10 + 4 * columns / DOUBLE_FLOPS);

@@ -18,7 +18,6 @@ import representer.linalg.Precision;
 import representer.solver.FitOptions;
 import representer.solver.Problem;
 import representer.solver.Schedule;
-import representer.solver.tuning.Baseline;
 import representer.solver.tuning.Scores;
 import representer.space.LogisticLoss;
 
@@ -34,7 +33,7 @@ final class SpanMachine implements Machine {
   private final Shape shape;
   private final Basis basis;
   private final SpanObjective objective;
-  private final Baseline baseline;
+  private final double[] constant;
   private final Sample sample;
   private final Rounding rounding;
   private final Hessians hessians;
@@ -52,18 +51,20 @@ final class SpanMachine implements Machine {
     this.arena = arena;
     problem = objective.problem();
     basis = objective.basis();
-    baseline = Baseline.of(problem.rows(), problem.loss(), problem.scheme());
+
     // Logistic loss's curvature does not depend on the label.
     Targets targets = problem.loss() instanceof LogisticLoss ? Targets.none() : problem.loss();
     // Several folds share one preconditioner, and would only split its points.
     Rows rows = problem.scheme().folds() > 1 ? problem.rows().map(Folds::clear) : problem.rows();
     sample = problem.sampler().draw(rows, shape.sampleSize(basis.size()), targets);
+    constant =
+        problem.hasIntercept()
+            ? problem.loss().constant(meanTarget())
+            : new double[problem.loss().outputs()];
     rounding = new Rounding(problem, basis, sample.size());
-    hessians =
-        new Hessians(
-            problem, schedule, basis, sample, rounding, offset(problem.scheme().reserved()));
+    hessians = new Hessians(problem, schedule, basis, sample, rounding, constant);
     if (!problem.loss().isSquared()) {
-      hessians.reweight(curvaturesAt(objective.constant(offset(Folds.NONE))));
+      hessians.reweight(curvaturesAt(objective.constant(constant)));
     }
   }
 
@@ -169,7 +170,7 @@ final class SpanMachine implements Machine {
         objective.function(point), problem.loss(), sample, Shape.curvedPoints(basis.size()));
   }
 
-  /** No start has seen the labels of the fold that it will be scored on. */
+  /** No start knows more than the overall mean of the labels that it will be scored on. */
   private double[] start(
       double lambda, int heldOut, Preconditioner preconditioner, boolean fromSample) {
     if (fromSample && sample.leastChance() == 1) {
@@ -181,14 +182,14 @@ final class SpanMachine implements Machine {
             Comparator.<Fit>comparingDouble(fit -> Math.abs(Math.log(fit.lambda() / lambda)))
                 .thenComparingDouble(Fit::lambda))
         .map(found::get)
-        .orElseGet(
-            () -> fromSample ? preconditioner.sampleFit() : objective.constant(offset(heldOut)));
+        .orElseGet(() -> fromSample ? preconditioner.sampleFit() : objective.constant(constant));
   }
 
-  private double[] offset(int heldOut) {
-    return problem.hasIntercept()
-        ? baseline.constant(heldOut)
-        : new double[problem.loss().outputs()];
+  private double[] meanTarget() {
+    double[] shares = problem.census().classShares();
+    return sample.outputs() > 0
+        ? sample.meanTarget()
+        : Arrays.copyOfRange(shares, shares.length - problem.loss().outputs(), shares.length);
   }
 
   @Override

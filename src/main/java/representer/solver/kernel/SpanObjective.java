@@ -73,7 +73,7 @@ record SpanObjective(Problem problem, Basis basis, double squaredRadius) {
   /**
    * A bound on the objective less its minimum. The penalty makes the objective lambda-convex in the
    * coefficients, and the best intercept moves by at most the radius times their change. For
-   * squared loss on all rows, the Hessian is also at least mu P, which is far tighter.
+   * squared loss on all rows, the sample's Hessian gives a far tighter one.
    */
   private double excess(Candidate candidate, Evaluation at, double reach) {
     double[] slopes = intercepts(List.of(at.gradient()));
@@ -83,8 +83,8 @@ record SpanObjective(Problem problem, Basis basis, double squaredRadius) {
     double bound =
         length * length / (2 * candidate.lambda()) + slope * (squared ? slope / 2 : reach);
     if (squared && candidate.heldOut() == Folds.NONE) {
-      double energy = Math.abs(Vectors.dot(at.gradient(), at.scaled()));
-      bound = Math.min(bound, energy / (2 * candidate.preconditioner().leastEigenvalue()));
+      bound =
+          Math.min(bound, candidate.preconditioner().excess(at, problem.tolerance() * at.value()));
     }
     // Outside the span, the gradient's squared length is at most leftOver times twice the loss.
     return bound

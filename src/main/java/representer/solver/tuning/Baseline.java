@@ -9,7 +9,7 @@ import representer.data.Rows;
 import representer.space.Loss;
 
 /**
- * The constant prediction that a fit should beat, and starts from.
+ * The constant prediction that a fit should beat.
  *
  * @param weights of the rows never held out, then of each fold
  * @param means the mean target of each of those groups
@@ -32,7 +32,7 @@ public record Baseline(Rows rows, Loss loss, double[] weights, double[][] means)
   }
 
   /** Returns the constant for the rows outside a fold. */
-  public double[] constant(int heldOut) {
+  private double[] constant(int heldOut) {
     double[] mean = new double[loss.outputs() + 1];
     for (int group = 0; group < weights.length; group++) {
       if (Folds.trains(group - 1, heldOut)) {
