@@ -1,29 +1,29 @@
 package representer.linalg;
 
-import java.util.Arrays;
 import java.util.function.DoubleUnaryOperator;
-import org.apache.commons.math3.linear.Array2DRowRealMatrix;
-import org.apache.commons.math3.linear.EigenDecomposition;
-import org.apache.commons.math3.linear.RealMatrix;
+import org.netlib.lapack.Dsyev;
+import org.netlib.util.intW;
 
 /**
  * The eigendecomposition of a small symmetric matrix.
  *
- * @param values descending
+ * @param values ascending
  * @param vectors one a row
  */
 public record Spectrum(double[] values, double[] vectors) {
-  public static Spectrum of(double[] symmetric, int size) {
-    RealMatrix matrix = new Array2DRowRealMatrix(size, size);
-    for (int i = 0; i < size; i++) {
-      matrix.setRow(i, Vectors.row(symmetric, i, size));
+  /**
+   * One call at a time: this Java translation of LAPACK keeps machine constants in static fields.
+   */
+  public static synchronized Spectrum of(double[] symmetric, int size) {
+    double[] vectors = symmetric.clone();
+    double[] values = new double[size];
+    double[] work = new double[66 * size];
+    intW status = new intW(0);
+    Dsyev.dsyev("V", "U", size, vectors, 0, size, values, 0, work, 0, work.length, status);
+    if (status.val != 0) {
+      throw new ArithmeticException("an eigendecomposition did not converge");
     }
-    // Any asymmetry left by rounding would select the general algorithm.
-    EigenDecomposition eigen =
-        new EigenDecomposition(matrix.add(matrix.transpose()).scalarMultiply(0.5));
-    return new Spectrum(
-        eigen.getRealEigenvalues(),
-        Arrays.stream(eigen.getVT().getData()).flatMapToDouble(Arrays::stream).toArray());
+    return new Spectrum(values, vectors);
   }
 
   /** Returns the matrix with the same eigenvectors and the function applied to each eigenvalue. */

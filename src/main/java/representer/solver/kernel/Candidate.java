@@ -95,7 +95,8 @@ final class Candidate {
   }
 
   private boolean hasStoppedImproving() {
-    int passes = squared ? 10 : 30;
+    // Under L-BFGS the gap falls by fits and starts, the more so the harder the problem.
+    int passes = squared ? 10 : Math.max(30, history.size() / 2);
     return history.size() > passes
         && ago(0).gap() > 0.9 * ago(passes).gap()
         && ago(0).objective() > (1 - Reading.VALUE_NOISE) * ago(passes).objective();

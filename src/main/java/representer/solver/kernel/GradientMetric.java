@@ -26,7 +26,7 @@ final class GradientMetric {
    */
   static Metric of(FittedFunction function, Sample sample, double power) {
     Spectrum spectrum = Spectrum.of(outerProduct(function, sample), sample.width());
-    double largest = spectrum.values()[0];
+    double largest = spectrum.values()[sample.width() - 1];
     if (!(largest > 0)) {
       return Metric.identity();
     }
