@@ -5,7 +5,6 @@ import platform
 import sys
 import tempfile
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 from measure import FailedError, Fit
@@ -32,22 +31,29 @@ def versus(ours: Fit, peer: Fit) -> str:
     )
 
 
-def against_sklearn(approximation: str, programs: Programs, scale: float) -> Outcome:
+def features(programs: Programs, scale: float) -> Outcome:
     """Times our fit before, between and after the peer's, since a machine's speed drifts."""
     rows = round(ROWS * scale)
-    programs.time_ours(approximation, rows)
+    programs.time_ours("features", rows)
     peers = []
     for blas in BLAS:
-        peers.append(programs.sklearn(approximation, rows, blas))
-        programs.time_ours(approximation, rows)
-    ours = programs.ours(approximation, rows)
-    loose = programs.ours_with(approximation, rows, "--tol", "0.01")
+        peers.append(programs.sklearn("features", rows, blas))
+        programs.time_ours("features", rows)
+    ours = programs.ours("features", rows)
+    loose = programs.ours_with("features", rows, "--tol", "0.01")
     best = min(peers, key=lambda peer: peer.seconds)
     finding = (
         f"{versus(ours, best)}; at --tol 0.01, {best.seconds / loose.seconds:.1f}x as fast "
         f"with {loose.rmse / best.rmse:.3f}x"
     )
     return Outcome([ours, loose, *peers], finding)
+
+
+def nystrom(programs: Programs, scale: float) -> Outcome:
+    rows = round(ROWS * scale)
+    ours = programs.ours("nystrom", rows)
+    peers = [programs.sklearn("nystrom", rows, blas) for blas in BLAS]
+    return Outcome([ours, *peers], versus(ours, min(peers, key=lambda peer: peer.seconds)))
 
 
 def against_mllib(programs: Programs, scale: float) -> Outcome:
@@ -75,8 +81,8 @@ def gemm(programs: Programs, scale: float) -> Outcome:
 
 
 CASES: dict[str, Callable[[Programs, float], Outcome]] = {
-    "features": partial(against_sklearn, "features"),
-    "nystrom": partial(against_sklearn, "nystrom"),
+    "features": features,
+    "nystrom": nystrom,
     "mllib": against_mllib,
     "scaling": scaling,
     "gemm": gemm,

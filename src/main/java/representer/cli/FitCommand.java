@@ -11,6 +11,7 @@ import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 import representer.BadInputException;
 import representer.linalg.Backend;
+import representer.linalg.VectorMath;
 import representer.model.internal.Fitted;
 import representer.model.internal.ModelFolder;
 import representer.options.Option;
@@ -90,8 +91,9 @@ final class FitCommand {
       ModelFolder.checkWritable(CommonFlags.modelFolder(call), call.get(CommonFlags.OVERWRITE));
     }
 
-    // Loading the native library takes half a second, which can pass while Spark starts.
+    // These take a second, which can pass while Spark starts.
     ForkJoinPool.commonPool().execute(Backend::name);
+    ForkJoinPool.commonPool().execute(VectorMath::warmUp);
     call.err().println("Reading " + path);
     Fitted fitted;
     try (TrainingTable rows =

@@ -10,6 +10,7 @@ final class LeastKeys implements Serializable {
   private final int capacity;
   private long[] keys = new long[0];
   private int size;
+  private boolean ordered = true;
   private long bound = Long.MAX_VALUE;
 
   LeastKeys(int capacity) {
@@ -19,17 +20,27 @@ final class LeastKeys implements Serializable {
   void add(long key) {
     if (key <= bound) {
       if (size == keys.length) {
-        compact();
+        if (size > capacity) {
+          compact();
+        }
         keys = Arrays.copyOf(keys, 2 * size + 16);
       }
       keys[size++] = key;
+      ordered = false;
     }
   }
 
   void addAll(LeastKeys other) {
-    for (long key : other.sorted()) {
-      add(key);
+    long[] left = sorted();
+    long[] right = other.sorted();
+    long[] merged = new long[left.length + right.length];
+    for (int i = 0, j = 0; i + j < merged.length; ) {
+      int at = i + j;
+      merged[at] =
+          j == right.length || (i < left.length && left[i] <= right[j]) ? left[i++] : right[j++];
     }
+    keys = merged;
+    size = merged.length;
     compact();
   }
 
@@ -39,7 +50,10 @@ final class LeastKeys implements Serializable {
   }
 
   void compact() {
-    Arrays.sort(keys, 0, size);
+    if (!ordered) {
+      Arrays.sort(keys, 0, size);
+      ordered = true;
+    }
     int distinct = 0;
     for (int i = 0; i < size && distinct < capacity; i++) {
       if (distinct == 0 || keys[i] != keys[distinct - 1]) {

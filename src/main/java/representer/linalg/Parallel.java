@@ -1,5 +1,6 @@
 package representer.linalg;
 
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
@@ -25,19 +26,25 @@ public final class Parallel {
         });
   }
 
-  /** Runs every task. A failure is thrown once all have ended, so their memory can be freed. */
+  /**
+   * Starts the tasks in order, so put the longest first. A failure is thrown once all have ended,
+   * so their memory can be freed.
+   */
   public static void forEach(int tasks, IntConsumer task) {
     if (tasks == 1) {
       task.accept(0);
       return;
     }
     AtomicReference<Throwable> failure = new AtomicReference<>();
-    IntStream.range(0, tasks)
+    AtomicInteger next = new AtomicInteger();
+    IntStream.range(0, Math.min(tasks, Runtime.getRuntime().availableProcessors()))
         .parallel()
         .forEach(
-            index -> {
+            worker -> {
               try {
-                if (failure.get() == null) {
+                for (int index = next.getAndIncrement();
+                    index < tasks && failure.get() == null;
+                    index = next.getAndIncrement()) {
                   task.accept(index);
                 }
               } catch (RuntimeException | Error thrown) {

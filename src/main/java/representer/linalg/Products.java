@@ -94,11 +94,13 @@ public final class Products {
         Math.max(
             (size + LARGEST_TILE - 1) / LARGEST_TILE,
             Math.min(forCores, (size + SMALLEST_TILE - 1) / SMALLEST_TILE));
+    // The diagonal tiles are half the work of the others, and so come last.
+    int below = tiles * (tiles - 1) / 2;
     Parallel.forEach(
-        tiles * (tiles + 1) / 2,
+        below + tiles,
         index -> {
-          int i = (int) ((Math.sqrt(8.0 * index + 1) - 1) / 2);
-          int j = index - i * (i + 1) / 2;
+          int i = index < below ? (int) ((Math.sqrt(8.0 * index + 1) + 1) / 2) : index - below;
+          int j = index < below ? index - i * (i - 1) / 2 : i;
           int row = size * i / tiles;
           int column = size * j / tiles;
           Matrix tile =

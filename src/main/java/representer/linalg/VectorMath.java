@@ -159,6 +159,16 @@ public final class VectorMath {
     return Math.PI / 2 - Math.copySign(Math.PI / 2 - p * Math.sqrt(1 - x), cosine);
   }
 
+  /** Has the float loops compiled, which otherwise queue behind all that Spark has just run. */
+  public static void warmUp() {
+    float[] values = new float[1024];
+    float[] sines = new float[values.length];
+    for (int call = 0; call < 2000; call++) {
+      sinCos(values, sines, 1);
+      exp(sines, 0);
+    }
+  }
+
   private static float fma(float a, float b, float c) {
     return FUSED ? Math.fma(a, b, c) : a * b + c;
   }

@@ -21,6 +21,11 @@ import representer.solver.Schedule;
 final class SampleGram implements AutoCloseable {
   static final int CHUNK = 4096;
 
+  /**
+   * A larger matrix has smaller entries, whose rounding in float stays far below the least ridge.
+   */
+  private static final int MOST_DOUBLE_SUMS = 2048;
+
   private final Arena arena = new Arena();
   private final Problem problem;
   private final Schedule schedule;
@@ -52,7 +57,8 @@ final class SampleGram implements AutoCloseable {
     this.precision = precision;
     this.offset = offset;
     size = basis.size();
-    sums = arena.matrix(Precision.DOUBLE, columns(), columns());
+    sums =
+        arena.matrix(size > MOST_DOUBLE_SUMS ? precision : Precision.DOUBLE, columns(), columns());
     included = new boolean[sample.size()];
   }
 
