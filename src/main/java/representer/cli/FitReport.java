@@ -17,7 +17,7 @@ final class FitReport {
   private static final int MOST_LISTED = 8;
 
   /** Details that are for programs. */
-  private static final Set<String> JSON_ONLY = Set.of("flops", "kernelSpec");
+  private static final Set<String> JSON_ONLY = Set.of("flops", "kernelSpec", "terms", "path");
 
   private FitReport() {}
 

@@ -1,6 +1,7 @@
 package representer.data;
 
 import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Consecutive rows of a table, row-major. Blocks are shared between passes, so nothing writes to
@@ -10,6 +11,7 @@ public final class Block implements Serializable {
   private static final long serialVersionUID = 1;
 
   private final double[] x;
+  private final @Nullable SparseRows sparse;
   private final double[] y;
   private final double[] weights;
   private final int[] folds;
@@ -17,11 +19,23 @@ public final class Block implements Serializable {
 
   /** A block as read, whose rows have no keys yet. */
   public Block(double[] x, double[] y, double[] weights, int[] folds) {
-    this(x, y, weights, folds, new long[0]);
+    this(x, null, y, weights, folds, new long[0]);
   }
 
-  private Block(double[] x, double[] y, double[] weights, int[] folds, long[] keys) {
+  /** A block as read, whose features stay sparse. */
+  public Block(SparseRows sparse, double[] y, double[] weights, int[] folds) {
+    this(new double[0], sparse, y, weights, folds, new long[0]);
+  }
+
+  private Block(
+      double[] x,
+      @Nullable SparseRows sparse,
+      double[] y,
+      double[] weights,
+      int[] folds,
+      long[] keys) {
     this.x = x;
+    this.sparse = sparse;
     this.y = y;
     this.weights = weights;
     this.folds = folds;
@@ -34,7 +48,7 @@ public final class Block implements Serializable {
 
   /** Returns the number of features. */
   public int width() {
-    return x.length / rows();
+    return sparse == null ? x.length / rows() : sparse.width();
   }
 
   /** Returns the number of label columns. */
@@ -43,7 +57,15 @@ public final class Block implements Serializable {
   }
 
   public double[] x() {
+    if (sparse != null) {
+      throw new IllegalStateException("these rows are sparse");
+    }
     return x;
+  }
+
+  /** Returns the features of a sparse block, which only a method that asks for them is given. */
+  public @Nullable SparseRows sparse() {
+    return sparse;
   }
 
   /** Returns the labels; a class is its index in {@link Columns#classes()}. */
@@ -67,18 +89,22 @@ public final class Block implements Serializable {
   }
 
   public Block withX(double[] replacement) {
-    return new Block(replacement, y, weights, folds, keys);
+    return new Block(replacement, null, y, weights, folds, keys);
+  }
+
+  public Block withX(SparseRows replacement) {
+    return new Block(new double[0], replacement, y, weights, folds, keys);
   }
 
   public Block withY(double[] replacement) {
-    return new Block(x, replacement, weights, folds, keys);
+    return new Block(x, sparse, replacement, weights, folds, keys);
   }
 
   public Block withFolds(int[] replacement) {
-    return new Block(x, y, weights, replacement, keys);
+    return new Block(x, sparse, y, weights, replacement, keys);
   }
 
   public Block withKeys(long[] replacement) {
-    return new Block(x, y, weights, folds, replacement);
+    return new Block(x, sparse, y, weights, folds, replacement);
   }
 }

@@ -12,9 +12,21 @@ public final class LocalRows implements Rows {
   private static final int SLICES = 4;
 
   private final List<Block> blocks;
+  private final Tasks tasks;
 
   public LocalRows(List<Block> blocks) {
+    this(blocks, Tasks.local());
+  }
+
+  /** Rows held here by a program that has a cluster for other work. */
+  public LocalRows(List<Block> blocks, Tasks tasks) {
     this.blocks = List.copyOf(blocks);
+    this.tasks = tasks;
+  }
+
+  @Override
+  public Tasks tasks() {
+    return tasks;
   }
 
   @Override

@@ -4,25 +4,10 @@ import java.io.Serializable;
 import java.util.Iterator;
 
 /** Rows changed on the fly, so that only the table as read is ever cached. */
-record MappedRows(Rows source, BlockMap map) implements Rows {
+record MappedRows(Rows source, BlockMap map) implements RowsView {
   @Override
   public <A extends Serializable> A run(Pass<A> pass) {
     return source.run(new MappedPass<>(pass, map));
-  }
-
-  @Override
-  public long taskMemory() {
-    return source.taskMemory();
-  }
-
-  @Override
-  public int localTasks() {
-    return source.localTasks();
-  }
-
-  @Override
-  public int parallelism() {
-    return source.parallelism();
   }
 
   private record MappedPass<A extends Serializable>(Pass<A> pass, BlockMap map) implements Pass<A> {

@@ -7,15 +7,7 @@ import java.util.Iterator;
  * One trip over the rows, into an accumulator whose size does not depend on their number. A pass
  * travels to executors and is shared by their tasks, so it holds only constants.
  */
-public interface Pass<A extends Serializable> extends Serializable {
+public interface Pass<A extends Serializable> extends Merger<A> {
   /** Adds one task's blocks, of which there may be none, into a new accumulator. */
   A sum(Iterator<Block> blocks);
-
-  /** Combines two accumulators, and may reuse either. The left one has the earlier rows. */
-  A merge(A left, A right);
-
-  /** Returns about how large an accumulator is, which decides where partial sums are merged. */
-  default long bytes() {
-    return 1 << 16;
-  }
 }

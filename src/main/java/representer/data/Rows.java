@@ -18,6 +18,11 @@ public interface Rows {
     return Runtime.getRuntime().availableProcessors();
   }
 
+  /** Returns the cores that work cut by atoms may use, even if the rows are all here. */
+  default Tasks tasks() {
+    return Tasks.local();
+  }
+
   /** Returns a view in which every block goes through {@code map} as a pass reads it. */
   default Rows map(BlockMap map) {
     return new MappedRows(this, map);

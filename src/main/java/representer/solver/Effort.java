@@ -3,6 +3,7 @@ package representer.solver;
 import java.io.Serializable;
 import representer.data.Pass;
 import representer.data.Rows;
+import representer.data.RowsView;
 
 /** Counts the work of one fit. */
 public final class Effort {
@@ -10,8 +11,8 @@ public final class Effort {
   private double flops;
 
   /** Returns the same rows, with every pass over them counted. */
-  Rows counting(Rows rows) {
-    return new Rows() {
+  public Rows counting(Rows rows) {
+    return new RowsView() {
       @Override
       public <A extends Serializable> A run(Pass<A> pass) {
         passes++;
@@ -19,18 +20,8 @@ public final class Effort {
       }
 
       @Override
-      public long taskMemory() {
-        return rows.taskMemory();
-      }
-
-      @Override
-      public int localTasks() {
-        return rows.localTasks();
-      }
-
-      @Override
-      public int parallelism() {
-        return rows.parallelism();
+      public Rows source() {
+        return rows;
       }
     };
   }

@@ -58,7 +58,17 @@ public final class InterceptOnly {
     double lambda = problem.settings().find(FitOptions.LAMBDA).orElse(0.0);
     List<String> warnings = List.of(cause + ", so the model is an intercept alone");
     return new Outcome(
-        new Constant(constant), lambda, objective, 0, 0, gap, Map.of(), null, false, warnings);
+        new Constant(constant),
+        lambda,
+        objective,
+        0,
+        0,
+        gap,
+        Outcome.PROVED,
+        Map.of(),
+        null,
+        false,
+        warnings);
   }
 
   /** The weighted sums of the gradient and the loss, and the intercept's reach. */

@@ -1,6 +1,8 @@
 package representer.solver;
 
 import java.util.List;
+import java.util.Map;
+import java.util.function.DoubleSupplier;
 import representer.data.Table;
 import representer.model.internal.Fitted;
 import representer.options.Option;
@@ -20,8 +22,40 @@ public interface Method {
   /** Refuses settings that contradict each other, before any data is read. */
   void check(Settings settings);
 
-  /** Says what a fit would do, from a few cheap passes. */
-  Plan plan(Table table, Settings settings);
+  /** Says whether sparse input should reach it as sparse blocks. */
+  default boolean takesSparse(Settings settings) {
+    return false;
+  }
 
-  Fitted fit(Table table, Settings settings, Progress progress);
+  /** Makes the cheap first passes, and refuses a table that the method cannot take. */
+  Problem prepare(Table table, Settings settings);
+
+  /** Says what {@link #solve} would do. */
+  Plan describe(Problem problem);
+
+  /**
+   * Solves a problem in which there is something to learn.
+   *
+   * @param clock the seconds since the fit began
+   */
+  Outcome solve(Problem problem, DoubleSupplier clock, Progress progress);
+
+  /** Says what a fit would do, from a few cheap passes. */
+  default Plan plan(Table table, Settings settings) {
+    check(settings);
+    Problem problem = prepare(table, settings);
+    return InterceptOnly.suits(problem)
+        ? Plan.of(name(), problem, Map.of(), "none", List.of("fitting an intercept"), 0, 0)
+        : describe(problem);
+  }
+
+  default Fitted fit(Table table, Settings settings, Progress progress) {
+    long start = System.nanoTime();
+    DoubleSupplier clock = () -> (System.nanoTime() - start) / 1e9;
+    check(settings);
+    Problem problem = prepare(table, settings);
+    Outcome outcome =
+        InterceptOnly.suits(problem) ? InterceptOnly.fit(problem) : solve(problem, clock, progress);
+    return outcome.toFitted(name(), problem, clock.getAsDouble());
+  }
 }

@@ -12,11 +12,14 @@ import representer.model.internal.Fitted;
 import representer.model.internal.FittedFunction;
 import representer.model.internal.Provenance;
 import representer.model.internal.Summary;
+import representer.model.internal.Term;
 import representer.space.HuberLoss;
+import representer.space.Units;
 
 /**
- * What a solver found, with a proved gap.
+ * What a solver found.
  *
+ * @param gapKind {@link #PROVED} or {@link #ESTIMATED}
  * @param details see {@link Summary#details()}
  * @param cutShort whether the time limit ended any of the work
  */
@@ -27,10 +30,16 @@ public record Outcome(
     double norm,
     long atoms,
     double gap,
+    String gapKind,
     Map<String, Object> details,
     Summary.@Nullable Validation validation,
     boolean cutShort,
     List<String> warnings) {
+  public static final String PROVED = "proved";
+  public static final String ESTIMATED = "estimated";
+
+  /** The terms that a summary lists; the inspect command has them all. */
+  private static final int LEADING_TERMS = 20;
 
   /** Adds what is the same for every method. */
   public Fitted toFitted(String method, Problem problem, double seconds) {
@@ -41,6 +50,11 @@ public record Outcome(
     Map<String, Object> all = new LinkedHashMap<>(details);
     if (problem.loss() instanceof HuberLoss huber) {
       all.put("huberCorners", Arrays.stream(huber.corners()).boxed().toList());
+    }
+    List<Term> terms =
+        function.terms(Units.of(problem.table().columns().features(), problem.scaling()));
+    if (!terms.isEmpty()) {
+      all.put("terms", terms.stream().limit(LEADING_TERMS).map(Term::toDetail).toList());
     }
     all.put("flops", Math.round(problem.effort().flops()));
     Summary summary =
@@ -55,7 +69,7 @@ public record Outcome(
             norm,
             atoms,
             gap,
-            "proved",
+            gapKind,
             gap <= problem.tolerance() && !cutShort,
             problem.effort().passes(),
             blas,

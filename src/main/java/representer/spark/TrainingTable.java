@@ -9,6 +9,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -114,7 +115,9 @@ public final class TrainingTable implements AutoCloseable {
     JavaRDD<Block> blocks = raw.flatMap(coding::apply);
     Layout layout = new Layout(counts, features.size() + labels.size());
     if (partitions.isEmpty() && layout.isSmall()) {
-      return new TrainingTable(table.apply(new LocalRows(layout.cut(blocks.collect()))), null);
+      SparkTasks cluster = new SparkTasks(JavaSparkContext.fromSparkContext(raw.context()));
+      return new TrainingTable(
+          table.apply(new LocalRows(layout.cut(blocks.collect()), cluster)), null);
     }
     int cores = raw.context().defaultParallelism();
     if (partitions.orElse(counts.length) == counts.length && layout.suits(cores)) {

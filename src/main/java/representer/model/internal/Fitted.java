@@ -7,6 +7,7 @@ import representer.data.Columns;
 import representer.data.Scaling;
 import representer.linalg.Vectors;
 import representer.space.LogisticLoss;
+import representer.space.Units;
 
 /** Everything that a fit produces and a model folder holds. */
 public record Fitted(
@@ -22,6 +23,10 @@ public record Fitted(
     Provenance traced =
         new Provenance(provenance.version(), provenance.java(), provenance.created(), path);
     return new Fitted(columns, scaling, function, settings, summary, traced);
+  }
+
+  public Units units() {
+    return Units.of(columns.features(), scaling);
   }
 
   /** Returns the function's outputs for one row in its own units, without BLAS. */

@@ -1,6 +1,8 @@
 package representer.model.internal;
 
 import java.io.Serializable;
+import java.util.List;
+import representer.space.Units;
 
 /** A function of the scaled features, with one output a label or class. */
 public interface FittedFunction extends Serializable {
@@ -14,6 +16,19 @@ public interface FittedFunction extends Serializable {
 
   /** Returns each output's gradient at a point, one a row. */
   double[] jacobian(double[] x);
+
+  /**
+   * Returns its summands, if they are worth reading: those not penalised, then the rest by falling
+   * mass.
+   */
+  default List<Term> terms(Units units) {
+    return List.of();
+  }
+
+  /** Returns the summands at one step of the summary's {@code path}, if they were kept. */
+  default List<Term> termsOnPath(int step, Units units) {
+    return List.of();
+  }
 
   /** Returns the form in which it is saved. */
   Stored store();

@@ -169,6 +169,7 @@ final class KernelFit {
         solution.norm(),
         solution.function().features().size(),
         solution.gap(),
+        Outcome.PROVED,
         details,
         validation.orElse(null),
         schedule.wasCutShort(),

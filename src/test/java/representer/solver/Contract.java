@@ -7,14 +7,11 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.List;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.Parameter;
-import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.MethodSource;
 import representer.data.LocalRows;
 import representer.data.LocalStore;
 import representer.data.ShippedRows;
@@ -22,59 +19,48 @@ import representer.data.Table;
 import representer.data.Toy;
 import representer.model.internal.Fitted;
 import representer.model.internal.ModelFolder;
-import representer.solver.kernel.KernelMethod;
 
-/** What every method promises, whatever its solver. A new method adds its cases here. */
-@ParameterizedClass
-@MethodSource("cases")
-class ContractTest {
-  private static final double[][] FRESH = Toy.points(40, 3, 7);
+/** What every method promises, whatever its solver. Each gives its cases in a subclass. */
+public abstract class Contract {
 
-  record Case(Method method, int classes, String options) {
+  /** The tolerance is 1e-11 unless the options give another. */
+  public record Case(Method method, int width, int classes, String options) {
     @Override
     public String toString() {
       return method.name() + " " + options + ", classes=" + classes;
     }
   }
 
-  static List<Case> cases() {
-    Method kernel = new KernelMethod();
-    return List.of(
-        new Case(kernel, 0, ""),
-        new Case(kernel, 0, "folds=3 kernel=matern metric-rounds=1"),
-        new Case(kernel, 0, "approximation=nystrom size=60 kernel=gaussian"),
-        new Case(kernel, 0, "approximation=features size=81 kernel=laplace bandwidth=3"),
-        new Case(kernel, 0, "loss=huber kernel=ntk size=50 lambda=1e-3"),
-        new Case(kernel, 2, "kernel=laplace bandwidth=2"),
-        new Case(kernel, 3, "approximation=features size=64 bandwidth=1.5 lambda=1e-3"));
-  }
-
   @Parameter Case tested;
+
+  private double[][] fresh() {
+    return Toy.points(40, tested.width(), 7);
+  }
 
   private Toy toy() {
     return tested.classes() == 0
-        ? Toy.regression(160, 3, 1)
-        : Toy.classification(160, 3, tested.classes(), 1);
+        ? Toy.regression(160, tested.width(), 1)
+        : Toy.classification(160, tested.width(), tested.classes(), 1);
   }
 
   private Fitted fit(Table table) {
-    Fitted fitted = Fits.fit(tested.method(), table, tested.options() + " tol=1e-11");
+    Fitted fitted = Fits.fit(tested.method(), table, "tol=1e-11 " + tested.options());
     assertThat(fitted.summary().converged()).as(fitted.summary().toJson()).isTrue();
     return fitted;
   }
 
-  private static void assertSame(Fitted actual, double[][] points, Fitted expected) {
+  private void assertSame(Fitted actual, double[][] points, Fitted expected) {
     assertThat(actual.summary().lambda()).isEqualTo(expected.summary().lambda());
     assertThat(actual.summary().objective())
         .isCloseTo(expected.summary().objective(), within(1e-6 * expected.summary().objective()));
     assertThat(Fits.predict(actual, points))
-        .containsExactly(Fits.predict(expected, FRESH), within(2e-4));
+        .containsExactly(Fits.predict(expected, fresh()), within(2e-4));
   }
 
   @Test
   void theSameLayoutGivesTheSameBits() {
-    assertThat(Fits.predict(fit(toy().table()), FRESH))
-        .isEqualTo(Fits.predict(fit(toy().table()), FRESH));
+    assertThat(Fits.predict(fit(toy().table()), fresh()))
+        .isEqualTo(Fits.predict(fit(toy().table()), fresh()));
   }
 
   @Test
@@ -88,7 +74,7 @@ class ContractTest {
                 .mapToInt(i -> i));
     assertSame(
         fit(sorted.table(7, blocks -> new ShippedRows(blocks, 3))),
-        FRESH,
+        fresh(),
         fit(toy.table(1000, LocalRows::new)));
   }
 
@@ -96,17 +82,17 @@ class ContractTest {
   void weightKIsKCopiesAndWeightZeroIsNoRow() {
     Toy copies =
         toy().pick(IntStream.range(0, 160).flatMap(i -> IntStream.range(0, i % 4).map(copy -> i)));
-    assertSame(fit(toy().withWeights(i -> i % 4).table()), FRESH, fit(copies.table()));
+    assertSame(fit(toy().withWeights(i -> i % 4).table()), fresh(), fit(copies.table()));
   }
 
   @Test
   void constantColumnsAreLeftOut() {
-    Toy wider = toy().mapX(ContractTest::withConstants);
+    Toy wider = toy().mapX(Contract::withConstants);
     Fitted fitted = fit(wider.table());
     assertThat(fitted.summary().constantFeatures()).containsExactly("x0", "x1");
     assertSame(
         fitted,
-        Arrays.stream(FRESH).map(ContractTest::withConstants).toArray(double[][]::new),
+        Arrays.stream(fresh()).map(Contract::withConstants).toArray(double[][]::new),
         fit(toy().table()));
   }
 
@@ -125,7 +111,7 @@ class ContractTest {
     Fitted fitted = fit(constant.table());
     assertThat(fitted.summary().atoms()).isZero();
     assertThat(fitted.summary().gap()).isZero();
-    assertThat(Fits.predict(fitted, FRESH)).containsOnly(constant.y()[0][0]);
+    assertThat(Fits.predict(fitted, fresh())).containsOnly(constant.y()[0][0]);
   }
 
   @Test
@@ -135,15 +121,16 @@ class ContractTest {
     Fitted loaded = ModelFolder.load(new LocalStore(folder));
     assertThat(loaded.summary()).isEqualTo(fitted.summary());
     assertThat(loaded.settings()).isEqualTo(fitted.settings());
-    assertThat(Fits.predict(loaded, FRESH)).isEqualTo(Fits.predict(fitted, FRESH));
-    assertThat(Arrays.stream(FRESH).map(loaded::outputs).flatMapToDouble(Arrays::stream).toArray())
-        .containsExactly(Fits.predict(fitted, FRESH), within(1e-8));
+    assertThat(Fits.predict(loaded, fresh())).isEqualTo(Fits.predict(fitted, fresh()));
+    assertThat(
+            Arrays.stream(fresh()).map(loaded::outputs).flatMapToDouble(Arrays::stream).toArray())
+        .containsExactly(Fits.predict(fitted, fresh()), within(1e-8));
   }
 
   @Test
   void gradientsMatchFiniteDifferences() {
     var function = fit(toy().table()).function();
-    double[] x = FRESH[0];
+    double[] x = fresh()[0];
     double[] jacobian = function.jacobian(x);
     for (int k = 0; k < x.length; k++) {
       double[] up = x.clone();

@@ -1,0 +1,26 @@
+package representer.data;
+
+/** Other rows, with a change to how passes run over them. */
+public interface RowsView extends Rows {
+  Rows source();
+
+  @Override
+  default long taskMemory() {
+    return source().taskMemory();
+  }
+
+  @Override
+  default int localTasks() {
+    return source().localTasks();
+  }
+
+  @Override
+  default int parallelism() {
+    return source().parallelism();
+  }
+
+  @Override
+  default Tasks tasks() {
+    return source().tasks();
+  }
+}

@@ -1,0 +1,57 @@
+package representer.space;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.Arrays;
+import java.util.List;
+import representer.data.Scaling;
+
+/** Turns scaled features back into the user's names and units, for descriptions. */
+public record Units(List<String> names, double[] centres, double[] spreads) {
+  private static final int DIGITS = 5;
+
+  public static Units of(List<String> features, Scaling scaling) {
+    return new Units(
+        Arrays.stream(scaling.columns()).mapToObj(features::get).toList(),
+        scaling.centres(),
+        scaling.spreads());
+  }
+
+  /** Writes a number to a few significant digits. */
+  public static String text(double value) {
+    return text(value, DIGITS);
+  }
+
+  private static String text(double value, int digits) {
+    BigDecimal rounded = BigDecimal.valueOf(value).round(new MathContext(digits));
+    return Math.abs(value) < 1e15 && Math.abs(value) >= 1e-5
+        ? rounded.stripTrailingZeros().toPlainString()
+        : String.valueOf(rounded.doubleValue()).replaceFirst("\\.0(?=E|$)", "").replace('E', 'e');
+  }
+
+  /** Writes a value that may lie far from 0, with digits enough to resolve the given spread. */
+  public static String text(double value, double spread) {
+    double ratio = Math.abs(value) / spread;
+    return text(value, DIGITS + (ratio > 1 ? (int) Math.min(12, Math.log10(ratio)) : 0));
+  }
+
+  /** Returns the user's value of a scaled feature. */
+  public double value(int feature, double scaled) {
+    return centres[feature] + spreads[feature] * scaled;
+  }
+
+  /** Writes the user's value of a scaled feature. */
+  public String place(int feature, double scaled) {
+    return text(value(feature, scaled), spreads[feature]);
+  }
+
+  /** Writes a feature less a scaled value of it, such as {@code age - 40}. */
+  public String from(int feature, double scaled) {
+    String place = place(feature, scaled);
+    String name = names.get(feature);
+    if (place.equals("0")) {
+      return name;
+    }
+    return place.startsWith("-") ? name + " + " + place.substring(1) : name + " - " + place;
+  }
+}
