@@ -28,7 +28,8 @@ final class Commands {
   static List<Command> all() {
     return Stream.of(
             METHODS.stream().map(FitCommand::of),
-            Stream.of(PredictCommand.command(), EvaluateCommand.command()),
+            Stream.of(
+                PredictCommand.command(), EvaluateCommand.command(), InspectCommand.command()),
             TargetFamily.all().stream().map(GenerateCommand::of),
             Stream.of(DoctorCommand.command()))
         .flatMap(commands -> commands)

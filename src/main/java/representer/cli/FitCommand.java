@@ -20,6 +20,7 @@ import representer.solver.FitOptions;
 import representer.solver.Method;
 import representer.solver.Plan;
 import representer.spark.Metrics;
+import representer.spark.Output;
 import representer.spark.Selection;
 import representer.spark.TableFile;
 import representer.spark.TrainingTable;
@@ -61,12 +62,19 @@ final class FitCommand {
             Flag.path(TEST),
             Flag.toggle(CommonFlags.OVERWRITE),
             Flag.toggle(DRY_RUN));
+    List<Flag> outputs = hasPath(method) ? List.of(Flag.path(PathTable.OUTPUT)) : List.of();
     return new Command(
         "fit " + method.name(),
         method.description(),
         "--data train.csv --label y --model model --test test.csv",
-        Stream.concat(own.stream(), method.options().stream().map(Flag::value)).toList(),
+        Stream.of(own, outputs, method.options().stream().map(Flag::value).toList())
+            .flatMap(List::stream)
+            .toList(),
         call -> run(method, call));
+  }
+
+  private static boolean hasPath(Method method) {
+    return method.name().equals("lasso");
   }
 
   private static void run(Method method, Call call) throws IOException {
@@ -90,6 +98,13 @@ final class FitCommand {
     if (!dry) {
       ModelFolder.checkWritable(CommonFlags.modelFolder(call), call.get(CommonFlags.OVERWRITE));
     }
+    Output pathOutput = dry ? null : PathTable.open(call);
+    if (pathOutput != null) {
+      pathOutput.checkApartFrom(data);
+      if (test != null) {
+        pathOutput.checkApartFrom(test);
+      }
+    }
 
     // These take a second, which can pass while Spark starts.
     ForkJoinPool.commonPool().execute(Backend::name);
@@ -101,7 +116,8 @@ final class FitCommand {
                 call.cluster().spark(),
                 selection,
                 settings.find(FitOptions.LOSS),
-                call.count(CommonFlags.PARTITIONS));
+                call.count(CommonFlags.PARTITIONS),
+                method.takesSparse(settings));
         ProgressView progress = new ProgressView(call.err(), call.terminal(), System::nanoTime)) {
       if (test != null) {
         test.checkHas(call.cluster().spark(), rows.table().columns());
@@ -115,6 +131,9 @@ final class FitCommand {
     }
     ModelFolder.save(fitted, CommonFlags.modelFolder(call), call.get(CommonFlags.OVERWRITE));
     fitted.summary().warnings().forEach(call::warn);
+    if (pathOutput != null && PathTable.write(fitted, pathOutput) == 0) {
+      call.warn("this fit followed no path, so --path-output holds only a header");
+    }
     report(call, fitted, test);
   }
 
@@ -157,7 +176,9 @@ final class FitCommand {
           "the model is saved in %s, but --test failed: %s".formatted(model, refused.getMessage()),
           refused);
     } finally {
-      call.print(json, report.gap().add("model", model));
+      report.gap().add("model", model);
+      PathTable.mention(call, json, report);
+      call.print(json, report.append(TermTable.leading(fitted)));
     }
   }
 }

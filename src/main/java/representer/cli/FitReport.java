@@ -16,8 +16,11 @@ import representer.solver.Plan;
 final class FitReport {
   private static final int MOST_LISTED = 8;
 
+  private static final String CONSTANT_COUNT = "constantFeatureCount";
+
   /** Details that are for programs. */
-  private static final Set<String> JSON_ONLY = Set.of("flops", "kernelSpec", "terms", "path");
+  private static final Set<String> JSON_ONLY =
+      Set.of("flops", "kernelSpec", "terms", "path", CONSTANT_COUNT);
 
   private FitReport() {}
 
@@ -33,10 +36,17 @@ final class FitReport {
                     + " left out for want of a label)"
                 : ""));
     List<String> constant = summary.constantFeatures();
+    // A summary names only the first of them.
+    long constants =
+        summary.details().get(CONSTANT_COUNT) instanceof Number count
+            ? count.longValue()
+            : constant.size();
     report.add(
         "features",
-        Report.text(fitted.columns().features().size() - constant.size())
-            + (constant.isEmpty() ? "" : " (left out as constant: " + listed(constant) + ")"));
+        Report.text(fitted.columns().features().size() - constants)
+            + (constant.isEmpty()
+                ? ""
+                : " (left out as constant: " + listed(constant, constants) + ")"));
     if (fitted.columns().isClassification()) {
       report.add("classes", listed(fitted.columns().classes()));
     }
@@ -113,7 +123,11 @@ final class FitReport {
   }
 
   private static String listed(List<?> items) {
-    String end = items.size() > MOST_LISTED ? " and " + (items.size() - MOST_LISTED) + " more" : "";
+    return listed(items, items.size());
+  }
+
+  private static String listed(List<?> items, long count) {
+    String end = count > MOST_LISTED ? " and " + Report.text(count - MOST_LISTED) + " more" : "";
     return items.stream()
         .limit(MOST_LISTED)
         .map(Report::text)

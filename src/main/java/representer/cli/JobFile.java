@@ -42,7 +42,9 @@ final class JobFile {
       throws IOException {
     Path path = locate(name, conf);
     Map<String, String> keys = parse(name, text(name, path, conf));
-    if (overrides.containsKey(CommonFlags.MODEL.name()) || overrides.containsKey("output")) {
+    if (overrides.containsKey(CommonFlags.MODEL.name())
+        || overrides.containsKey("output")
+        || !overrides.getOrDefault(PathTable.OUTPUT.name(), "").isEmpty()) {
       // The file's leave to overwrite is for the paths that it names itself.
       keys.remove(CommonFlags.OVERWRITE.name());
     }

@@ -7,12 +7,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A short table of names and values, for people. */
 final class Report {
   private static final MathContext DIGITS = new MathContext(4);
 
   private final List<Map.Entry<String, String>> lines = new ArrayList<>();
+  private final List<String> after = new ArrayList<>();
 
   Report add(String name, Object value) {
     lines.add(Map.entry(name, text(value)));
@@ -21,6 +23,15 @@ final class Report {
 
   Report gap() {
     return add("", "");
+  }
+
+  /** Puts lines that have a layout of their own below the table. */
+  Report append(List<String> block) {
+    if (!block.isEmpty()) {
+      after.add("");
+      after.addAll(block);
+    }
+    return this;
   }
 
   static String text(Object value) {
@@ -57,11 +68,12 @@ final class Report {
   @Override
   public String toString() {
     int width = lines.stream().mapToInt(line -> line.getKey().length()).max().orElse(0) + 2;
-    return lines.stream()
-        .map(
-            line ->
-                (line.getKey() + " ".repeat(width - line.getKey().length()) + line.getValue())
-                    .stripTrailing())
-        .collect(Collectors.joining(System.lineSeparator()));
+    Stream<String> table =
+        lines.stream()
+            .map(
+                line ->
+                    (line.getKey() + " ".repeat(width - line.getKey().length()) + line.getValue())
+                        .stripTrailing());
+    return Stream.concat(table, after.stream()).collect(Collectors.joining(System.lineSeparator()));
   }
 }

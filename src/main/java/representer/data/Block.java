@@ -1,6 +1,7 @@
 package representer.data;
 
 import java.io.Serializable;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -86,6 +87,17 @@ public final class Block implements Serializable {
   /** Returns a hash of each row's features, which is all that its random draws depend on. */
   public long[] keys() {
     return keys;
+  }
+
+  /** Returns a copy of the rows from {@code from} up to {@code to}. */
+  public Block slice(int from, int to) {
+    return new Block(
+        sparse == null ? Arrays.copyOfRange(x, from * width(), to * width()) : x,
+        sparse == null ? null : sparse.slice(from, to),
+        Arrays.copyOfRange(y, from * labels(), to * labels()),
+        Arrays.copyOfRange(weights, from, to),
+        Arrays.copyOfRange(folds, from, to),
+        keys.length == 0 ? keys : Arrays.copyOfRange(keys, from, to));
   }
 
   public Block withX(double[] replacement) {

@@ -14,7 +14,7 @@ public record Columns(
     implements Serializable {
 
   public Columns {
-    features = List.copyOf(features);
+    features = FeatureNames.of(features);
     labels = List.copyOf(labels);
     classes = List.copyOf(classes);
     if (labels.isEmpty() || (!classes.isEmpty() && labels.size() > 1)) {

@@ -3,6 +3,10 @@ package representer.data;
 /** The largest inputs accepted. Anything past them is refused before the work starts. */
 public final class Limits {
   public static final int FEATURES = 10_000;
+
+  /** The features of a method that takes sparse rows. */
+  public static final int SPARSE_FEATURES = 1_000_000;
+
   public static final int LABELS = 1_000;
   public static final int CLASSES = 1_000;
   public static final int FOLDS = 100;

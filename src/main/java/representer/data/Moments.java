@@ -30,15 +30,33 @@ public final class Moments implements Serializable {
     weight += rowWeight;
     double share = rowWeight / weight;
     for (int j = 0; j < mean.length; j++) {
-      double value = values[at + j];
-      double step = value - mean[j];
-      mean[j] += share * step;
-      squares[j] += rowWeight * step * (value - mean[j]);
-      if (value < min[j] || value > max[j]) {
-        min[j] = Math.min(min[j], value);
-        max[j] = Math.max(max[j], value);
-      }
+      update(j, values[at + j], rowWeight, share);
     }
+  }
+
+  /** Adds one value, which has the given share of its column's weight so far. */
+  void update(int j, double value, double rowWeight, double share) {
+    double step = value - mean[j];
+    mean[j] += share * step;
+    squares[j] += rowWeight * step * (value - mean[j]);
+    if (value < min[j] || value > max[j]) {
+      min[j] = Math.min(min[j], value);
+      max[j] = Math.max(max[j], value);
+    }
+  }
+
+  /** Adds zeros to a column whose values so far have the weight {@code others}. */
+  void addZeros(int j, double others, double zeros) {
+    double share = others / (others + zeros);
+    squares[j] += zeros * share * mean[j] * mean[j];
+    mean[j] *= share;
+    min[j] = Math.min(min[j], 0);
+    max[j] = Math.max(max[j], 0);
+  }
+
+  /** Counts rows whose cells were added column by column. */
+  void addWeight(double rowWeights) {
+    weight += rowWeights;
   }
 
   public void merge(Moments other) {

@@ -23,6 +23,11 @@ public interface Rows {
     return Tasks.local();
   }
 
+  /** Returns a stand-in for a large map, so that it need not travel with every pass. */
+  default BlockMap share(BlockMap map) {
+    return map;
+  }
+
   /** Returns a view in which every block goes through {@code map} as a pass reads it. */
   default Rows map(BlockMap map) {
     return new MappedRows(this, map);

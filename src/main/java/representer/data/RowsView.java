@@ -20,6 +20,11 @@ public interface RowsView extends Rows {
   }
 
   @Override
+  default BlockMap share(BlockMap map) {
+    return source().share(map);
+  }
+
+  @Override
   default Tasks tasks() {
     return source().tasks();
   }

@@ -18,13 +18,16 @@ public record Scaling(int width, int[] columns, double[] centres, double[] sprea
     }
   }
 
+  /** Of sparse rows, only columns without zeros are centred, so that the rows stay sparse. */
   public static Scaling of(Census census, boolean centre, boolean standardize) {
     Moments moments = census.features();
     int[] columns = census.varyingFeatures();
     return new Scaling(
         moments.width(),
         columns,
-        Arrays.stream(columns).mapToDouble(j -> centre ? moments.mean(j) : 0).toArray(),
+        Arrays.stream(columns)
+            .mapToDouble(j -> centre && !census.isSparse(j) ? moments.mean(j) : 0)
+            .toArray(),
         Arrays.stream(columns).mapToDouble(j -> standardize ? moments.deviation(j) : 1).toArray());
   }
 
@@ -39,6 +42,22 @@ public record Scaling(int width, int[] columns, double[] centres, double[] sprea
       }
     }
     return scaled;
+  }
+
+  /** Scales row-major rows that hold only {@link #columns}, in that order. */
+  public double[] applyToKept(double[] x) {
+    double[] scaled = new double[x.length];
+    for (int at = 0; at < x.length; at += columns.length) {
+      for (int j = 0; j < columns.length; j++) {
+        scaled[at + j] = (x[at + j] - centres[j]) / spreads[j];
+      }
+    }
+    return scaled;
+  }
+
+  /** Returns the map for sparse blocks, of a scaling that was made from their census. */
+  public BlockMap forSparseBlocks() {
+    return new SparseScaling(this);
   }
 
   @Override

@@ -29,21 +29,41 @@ public final class Seeds {
   /** Gives each row a key, uniform on [0, 2^63), from its values in the given columns. */
   public static BlockMap keys(long seed, int[] columns) {
     long start = derive(seed, "rows");
+    ColumnSet hashed = new ColumnSet(columns);
     return block -> {
-      int width = block.width();
-      double[] x = block.x();
       long[] keys = new long[block.rows()];
       Arrays.fill(keys, start);
-      // Rows are the inner loop because their hashes are independent, and so overlap in the
-      // processor.
-      for (int column : columns) {
-        for (int i = 0; i < keys.length; i++) {
-          // Adding zero turns -0.0 into 0.0.
-          keys[i] = combine(keys[i], Double.doubleToRawLongBits(x[i * width + column] + 0.0));
-        }
+      SparseRows sparse = block.sparse();
+      if (sparse == null) {
+        hash(block.x(), block.width(), hashed.toArray(), keys);
+      } else {
+        hash(sparse, hashed, keys);
       }
       Arrays.setAll(keys, i -> keys[i] >>> 1);
       return block.withKeys(keys);
     };
+  }
+
+  private static void hash(double[] x, int width, int[] columns, long[] keys) {
+    // Rows are the inner loop because their hashes are independent, and so overlap in the
+    // processor.
+    for (int column : columns) {
+      for (int i = 0; i < keys.length; i++) {
+        // Adding zero turns -0.0 into 0.0.
+        keys[i] = combine(keys[i], Double.doubleToRawLongBits(x[i * width + column] + 0.0));
+      }
+    }
+  }
+
+  /** Columns go by their rank, so that the keys do not depend on those left out. */
+  private static void hash(SparseRows x, ColumnSet columns, long[] keys) {
+    for (int i = 0; i < keys.length; i++) {
+      for (int e = x.starts()[i]; e < x.starts()[i + 1]; e++) {
+        int rank = columns.rank(x.columns()[e]);
+        if (rank >= 0 && x.values()[e] != 0) {
+          keys[i] = combine(keys[i], combine(0, rank) ^ Double.doubleToRawLongBits(x.values()[e]));
+        }
+      }
+    }
   }
 }

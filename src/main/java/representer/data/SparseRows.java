@@ -1,6 +1,7 @@
 package representer.data;
 
 import java.io.Serializable;
+import java.util.Arrays;
 
 /**
  * Rows that are mostly zero. Row i has the entries from {@code starts[i]} up to {@code starts[i +
@@ -27,6 +28,30 @@ public final class SparseRows implements Serializable {
 
   public int width() {
     return width;
+  }
+
+  /** Returns the number of entries in all rows. */
+  public int entries() {
+    return starts[rows()];
+  }
+
+  /** Returns every cell, row-major. */
+  public double[] toDense() {
+    double[] x = new double[Math.multiplyExact(rows(), width)];
+    for (int i = 0; i < rows(); i++) {
+      for (int e = starts[i]; e < starts[i + 1]; e++) {
+        x[i * width + columns[e]] = values[e];
+      }
+    }
+    return x;
+  }
+
+  SparseRows slice(int from, int to) {
+    return new SparseRows(
+        width,
+        Arrays.stream(starts, from, to + 1).map(start -> start - starts[from]).toArray(),
+        Arrays.copyOfRange(columns, starts[from], starts[to]),
+        Arrays.copyOfRange(values, starts[from], starts[to]));
   }
 
   public int[] starts() {

@@ -2,6 +2,7 @@ package representer.ml;
 
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import org.apache.spark.ml.Estimator;
 import org.apache.spark.ml.param.Param;
 import org.apache.spark.ml.param.ParamMap;
@@ -17,6 +18,7 @@ import representer.solver.FitOptions;
 import representer.solver.Method;
 import representer.solver.Progress;
 import representer.spark.TrainingTable;
+import representer.spark.Width;
 
 /**
  * What all of Representer's estimators share.
@@ -58,7 +60,12 @@ public abstract class FunctionEstimator<
       Settings settings = settings(inputs);
       method().check(settings);
       try (TrainingTable training =
-          TrainingTable.of(dataset.toDF(), inputs.roles(), settings.find(FitOptions.LOSS))) {
+          TrainingTable.of(
+              dataset.toDF(),
+              inputs.roles(),
+              settings.find(FitOptions.LOSS),
+              OptionalInt.empty(),
+              method().takesSparse(settings))) {
         fitted = method().fit(training.table(), settings, Progress.silent());
       }
     } catch (BadInputException refused) {
@@ -185,6 +192,8 @@ public abstract class FunctionEstimator<
   }
 
   private String reword(String message) {
-    return OptionParams.reword(message, method().options());
+    return OptionParams.reword(
+        message.replace(Width.WIDE_FIT, "DictionaryLasso with the linear dictionary"),
+        method().options());
   }
 }

@@ -2,6 +2,7 @@ package representer.ml;
 
 import java.util.List;
 import org.apache.spark.ml.Model;
+import org.apache.spark.ml.linalg.SparseVector;
 import org.apache.spark.ml.linalg.Vector;
 import org.apache.spark.ml.linalg.Vectors;
 import org.apache.spark.ml.param.Param;
@@ -66,7 +67,7 @@ public abstract class FunctionModel<M extends FunctionModel<M>> extends Model<M>
    * @throws IllegalStateException if there are several labels, or the classes are text
    */
   public double predict(Vector features) {
-    double[] outputs = fitted.outputs(features.toArray());
+    double[] outputs = outputsAt(features);
     if (fitted.columns().isClassification()) {
       if (!fitted.columns().numericClasses()) {
         throw new IllegalStateException("the classes are text: call predictProbability()");
@@ -81,7 +82,7 @@ public abstract class FunctionModel<M extends FunctionModel<M>> extends Model<M>
 
   /** Returns one row's score for each class or, for regression, its prediction of each label. */
   public Vector predictRaw(Vector features) {
-    double[] outputs = fitted.outputs(features.toArray());
+    double[] outputs = outputsAt(features);
     return fitted.columns().isClassification() ? layout().scores(outputs) : Vectors.dense(outputs);
   }
 
@@ -94,7 +95,7 @@ public abstract class FunctionModel<M extends FunctionModel<M>> extends Model<M>
     if (!fitted.columns().isClassification()) {
       throw new IllegalStateException("this model has no classes");
     }
-    return layout().probabilities(fitted.outputs(features.toArray()));
+    return layout().probabilities(outputsAt(features));
   }
 
   @Override
@@ -136,6 +137,14 @@ public abstract class FunctionModel<M extends FunctionModel<M>> extends Model<M>
 
   public M setRawPredictionCol(String value) {
     return with(rawPredictionCol(), value);
+  }
+
+  private double[] outputsAt(Vector features) {
+    if (features instanceof SparseVector sparse) {
+      fitted.checkWidth(sparse.size());
+      return fitted.outputs(sparse.indices(), sparse.values());
+    }
+    return fitted.outputs(features.toArray());
   }
 
   private M with(Param<String> param, String value) {

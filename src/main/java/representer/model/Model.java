@@ -64,6 +64,16 @@ public final class Model {
     return predict(features().stream().mapToDouble(name -> number(name, row.get(name))).toArray());
   }
 
+  /**
+   * Scores a row that is zero except at some positions in {@link #features()}, which count from 0
+   * and ascend. The time does not depend on the number of features that the model leaves out.
+   *
+   * @throws BadInputException if a position is out of order or range, or a value is not finite
+   */
+  public Prediction predictSparse(int[] positions, double[] values) {
+    return new Prediction(fitted, fitted.outputs(positions, values));
+  }
+
   private static double number(String name, @Nullable Object value) {
     if (value instanceof Number number) {
       return number.doubleValue();

@@ -2,6 +2,7 @@ package representer.solver;
 
 import java.util.List;
 import java.util.Map;
+import representer.data.Census;
 
 /**
  * What a fit would do. Its component names are JSON keys that users rely on.
@@ -43,8 +44,10 @@ public record Plan(
       List<String> steps,
       long driverBytes,
       long taskBytes) {
-    long rows = problem.census().rows();
-    int cells = problem.scaling().width() + problem.census().labels().width() + 1;
+    Census census = problem.census();
+    long rows = census.rows();
+    long indices = census.isSparse() ? census.entries() + rows : 0;
+    long numbers = census.entries() + rows * (census.labels().width() + 1);
     return new Plan(
         method,
         problem.lossName(),
@@ -58,6 +61,6 @@ public record Plan(
         driverBudget(),
         taskBytes,
         problem.rows().taskMemory(),
-        rows * ((long) Double.BYTES * cells + Integer.BYTES));
+        Double.BYTES * numbers + Integer.BYTES * (indices + rows));
   }
 }

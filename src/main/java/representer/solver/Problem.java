@@ -35,6 +35,8 @@ public record Problem(
   /** Squares, and their sums, must stay well inside the range of a double. */
   private static final double WIDEST = 1e100;
 
+  private static final int MOST_NAMED = 100;
+
   /**
    * Prepares a table in a few cheap passes.
    *
@@ -57,7 +59,8 @@ public record Problem(
     Sampler sampler = Sampler.of(keyed, columns.classes().size());
     Scheme scheme = Scheme.choose(table.folds(), settings.find(FitOptions.FOLDS), sampler, census);
     Loss loss = Losses.of(Losses.name(columns, settings), raw, census, settings);
-    Rows rows = scheme.assign(keyed, sampler).map(scaling);
+    BlockMap scale = census.isSparse() ? raw.share(scaling.forSparseBlocks()) : scaling;
+    Rows rows = scheme.assign(keyed, sampler).map(scale);
     return new Problem(table, settings, census, scaling, sampler, scheme, loss, rows, effort);
   }
 
@@ -91,6 +94,11 @@ public record Problem(
     return scaling.columns().length;
   }
 
+  /** Says whether the rows come as sparse blocks, in which columns with zeros are not centred. */
+  public boolean isSparse() {
+    return census.isSparse();
+  }
+
   public boolean hasIntercept() {
     return settings.get(FitOptions.INTERCEPT);
   }
@@ -103,9 +111,15 @@ public record Problem(
     return IntStream.range(0, census.labels().width()).noneMatch(census.labels()::varies);
   }
 
+  public long constantFeatureCount() {
+    return IntStream.range(0, scaling.width()).filter(j -> !census.features().varies(j)).count();
+  }
+
+  /** Returns the names of the first features that do not vary. */
   public List<String> constantFeatures() {
     return IntStream.range(0, scaling.width())
         .filter(j -> !census.features().varies(j))
+        .limit(MOST_NAMED)
         .mapToObj(table.columns().features()::get)
         .toList();
   }

@@ -25,16 +25,17 @@ record CsvWriter(char delimiter) implements Serializable {
   }
 
   /** Returns a vector's entries that are not zero as libsvm's index:value pairs. */
-  static String pairs(double[] values) {
+  static String pairs(Vector vector) {
+    double[] values = FeatureColumn.stored(vector);
     return IntStream.range(0, values.length)
-        .filter(k -> values[k] != 0)
-        .mapToObj(k -> (k + 1) + ":" + values[k])
+        .filter(e -> values[e] != 0)
+        .mapToObj(e -> (FeatureColumn.position(vector, e) + 1) + ":" + values[e])
         .collect(Collectors.joining(" "));
   }
 
   private static String text(@Nullable Object cell) {
     if (cell instanceof Vector vector) {
-      return pairs(vector.toArray());
+      return pairs(vector);
     }
     if (cell instanceof byte[] bytes) {
       return HexFormat.of().formatHex(bytes);

@@ -27,7 +27,7 @@ final class Evaluator {
 
   static Metrics evaluate(Source source, Fitted fitted, @Nullable String weightColumn) {
     Columns columns = fitted.columns();
-    FeatureReader reader = source.readerFor(columns);
+    FeatureReader reader = source.readerFor(columns).keeping(fitted.scaling().columns());
     List<ScalarColumn> labels =
         columns.labels().stream().map(name -> ScalarColumn.of(source.schema(), name)).toList();
     ScalarColumn weight = ScalarColumn.ifNamed(source.schema(), weightColumn);
@@ -123,7 +123,7 @@ final class Evaluator {
 
     private void add(Block block, Sums sums) {
       int outputs = fitted.function().outputs();
-      double[] all = fitted.outputs(block.x(), block.rows());
+      double[] all = fitted.outputsOfUsed(block.x(), block.rows());
       for (int i = 0; i < block.rows(); i++) {
         double first = block.y()[i * block.labels()];
         if (Double.isNaN(first)) {

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.apache.spark.ml.attribute.AttributeGroup;
 import org.apache.spark.ml.linalg.SQLDataTypes;
+import org.apache.spark.ml.linalg.SparseVector;
 import org.apache.spark.ml.linalg.Vector;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.NumericType;
@@ -12,6 +13,8 @@ import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import representer.BadInputException;
+import representer.data.BlockBuilder;
+import representer.data.FeatureNames;
 
 /**
  * A column that holds one feature, or a vector of them.
@@ -70,7 +73,7 @@ record FeatureColumn(
             .map(attribute -> attribute.name().get())
             .distinct()
             .toList();
-    return names.size() == group.size() ? names : List.of();
+    return names.size() == group.size() ? FeatureNames.of(names) : List.of();
   }
 
   /** Returns the name of the feature at one position. */
@@ -79,6 +82,14 @@ record FeatureColumn(
       return attributes.get(position);
     }
     return libsvm ? "x" + (position + 1) : name + "_" + position;
+  }
+
+  /** Returns the names of the features, given how many there are. */
+  FeatureNames features(int count) {
+    return attributes.isEmpty()
+        ? FeatureNames.ofRuns(
+            List.of(new FeatureNames.Run(libsvm ? "x" : name + "_", libsvm ? 1 : 0, count)))
+        : FeatureNames.of(attributes);
   }
 
   /** Returns the number of features that this column has in a row. */
@@ -93,34 +104,71 @@ record FeatureColumn(
     throw cursor.refuse("column '%s' is empty, where a vector is needed".formatted(name));
   }
 
-  /** Writes entry k to {@code into[at + slots[k]]}, unless that slot is negative. */
-  void read(Row row, Cursor cursor, int[] slots, double[] into, int at) {
+  /** Writes the entries that have slots, from {@code into[at]} on. */
+  void read(Row row, Cursor cursor, Slots slots, double[] into, int at) {
     if (!vector) {
-      Object cell = row.get(index);
-      double value = Cells.number(cell);
-      if (Double.isNaN(value)) {
-        throw cursor.refuse(
-            Cells.notANumber(name, cell) + "; correct it, or fit without the column (--drop)");
+      double value = numberIn(row, cursor);
+      if (slots.places().length > 0) {
+        into[at + slots.places()[0]] = value;
       }
-      into[at + slots[0]] = value;
       return;
     }
+    Vector values = checked(row, cursor, slots);
+    if (values instanceof SparseVector sparse) {
+      slots.copy(sparse.indices(), sparse.values(), into, at);
+    } else {
+      slots.copy(values.toArray(), into, at);
+    }
+  }
+
+  /** Puts the entries that the row stores, all of which must have slots. */
+  void read(Row row, Cursor cursor, Slots slots, BlockBuilder into) {
+    if (!vector) {
+      into.put(slots.places()[0], numberIn(row, cursor));
+      return;
+    }
+    Vector values = checked(row, cursor, slots);
+    double[] stored = stored(values);
+    for (int e = 0; e < stored.length; e++) {
+      into.put(slots.places()[0] + position(values, e), stored[e]);
+    }
+  }
+
+  private double numberIn(Row row, Cursor cursor) {
+    Object cell = row.get(index);
+    double value = Cells.number(cell);
+    if (Double.isNaN(value)) {
+      throw cursor.refuse(
+          Cells.notANumber(name, cell) + "; correct it, or fit without the column (--drop)");
+    }
+    return value;
+  }
+
+  private Vector checked(Row row, Cursor cursor, Slots slots) {
     Vector values = vectorIn(row, cursor);
-    if (values.size() != slots.length) {
+    if (values.size() != slots.size()) {
       throw cursor.refuse(
           "column '%s' holds a vector of %s features, where %s are needed"
-              .formatted(name, values.size(), slots.length));
+              .formatted(name, values.size(), slots.size()));
     }
-    double[] dense = values.toArray();
-    for (int k = 0; k < dense.length; k++) {
-      if (slots[k] >= 0) {
-        if (!Double.isFinite(dense[k])) {
-          throw cursor.refuse(
-              "feature '%s' is %s, where a finite number is needed"
-                  .formatted(feature(k), dense[k]));
-        }
-        into[at + slots[k]] = dense[k];
+    double[] stored = stored(values);
+    for (int e = 0; e < stored.length; e++) {
+      if (!Double.isFinite(stored[e]) && !slots.foreign().get(position(values, e))) {
+        throw cursor.refuse(
+            "feature '%s' is %s, where a finite number is needed"
+                .formatted(feature(position(values, e)), stored[e]));
       }
     }
+    return values;
+  }
+
+  /** Returns the values that a vector stores, without copying them. */
+  static double[] stored(Vector values) {
+    return values instanceof SparseVector sparse ? sparse.values() : values.toArray();
+  }
+
+  /** Returns where in a vector one of its stored values lies. */
+  static int position(Vector values, int entry) {
+    return values instanceof SparseVector sparse ? sparse.indices()[entry] : entry;
   }
 }

@@ -3,8 +3,8 @@ package representer.spark;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -13,35 +13,27 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Row;
 import representer.BadInputException;
-import representer.data.Limits;
+import representer.data.BlockBuilder;
+import representer.data.FeatureNames;
 
 /**
  * Copies a row's features into an array.
  *
- * @param slots for each column, where each of its entries goes; negative for one that is not used
+ * @param slots for each column, where its entries go
  */
-record FeatureReader(List<FeatureColumn> columns, List<int[]> slots, int width)
+record FeatureReader(List<FeatureColumn> columns, List<Slots> slots, int width)
     implements Serializable {
-  private static final Pattern POSITIONAL_NAME = Pattern.compile("x1|.*_0");
+  private static final Pattern LIBSVM_NAME = Pattern.compile("x[1-9]\\d*");
 
   /** Takes every entry of the columns in order, given how many each has. */
   static FeatureReader ofAll(List<FeatureColumn> columns, List<Integer> sizes) {
-    checkWidth(sizes.stream().mapToLong(Integer::longValue).sum());
-    List<int[]> slots = new ArrayList<>();
+    List<Slots> slots = new ArrayList<>();
     int width = 0;
     for (int size : sizes) {
-      slots.add(IntStream.range(width, width + size).toArray());
+      slots.add(Slots.from(width, size));
       width += size;
     }
     return new FeatureReader(columns, slots, width);
-  }
-
-  static void checkWidth(long width) {
-    if (width > Limits.FEATURES) {
-      throw new BadInputException(
-          "there are %s features, and the limit is %s: use fewer"
-              .formatted(width, Limits.FEATURES));
-    }
   }
 
   /**
@@ -52,13 +44,25 @@ record FeatureReader(List<FeatureColumn> columns, List<int[]> slots, int width)
    */
   static FeatureReader matching(
       List<FeatureColumn> offered, List<String> features, boolean chosen) {
+    boolean positions = FeatureNames.of(features).arePositions();
+    for (FeatureColumn column : offered) {
+      if (column.libsvm() && positions && column.size() > features.size()) {
+        throw new BadInputException(
+            "the libsvm file has indices up to %s, but the model has only %s features"
+                .formatted(column.size(), features.size()));
+      }
+    }
+    FeatureColumn lone = offered.size() == 1 && offered.get(0).vector() ? offered.get(0) : null;
+    if (lone != null && positions && lone.attributes().isEmpty()) {
+      return byPosition(lone, features.size());
+    }
     Map<String, Integer> missing = new LinkedHashMap<>();
     features.forEach(name -> missing.put(name, missing.size()));
     List<FeatureColumn> used = new ArrayList<>();
-    List<int[]> slots = new ArrayList<>();
+    List<Slots> slots = new ArrayList<>();
     for (FeatureColumn column : offered) {
-      int[] found = claim(column, missing, features);
-      if (Arrays.stream(found).anyMatch(slot -> slot >= 0)) {
+      Slots found = claim(column, missing);
+      if (found.entries().length > 0) {
         used.add(column);
         slots.add(found);
       }
@@ -66,12 +70,10 @@ record FeatureReader(List<FeatureColumn> columns, List<int[]> slots, int width)
     if (missing.isEmpty()) {
       return new FeatureReader(used, slots, features.size());
     }
-    if (used.isEmpty() && offered.size() == 1 && goesByPosition(offered.get(0), features, chosen)) {
-      FeatureColumn only = offered.get(0);
-      return ofAll(
-              offered,
-              List.of(only.libsvm() ? Math.min(only.size(), features.size()) : features.size()))
-          .padded(features.size());
+    if (used.isEmpty()
+        && lone != null
+        && (positions || (chosen && lone.attributes().isEmpty() && !lone.libsvm()))) {
+      return byPosition(lone, features.size());
     }
     String first = missing.keySet().iterator().next();
     throw new BadInputException(
@@ -79,39 +81,16 @@ record FeatureReader(List<FeatureColumn> columns, List<int[]> slots, int width)
             .formatted(first, missing.size() > 1 ? " and " + (missing.size() - 1) + " more" : ""));
   }
 
-  private FeatureReader padded(int fullWidth) {
-    return new FeatureReader(columns, slots, fullWidth);
-  }
-
-  private static boolean goesByPosition(
-      FeatureColumn column, List<String> features, boolean chosen) {
-    boolean unnamed = column.attributes().isEmpty() && !column.libsvm();
-    return column.vector() && ((chosen && unnamed) || areNumbered(features));
-  }
-
-  /** Says whether the names are only positions: x1, x2, ... or NAME_0, NAME_1, ... */
-  private static boolean areNumbered(List<String> features) {
-    String first = features.get(0);
-    String stem = first.substring(0, Math.max(0, first.length() - 1));
-    int from = first.endsWith("1") ? 1 : 0;
-    return POSITIONAL_NAME.matcher(first).matches()
-        && IntStream.range(0, features.size())
-            .allMatch(k -> features.get(k).equals(stem + (k + from)));
+  private static FeatureReader byPosition(FeatureColumn column, int width) {
+    int size = column.libsvm() ? column.size() : width;
+    return new FeatureReader(List.of(column), List.of(Slots.from(0, size)), width);
   }
 
   /** Returns the slots of a column's entries, and strikes them off those still missing. */
-  private static int[] claim(
-      FeatureColumn column, Map<String, Integer> missing, List<String> features) {
+  private static Slots claim(FeatureColumn column, Map<String, Integer> missing) {
     int size = column.size();
     if (column.libsvm()) {
-      if (size > features.size() && areNumbered(features)) {
-        throw new BadInputException(
-            "the libsvm file has indices up to %s, but the model has only %s features"
-                .formatted(size, features.size()));
-      }
-      for (int k = size; k < Limits.FEATURES; k++) {
-        missing.remove(column.feature(k));
-      }
+      Width.check(size, /* takesSparse= */ true);
     } else if (column.attributes().isEmpty()) {
       // An unnamed vector of another length is another vector, so the model sets the length.
       size = 0;
@@ -119,25 +98,54 @@ record FeatureReader(List<FeatureColumn> columns, List<int[]> slots, int width)
         size++;
       }
     }
-    checkWidth(column.libsvm() ? size : 0);
-    return IntStream.range(0, size)
-        .map(k -> Objects.requireNonNullElse(missing.remove(column.feature(k)), -1))
-        .toArray();
+    int[] places =
+        IntStream.range(0, size)
+            .map(k -> Objects.requireNonNullElse(missing.remove(column.feature(k)), -1))
+            .toArray();
+    if (column.libsvm()) {
+      // Features past the file's last index are zero.
+      missing.keySet().removeIf(LIBSVM_NAME.asMatchPredicate());
+    }
+    return Slots.of(places);
+  }
+
+  /** Returns a reader that checks every feature, but copies only these, in this order. */
+  FeatureReader keeping(int[] features) {
+    int[] places = new int[width];
+    Arrays.fill(places, -1);
+    for (int j = 0; j < features.length; j++) {
+      places[features[j]] = j;
+    }
+    return new FeatureReader(
+        columns, slots.stream().map(old -> old.moved(j -> places[j])).toList(), features.length);
   }
 
   /** Returns the names of the features, for a reader of all entries. */
   List<String> names() {
-    Set<String> names = new LinkedHashSet<>();
-    for (int c = 0; c < columns.size(); c++) {
-      for (int k = 0; k < slots.get(c).length; k++) {
-        String name = columns.get(c).feature(k);
-        if (!names.add(name)) {
+    List<String> names =
+        FeatureNames.ofRuns(
+            IntStream.range(0, columns.size())
+                .mapToObj(c -> columns.get(c).features(slots.get(c).size()).runs())
+                .flatMap(List::stream)
+                .toList());
+    // The names within one column always differ.
+    if (columns.size() > 1) {
+      Set<String> seen = new HashSet<>();
+      for (String name : names) {
+        if (!seen.add(name)) {
           throw new BadInputException(
               "two features are named '%s': rename or drop one".formatted(name));
         }
       }
     }
-    return List.copyOf(names);
+    return names;
+  }
+
+  /** Puts the entries that a row stores, for a reader of all entries. */
+  void read(Row row, Cursor cursor, BlockBuilder into) {
+    for (int c = 0; c < columns.size(); c++) {
+      columns.get(c).read(row, cursor, slots.get(c), into);
+    }
   }
 
   /** Writes a row's features from {@code into[at]} on. Padding is left as it is. */

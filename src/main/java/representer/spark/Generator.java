@@ -10,6 +10,7 @@ import java.util.stream.LongStream;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.ml.linalg.DenseVector;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.DataTypes;
@@ -65,7 +66,8 @@ public final class Generator {
                       line(
                           row[row.length - 1]
                               + " "
-                              + CsvWriter.pairs(Arrays.copyOf(row, row.length - 1)))));
+                              + CsvWriter.pairs(
+                                  new DenseVector(Arrays.copyOf(row, row.length - 1))))));
     }
   }
 

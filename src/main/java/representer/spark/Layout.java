@@ -1,19 +1,16 @@
 package representer.spark;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.PriorityQueue;
-import java.util.Queue;
 import java.util.stream.Stream;
 import org.apache.spark.Partitioner;
 import org.apache.spark.api.java.JavaRDD;
 import org.jspecify.annotations.Nullable;
 import representer.data.Block;
-import representer.data.BlockBuilder;
 import scala.Tuple2;
 
 /** Decides where a table's rows live during a fit, and moves them there in their order. */
@@ -37,12 +34,26 @@ final class Layout {
   private final long[] counts;
   private final long rows;
   private final long bytes;
+  private final boolean sparse;
 
   /** Takes the number of rows in each partition as read, and of features and labels in a row. */
   Layout(long[] counts, int cells) {
+    this(counts, Arrays.stream(counts).sum() * Double.BYTES * (cells + 2), /* sparse= */ false);
+  }
+
+  private Layout(long[] counts, long bytes, boolean sparse) {
     this.counts = counts;
     this.rows = Arrays.stream(counts).sum();
-    this.bytes = rows * Double.BYTES * (cells + 2);
+    this.bytes = bytes;
+    this.sparse = sparse;
+  }
+
+  /** Lays out sparse rows, which have this many entries in all. */
+  static Layout ofSparse(long[] counts, long entries, int labels) {
+    long bytes =
+        Arrays.stream(counts).sum() * Double.BYTES * (labels + 2)
+            + entries * (Double.BYTES + Integer.BYTES);
+    return new Layout(counts, bytes, /* sparse= */ true);
   }
 
   boolean isSmall() {
@@ -75,7 +86,7 @@ final class Layout {
     new Slices(blocks.iterator(), 0, ranges)
         .forEachRemaining(slice -> pieces.get(ranges.getPartition(slice._1())).add(slice._2()));
     List<Block> cut = new ArrayList<>();
-    pieces.forEach(piece -> new Packer(piece.iterator()).forEachRemaining(cut::add));
+    pieces.forEach(piece -> new Packer(piece.iterator(), sparse).forEachRemaining(cut::add));
     return cut;
   }
 
@@ -86,13 +97,15 @@ final class Layout {
       starts[p] = starts[p - 1] + counts[p - 1];
     }
     Ranges ranges = new Ranges(rows, partitions);
+    // The tasks must not capture this object.
+    boolean packSparse = sparse;
     return blocks
         .<Tuple2<Long, Block>>mapPartitionsWithIndex(
             (index, part) -> new Slices(part, starts[index], ranges), false)
         .mapToPair(slice -> slice)
         .repartitionAndSortWithinPartitions(ranges)
         .values()
-        .mapPartitions(Packer::new);
+        .mapPartitions(slices -> new Packer(slices, packSparse));
   }
 
   private static long ceil(long total, long each) {
@@ -148,52 +161,9 @@ final class Layout {
       }
       Block block = rest == null ? blocks.next() : rest;
       int taken = (int) Math.min(block.rows(), ranges.end(row) - row);
-      rest = taken == block.rows() ? null : slice(block, taken, block.rows());
+      rest = taken == block.rows() ? null : block.slice(taken, block.rows());
       row += taken;
-      return new Tuple2<>(row - taken, rest == null ? block : slice(block, 0, taken));
-    }
-
-    private static Block slice(Block block, int from, int to) {
-      return new Block(
-          Arrays.copyOfRange(block.x(), from * block.width(), to * block.width()),
-          Arrays.copyOfRange(block.y(), from * block.labels(), to * block.labels()),
-          Arrays.copyOfRange(block.weights(), from, to),
-          Arrays.copyOfRange(block.folds(), from, to));
-    }
-  }
-
-  /** Packs slices of any size into full blocks. */
-  private static final class Packer extends Pull<Block> {
-    private final Iterator<Block> slices;
-    private final Queue<Block> full = new ArrayDeque<>();
-    private @Nullable BlockBuilder builder;
-
-    Packer(Iterator<Block> slices) {
-      this.slices = slices;
-    }
-
-    @Override
-    @Nullable Block pull() {
-      while (full.isEmpty() && slices.hasNext()) {
-        add(slices.next());
-      }
-      return full.isEmpty() && builder != null && !builder.isEmpty() ? builder.take() : full.poll();
-    }
-
-    private void add(Block slice) {
-      double[] x = new double[slice.width()];
-      double[] y = new double[slice.labels()];
-      if (builder == null) {
-        builder = new BlockBuilder(x.length, y.length);
-      }
-      for (int i = 0; i < slice.rows(); i++) {
-        System.arraycopy(slice.x(), i * x.length, x, 0, x.length);
-        System.arraycopy(slice.y(), i * y.length, y, 0, y.length);
-        builder.add(x, y, slice.weights()[i], slice.folds()[i]);
-        if (builder.isFull()) {
-          full.add(builder.take());
-        }
-      }
+      return new Tuple2<>(row - taken, rest == null ? block : block.slice(0, taken));
     }
   }
 }

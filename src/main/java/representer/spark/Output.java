@@ -2,10 +2,14 @@ package representer.spark;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.OutputStreamWriter;
 import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.util.Iterator;
 import java.util.List;
 import java.util.UUID;
 import java.util.regex.Pattern;
@@ -34,17 +38,21 @@ import representer.model.internal.ModelFolder;
  * and moved in once whole, so a failure leaves what was there.
  */
 public final class Output {
+  private static final String FLAG = "output";
   private static final Pattern PARQUET_PART =
       Pattern.compile("\\.?(part-.*\\.parquet|_SUCCESS)(\\.crc)?");
 
+  private final String flag;
   private final String name;
   private final Path target;
   private final Format format;
   private final Configuration conf;
   private final FileSystem files;
 
-  private Output(String name, @Nullable Format format, Configuration conf) throws IOException {
+  private Output(String flag, String name, @Nullable Format format, Configuration conf)
+      throws IOException {
     Path path = HadoopFiles.path(name);
+    this.flag = flag;
     this.name = name;
     this.format = format == null ? Format.of(path) : format;
     this.conf = conf;
@@ -60,7 +68,7 @@ public final class Output {
   public static Output open(
       String path, @Nullable Format format, boolean overwrite, Configuration conf)
       throws IOException {
-    Output output = new Output(path, format, conf);
+    Output output = new Output(FLAG, path, format, conf);
     if (output.isOccupied() && !overwrite) {
       throw output.needsOverwrite();
     }
@@ -73,15 +81,8 @@ public final class Output {
    */
   public static Output beside(TableFile input, String path, boolean overwrite, Configuration conf)
       throws IOException {
-    Output output = new Output(path, null, conf);
-    String own = output.target + "/";
-    for (Path root : input.roots()) {
-      String read = resolved(root, conf) + "/";
-      if (own.startsWith(read) || read.startsWith(own)) {
-        throw new BadInputException(
-            path + " is the input, or overlaps it: choose another --output");
-      }
-    }
+    Output output = new Output(FLAG, path, null, conf);
+    output.checkApartFrom(input);
     if (output.format == Format.LIBSVM) {
       throw new BadInputException("predictions are written as .csv or .parquet, not as libsvm");
     }
@@ -89,6 +90,45 @@ public final class Output {
       throw output.needsOverwrite();
     }
     return output;
+  }
+
+  /** Like {@link #open}, for one small file of delimited text that is named by the given flag. */
+  public static Output ofText(String flag, String path, boolean overwrite, Configuration conf)
+      throws IOException {
+    Output output = new Output(flag, path, null, conf);
+    if (output.format != Format.CSV) {
+      throw new BadInputException(
+          "--%s is written as text: give it a name that ends in .csv".formatted(flag));
+    }
+    if (output.isOccupied() && !overwrite) {
+      throw output.needsOverwrite();
+    }
+    return output;
+  }
+
+  /** Refuses a path that would disturb a table that is read. */
+  public void checkApartFrom(TableFile input) throws IOException {
+    for (Path root : input.roots()) {
+      if (holds(resolved(root, conf), target) || holds(target, resolved(root, conf))) {
+        throw refusal("is the input, or overlaps it");
+      }
+    }
+  }
+
+  /** Refuses a path that a model is about to take. */
+  public void checkApartFromModel(String folder) throws IOException {
+    Path model = resolved(HadoopFiles.path(folder), conf);
+    if (holds(target, model) || target.equals(new Path(model, ModelFolder.MANIFEST))) {
+      throw refusal("is where the model goes");
+    }
+  }
+
+  private static boolean holds(Path outer, Path inner) {
+    return (inner + "/").startsWith(outer + "/");
+  }
+
+  private BadInputException refusal(String problem) {
+    return new BadInputException("%s %s: choose another --%s".formatted(name, problem, flag));
   }
 
   /** Returns the one spelling of a path, through any links. */
@@ -113,15 +153,13 @@ public final class Output {
       }
       PathFilter foreign = entry -> !PARQUET_PART.matcher(entry.getName()).matches();
       if (format != Format.PARQUET || files.listStatus(target, foreign).length > 0) {
-        throw new BadInputException(
-            name
-                + " is a folder that is no earlier output, and will not be replaced: choose another --output");
+        throw refusal("is a folder that is no earlier output, and will not be replaced");
       }
     } else if (target.getName().matches("model\\.json|.*\\.npy")
         && files.exists(new Path(target.getParent(), ModelFolder.MANIFEST))) {
-      throw new BadInputException(name + " is part of a model: choose another --output");
+      throw refusal("is part of a model");
     } else if (files instanceof RawLocalFileSystem local && !local.pathToFile(target).isFile()) {
-      throw new BadInputException(name + " is not an ordinary file: choose another --output");
+      throw refusal("is not an ordinary file");
     }
     return status.isDirectory() || status.getLen() > 0;
   }
@@ -164,10 +202,7 @@ public final class Output {
     return staged(
         staging -> {
           List<Pieces.Piece> pieces = Pieces.write(lines, staging, conf);
-          Path whole = new Path(staging, "whole");
-          CompressionCodec codec = new CompressionCodecFactory(conf).getCodec(target);
-          try (OutputStream raw = HadoopFiles.create(files, whole);
-              OutputStream out = codec == null ? raw : codec.createOutputStream(raw)) {
+          try (OutputStream out = begin(staging)) {
             out.write((header == null ? "" : header + "\n").getBytes(UTF_8));
             for (Pieces.Piece piece : pieces) {
               Path path = new Path(staging, piece.name());
@@ -177,12 +212,40 @@ public final class Output {
               files.delete(path, false);
             }
           }
-          if (files.exists(target) && files.getFileStatus(target).isDirectory()) {
-            files.delete(target, /* recursive= */ false);
-          }
-          HadoopStore.replace(files, whole, target);
+          commit(staging);
           return pieces.stream().mapToLong(Pieces.Piece::lines).sum();
         });
+  }
+
+  /** Writes rows of cells from this process, without Spark, and returns how many there were. */
+  public long writeRows(List<String> header, Iterator<Object[]> rows) {
+    CsvWriter csv = csv();
+    return staged(
+        staging -> {
+          long count = 0;
+          try (Writer out = new BufferedWriter(new OutputStreamWriter(begin(staging), UTF_8))) {
+            out.write(csv.line(header.toArray()) + "\n");
+            for (; rows.hasNext(); count++) {
+              out.write(csv.line(rows.next()) + "\n");
+            }
+          }
+          commit(staging);
+          return count;
+        });
+  }
+
+  /** Starts the one text file, compressed if its name says so. */
+  private OutputStream begin(Path staging) throws IOException {
+    CompressionCodec codec = new CompressionCodecFactory(conf).getCodec(target);
+    OutputStream raw = HadoopFiles.create(files, new Path(staging, "whole"));
+    return codec == null ? raw : codec.createOutputStream(raw);
+  }
+
+  private void commit(Path staging) throws IOException {
+    if (files.exists(target) && files.getFileStatus(target).isDirectory()) {
+      files.delete(target, /* recursive= */ false);
+    }
+    HadoopStore.replace(files, new Path(staging, "whole"), target);
   }
 
   /** Writes a folder with a file for each partition, and returns the number of rows. */

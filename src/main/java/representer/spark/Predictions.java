@@ -31,7 +31,7 @@ final class Predictions {
 
   static long write(
       SparkSession spark, Source source, Fitted fitted, @Nullable String keep, Output output) {
-    FeatureReader reader = source.readerFor(fitted.columns());
+    FeatureReader reader = source.readerFor(fitted.columns()).keeping(fitted.scaling().columns());
     List<String> columns = source.columns();
     int[] kept =
         keep == null

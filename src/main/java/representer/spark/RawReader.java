@@ -11,9 +11,11 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 import representer.BadInputException;
+import representer.data.Block;
 import representer.data.BlockBuilder;
 import representer.data.Folds;
 import representer.data.Limits;
+import representer.data.SparseRows;
 import representer.solver.FitOptions;
 
 /** Turns one task's rows into raw blocks, and refuses each cell that no fit could use. */
@@ -29,18 +31,21 @@ final class RawReader extends Pull<RawBlock> {
    * The columns to read.
    *
    * @param literal whether a label such as NA is a class, and not a missing value
+   * @param takesSparse whether the method can fit sparse blocks
    */
   record Spec(
       List<FeatureColumn> features,
       List<ScalarColumn> labels,
       LabelKind kind,
       boolean literal,
+      boolean takesSparse,
       @Nullable ScalarColumn weight,
       @Nullable ScalarColumn fold,
       @Nullable ScalarColumn validation)
       implements Serializable {
 
-    static Spec of(StructType schema, Roles roles, Optional<String> loss, boolean typed) {
+    static Spec of(
+        StructType schema, Roles roles, Optional<String> loss, boolean typed, boolean takesSparse) {
       boolean logistic = loss.filter(FitOptions.LOGISTIC::equals).isPresent();
       boolean several = roles.labels().size() > 1;
       if (logistic && several) {
@@ -51,27 +56,27 @@ final class RawReader extends Pull<RawBlock> {
       List<ScalarColumn> labels =
           roles.labels().stream().map(name -> ScalarColumn.of(schema, name)).toList();
       List<FeatureColumn> features = FeatureColumn.of(schema, roles.features());
-      FeatureReader.checkWidth(
-          features.stream().mapToLong(column -> Math.max(0, column.size())).sum());
+      Width.check(
+          features.stream().mapToLong(column -> Math.max(0, column.size())).sum(), takesSparse);
       LabelKind kind = logistic ? LabelKind.CLASS : otherwise;
       return new Spec(
           features,
           labels,
           kind,
           typed && kind != LabelKind.NUMBER,
+          takesSparse,
           ScalarColumn.ifNamed(schema, roles.weight()),
           ScalarColumn.ifNamed(schema, roles.foldColumn()),
           ScalarColumn.ifNamed(schema, roles.validationColumn()));
     }
 
     Spec notLiteral() {
-      return new Spec(features, labels, kind, false, weight, fold, validation);
+      return new Spec(features, labels, kind, false, takesSparse, weight, fold, validation);
     }
   }
 
   /** What cannot be made until a row shows how long its vectors are. */
-  private record Buffers(
-      List<Integer> sizes, FeatureReader reader, double[] x, BlockBuilder builder) {}
+  private record Buffers(List<Integer> sizes, FeatureReader reader, BlockBuilder builder) {}
 
   private final Spec spec;
   private final Iterator<Row> rows;
@@ -108,11 +113,36 @@ final class RawReader extends Pull<RawBlock> {
     boolean[] isWord = new boolean[(int) tally.rows];
     wordRows.stream().forEach(i -> isWord[i] = true);
     return new RawBlock(
-        buffers == null || buffers.builder().isEmpty() ? null : buffers.builder().take(),
+        buffers == null || buffers.builder().isEmpty() ? null : settled(buffers.builder().take()),
         isWord,
         words.keySet().toArray(String[]::new),
         folds.keySet().toArray(String[]::new),
         tally);
+  }
+
+  /** Gives a block the kind that the whole table is likely to have, and counts it. */
+  private Block settled(Block block) {
+    SparseRows sparse = block.sparse();
+    tally.entries = sparse == null ? block.x().length : sparse.entries();
+    if (sparse != null && !Width.favoursSparse(block.width(), block.rows(), tally.entries)) {
+      return block.withX(sparse.toDense());
+    }
+    tally.sparseRows = sparse == null ? 0 : block.rows();
+    return block;
+  }
+
+  private Buffers buffersFor(Row row) {
+    List<Integer> sizes =
+        spec.features().stream()
+            .map(column -> column.size() < 0 ? column.sizeIn(row, cursor) : column.size())
+            .toList();
+    Width.check(sizes.stream().mapToLong(Integer::longValue).sum(), spec.takesSparse());
+    FeatureReader reader = FeatureReader.ofAll(spec.features(), sizes);
+    boolean sparse =
+        spec.takesSparse()
+            && !Width.isNarrow(reader.width())
+            && spec.features().stream().anyMatch(FeatureColumn::vector);
+    return new Buffers(sizes, reader, new BlockBuilder(reader.width(), y.length, sparse));
   }
 
   private void add(Row row) {
@@ -125,24 +155,14 @@ final class RawReader extends Pull<RawBlock> {
       return;
     }
     if (buffers == null) {
-      List<Integer> sizes =
-          spec.features().stream()
-              .map(column -> column.size() < 0 ? column.sizeIn(row, cursor) : column.size())
-              .toList();
-      FeatureReader reader = FeatureReader.ofAll(spec.features(), sizes);
-      buffers =
-          new Buffers(
-              sizes,
-              reader,
-              new double[reader.width()],
-              new BlockBuilder(reader.width(), y.length));
+      buffers = buffersFor(row);
     }
-    buffers.reader().read(row, cursor, buffers.x(), 0);
+    buffers.reader().read(row, cursor, buffers.builder());
     for (int j = 0; j < y.length; j++) {
       ScalarColumn label = spec.labels().get(j);
       y[j] = spec.kind() == LabelKind.NUMBER ? numericLabel(label, row) : possibleClass(label, row);
     }
-    buffers.builder().add(buffers.x(), y, weight, fold(row));
+    buffers.builder().endRow(y, 0, weight, fold(row));
     tally.sizes = buffers.sizes();
     tally.rows++;
   }

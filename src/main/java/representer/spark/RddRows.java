@@ -5,6 +5,7 @@ import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import representer.data.Block;
+import representer.data.BlockMap;
 import representer.data.Pass;
 import representer.data.Rows;
 import representer.data.Tasks;
@@ -25,6 +26,11 @@ public final class RddRows implements Rows {
   @Override
   public <A extends Serializable> A run(Pass<A> pass) {
     return new SparkTasks(spark).<Block, A, Pass<A>>run(blocks, pass, Pass::sum);
+  }
+
+  @Override
+  public BlockMap share(BlockMap map) {
+    return new SharedMap(spark.broadcast(new Parcel<>(map)));
   }
 
   @Override

@@ -3,6 +3,7 @@ package representer.spark;
 import com.esotericsoftware.kryo.Kryo;
 import org.apache.spark.serializer.KryoRegistrator;
 import representer.data.Block;
+import representer.data.SparseRows;
 
 /** Registers every class of ours that Spark's serializer meets. */
 public final class Registrator implements KryoRegistrator {
@@ -10,6 +11,7 @@ public final class Registrator implements KryoRegistrator {
   public void registerClasses(Kryo kryo) {
     kryo.register(Block.class);
     kryo.register(Block[].class);
+    kryo.register(SparseRows.class);
     kryo.register(RawBlock.class);
     kryo.register(RawBlock[].class);
     kryo.register(Parcel.class);

@@ -38,7 +38,7 @@ public record Roles(
       throw new BadInputException(
           "there are %s labels, and the limit is %s".formatted(labels.size(), Limits.LABELS));
     }
-    FeatureReader.checkWidth(features.size());
+    Width.check(features.size(), /* takesSparse= */ false);
     Set<String> seen = new HashSet<>();
     Stream.of(features.stream(), labels.stream(), Stream.of(weight, foldColumn, validationColumn))
         .flatMap(names -> names)

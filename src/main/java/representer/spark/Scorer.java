@@ -45,9 +45,10 @@ public final class Scorer {
     }
     FeatureReader reader =
         FeatureReader.matching(
-            FeatureColumn.of(frame.schema(), featureColumns),
-            fitted.columns().features(),
-            /* chosen= */ true);
+                FeatureColumn.of(frame.schema(), featureColumns),
+                fitted.columns().features(),
+                /* chosen= */ true)
+            .keeping(fitted.scaling().columns());
     // The result is lazy, so Spark's cleaner frees the broadcast once the DataFrame is unreachable.
     Broadcast<Parcel<Fitted>> model =
         JavaSparkContext.fromSparkContext(frame.sparkSession().sparkContext())
@@ -73,10 +74,11 @@ public final class Scorer {
     return RowFactory.create(cells);
   }
 
+  /** Takes a reader that keeps the columns of the model's scaling. */
   static Iterator<Scored> score(Iterator<Row> rows, FeatureReader reader, Fitted fitted) {
     int width = reader.width();
     int outputs = fitted.function().outputs();
-    int capacity = Math.max(1, Math.min(MOST_BATCH_ROWS, MOST_BATCH_CELLS / width));
+    int capacity = Math.max(1, Math.min(MOST_BATCH_ROWS, MOST_BATCH_CELLS / (width + outputs)));
     return new Pull<>() {
       private final Cursor cursor = new Cursor();
       private final double[] x = new double[capacity * width];
@@ -97,7 +99,7 @@ public final class Scorer {
           reader.read(row, cursor, x, batch.size() * width);
           batch.add(new Scored(row, cursor.place(), new double[outputs]));
         }
-        double[] all = fitted.outputs(Arrays.copyOf(x, batch.size() * width), batch.size());
+        double[] all = fitted.outputsOfUsed(Arrays.copyOf(x, batch.size() * width), batch.size());
         int at = 0;
         for (Scored scored : batch) {
           System.arraycopy(all, at, scored.outputs(), 0, outputs);

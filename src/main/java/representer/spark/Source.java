@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -27,7 +28,9 @@ record Source(JavaRDD<Row> rows, StructType schema, boolean typed) {
 
   /** Looks for a model's features among the columns with their names, and in all vectors. */
   FeatureReader readerFor(Columns model) {
-    Set<String> wanted = new HashSet<>(model.features());
+    Set<String> present = new HashSet<>(columns());
+    Set<String> wanted =
+        model.features().stream().filter(present::contains).collect(Collectors.toSet());
     List<String> offered =
         Arrays.stream(schema.fields())
             .filter(field -> wanted.contains(field.name()) || FeatureColumn.isVector(field))

@@ -82,14 +82,18 @@ public final class TableFile {
 
   /** Reads the table for a fit. */
   public TrainingTable train(
-      SparkSession spark, Selection selection, Optional<String> loss, OptionalInt partitions) {
+      SparkSession spark,
+      Selection selection,
+      Optional<String> loss,
+      OptionalInt partitions,
+      boolean takesSparse) {
     check(selection);
     return explaining(
         () -> {
           if (format == Format.PARQUET) {
             Dataset<Row> frame = parquet(spark);
             return TrainingTable.of(
-                frame, selection.among(List.of(frame.columns())), loss, partitions);
+                frame, selection.among(List.of(frame.columns())), loss, partitions, takesSparse);
           }
           String label = Objects.requireNonNullElse(selection.labels(), LIBSVM_LABEL);
           Source source = source(spark, label);
@@ -97,7 +101,8 @@ public final class TableFile {
               format == Format.LIBSVM
                   ? new Selection(null, null, label, null, null, null)
                   : selection;
-          return TrainingTable.of(source, chosen.among(source.columns()), loss, partitions);
+          return TrainingTable.of(
+              source, chosen.among(source.columns()), loss, partitions, takesSparse);
         });
   }
 

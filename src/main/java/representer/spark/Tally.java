@@ -20,6 +20,11 @@ final class Tally implements Serializable {
   long wordRows;
   long flaggedRows;
 
+  /** The rows in sparse blocks, and the feature values that the input stores for all rows. */
+  long sparseRows;
+
+  long entries;
+
   /** How many features each feature column has; empty until a row is read. */
   List<Integer> sizes = List.of();
 
@@ -37,6 +42,8 @@ final class Tally implements Serializable {
     unlabelledRows += later.unlabelledRows;
     wordRows += later.wordRows;
     flaggedRows += later.flaggedRows;
+    sparseRows += later.sparseRows;
+    entries += later.entries;
     if (sizes.isEmpty()) {
       sizes = later.sizes;
     } else if (!later.sizes.isEmpty() && !sizes.equals(later.sizes)) {

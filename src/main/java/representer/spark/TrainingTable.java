@@ -39,14 +39,15 @@ public final class TrainingTable implements AutoCloseable {
    * Reads a table, and lays it out by its size.
    *
    * @param loss the loss that the user chose, or nothing to let the label decide
+   * @param partitions the exact number of partitions, if the user chose one
+   * @param takesSparse whether wide, sparse vectors are to stay sparse
    */
-  public static TrainingTable of(Dataset<Row> frame, Roles roles, Optional<String> loss) {
-    return of(frame, roles, loss, OptionalInt.empty());
-  }
-
-  /** Reads a table into exactly that many partitions, if a number is given. */
   public static TrainingTable of(
-      Dataset<Row> frame, Roles roles, Optional<String> loss, OptionalInt partitions) {
+      Dataset<Row> frame,
+      Roles roles,
+      Optional<String> loss,
+      OptionalInt partitions,
+      boolean takesSparse) {
     // Spark need not read the other columns.
     List<String> all = List.of(frame.columns());
     Column[] used =
@@ -58,12 +59,19 @@ public final class TrainingTable implements AutoCloseable {
             .flatMap(names -> names)
             .map(name -> Frames.restored(frame.schema(), Names.indexOf(name, all)))
             .toArray(Column[]::new);
-    return of(Source.of(Frames.numbered(frame).select(used)), roles, loss, partitions);
+    return of(Source.of(Frames.numbered(frame).select(used)), roles, loss, partitions, takesSparse);
   }
 
   static TrainingTable of(
-      Source source, Roles roles, Optional<String> loss, OptionalInt partitions) {
-    return of(source, RawReader.Spec.of(source.schema(), roles, loss, source.typed()), partitions);
+      Source source,
+      Roles roles,
+      Optional<String> loss,
+      OptionalInt partitions,
+      boolean takesSparse) {
+    return of(
+        source,
+        RawReader.Spec.of(source.schema(), roles, loss, source.typed(), takesSparse),
+        partitions);
   }
 
   private static TrainingTable of(Source source, RawReader.Spec spec, OptionalInt partitions) {
@@ -113,14 +121,21 @@ public final class TrainingTable implements AutoCloseable {
     Function<Rows, Table> table = rows -> new Table(rows, columns, folds, total.unlabelledRows);
 
     JavaRDD<Block> blocks = raw.flatMap(coding::apply);
-    Layout layout = new Layout(counts, features.size() + labels.size());
+    boolean sparse =
+        spec.takesSparse() && Width.favoursSparse(features.size(), total.rows, total.entries);
+    Layout layout =
+        sparse
+            ? Layout.ofSparse(counts, total.entries, labels.size())
+            : new Layout(counts, features.size() + labels.size());
     if (partitions.isEmpty() && layout.isSmall()) {
       SparkTasks cluster = new SparkTasks(JavaSparkContext.fromSparkContext(raw.context()));
       return new TrainingTable(
           table.apply(new LocalRows(layout.cut(blocks.collect()), cluster)), null);
     }
     int cores = raw.context().defaultParallelism();
-    if (partitions.orElse(counts.length) == counts.length && layout.suits(cores)) {
+    // Any other layout packs the blocks anew, and so gives them all one kind.
+    boolean oneKind = total.sparseRows == (sparse ? total.rows : 0);
+    if (oneKind && partitions.orElse(counts.length) == counts.length && layout.suits(cores)) {
       return new TrainingTable(table.apply(new RddRows(blocks)), raw);
     }
     JavaRDD<Block> spread = layout.spread(blocks, partitions.orElse(layout.partitionsFor(cores)));

@@ -35,7 +35,12 @@ class CsvReadingTest {
     Selection selection = new Selection(null, drop, label, null, null, null);
     try (TrainingTable small =
         TableFile.open(file.toString(), options, new Configuration())
-            .train(TestSpark.session(), selection, Optional.of("squared"), OptionalInt.empty())) {
+            .train(
+                TestSpark.session(),
+                selection,
+                Optional.of("squared"),
+                OptionalInt.empty(),
+                false)) {
       return small.table();
     }
   }

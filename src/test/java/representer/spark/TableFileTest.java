@@ -53,7 +53,8 @@ class TableFileTest {
             TestSpark.session(),
             new Selection(null, null, label, null, null, null),
             Optional.empty(),
-            OptionalInt.empty())) {
+            OptionalInt.empty(),
+            false)) {
       return small.table();
     }
   }

@@ -35,7 +35,8 @@ class TrainingTableTest {
   private static final Roles XY = roles("x", "y");
 
   private static Table read(Dataset<Row> frame, Roles roles, String... loss) {
-    try (TrainingTable small = TrainingTable.of(frame, roles, Stream.of(loss).findFirst())) {
+    try (TrainingTable small =
+        TrainingTable.of(frame, roles, Stream.of(loss).findFirst(), OptionalInt.empty(), false)) {
       return small.table();
     }
   }
@@ -155,7 +156,8 @@ class TrainingTableTest {
     JavaSparkContext spark = JavaSparkContext.fromSparkContext(TestSpark.session().sparkContext());
     Set<Integer> cachedBefore = Set.copyOf(spark.getPersistentRDDs().keySet());
     OptionalInt partitions = asked == null ? OptionalInt.empty() : OptionalInt.of(asked);
-    try (TrainingTable read = TrainingTable.of(frame, XY, Optional.of("squared"), partitions)) {
+    try (TrainingTable read =
+        TrainingTable.of(frame, XY, Optional.of("squared"), partitions, false)) {
       assertThat(read.table().rows()).isInstanceOf(rows == 1000 ? LocalRows.class : RddRows.class);
       assertThat(Tables.tasks(read.table()))
           .map(task -> String.valueOf(task.stream().mapToInt(Block::rows).sum()))

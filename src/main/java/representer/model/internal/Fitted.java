@@ -1,6 +1,8 @@
 package representer.model.internal;
 
 import java.io.Serializable;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import representer.BadInputException;
 import representer.data.Columns;
@@ -41,6 +43,48 @@ public record Fitted(
     return finite(function.atAll(scaling.apply(x), rows));
   }
 
+  /** Returns the outputs for one sparse row, whose positions ascend from 0. */
+  public double[] outputs(int[] positions, double[] values) {
+    if (positions.length != values.length) {
+      throw new BadInputException(
+          "a sparse row has %s positions, but %s values"
+              .formatted(positions.length, values.length));
+    }
+    for (int e = 0; e < positions.length; e++) {
+      if (positions[e] <= (e == 0 ? -1 : positions[e - 1]) || positions[e] >= scaling.width()) {
+        throw new BadInputException(
+            "the positions in a sparse row must ascend within 0 to %s, which %s does not"
+                .formatted(scaling.width() - 1, positions[e]));
+      }
+      checkFinite(positions[e], values[e]);
+    }
+    double[] used =
+        Arrays.stream(scaling.columns())
+            .map(column -> Arrays.binarySearch(positions, column))
+            .mapToDouble(e -> e < 0 ? 0 : values[e])
+            .toArray();
+    return finite(function.at(scaling.applyToKept(used)));
+  }
+
+  /** Returns the outputs for finite rows that hold only the scaling's columns, in their units. */
+  public double[] outputsOfUsed(double[] x, int rows) {
+    return finite(function.atAll(scaling.applyToKept(x), rows));
+  }
+
+  /** Names the outputs by their labels or classes. Two classes have one: the later's log-odds. */
+  public List<String> outputNames() {
+    List<String> names = columns.isClassification() ? columns.classes() : columns.labels();
+    return names.subList(names.size() - function.outputs(), names.size());
+  }
+
+  /** Refuses a row of the wrong length. */
+  public void checkWidth(int width) {
+    if (width != scaling.width()) {
+      throw new BadInputException(
+          "the model takes %s features, but a row has %s".formatted(scaling.width(), width));
+    }
+  }
+
   /** Turns one row's outputs into a score for each class, whose softmax is their probabilities. */
   public double[] scores(double[] outputs) {
     if (!columns.isClassification()) {
@@ -61,17 +105,20 @@ public record Fitted(
   }
 
   private void check(double[] x, int rows) {
-    int width = columns.features().size();
-    if (x.length != rows * width) {
-      throw new BadInputException(
-          "the model takes %s features, but a row has %s".formatted(width, x.length / rows));
+    int width = scaling.width();
+    if (rows > 0) {
+      checkWidth(x.length / rows);
     }
     for (int i = 0; i < x.length; i++) {
-      if (!Double.isFinite(x[i])) {
-        throw new BadInputException(
-            "'%s' is %s, but features must be finite numbers"
-                .formatted(columns.features().get(i % width), x[i]));
-      }
+      checkFinite(i % width, x[i]);
+    }
+  }
+
+  private void checkFinite(int feature, double value) {
+    if (!Double.isFinite(value)) {
+      throw new BadInputException(
+          "'%s' is %s, but features must be finite numbers"
+              .formatted(columns.features().get(feature), value));
     }
   }
 

@@ -2,14 +2,20 @@ package representer.model.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
+import com.google.gson.JsonPrimitive;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
 import representer.BadInputException;
 import representer.data.Columns;
+import representer.data.FeatureNames;
+import representer.data.FeatureNames.Run;
+import representer.data.Limits;
 import representer.data.Scaling;
 
 /** The content of model.json. The names of these components, and of theirs, are the format. */
@@ -26,7 +32,37 @@ record Manifest(
 
   private static final String CHECKSUM = "sha256";
 
-  record Encoding(Columns columns, Scaling scaling) {}
+  record Encoding(SavedColumns columns, Scaling scaling) {}
+
+  /** Past {@link Limits#FEATURES} features, a numbered run of names is saved as one object. */
+  record SavedColumns(
+      JsonArray features, List<String> labels, List<String> classes, boolean numericClasses) {
+    static SavedColumns of(Columns columns) {
+      JsonArray features = new JsonArray();
+      if (columns.features().size() <= Limits.FEATURES) {
+        columns.features().forEach(features::add);
+      } else {
+        for (Run run : FeatureNames.of(columns.features()).runs()) {
+          features.add(
+              run.count() > 1 ? Json.GSON.toJsonTree(run) : new JsonPrimitive(run.name(0)));
+        }
+      }
+      return new SavedColumns(
+          features, columns.labels(), columns.classes(), columns.numericClasses());
+    }
+
+    Columns restore() {
+      List<Run> runs =
+          features.asList().stream()
+              .map(
+                  item ->
+                      item.isJsonObject()
+                          ? Json.GSON.fromJson(item, Run.class)
+                          : Run.of(item.getAsString()))
+              .toList();
+      return new Columns(FeatureNames.ofRuns(runs), labels, classes, numericClasses);
+    }
+  }
 
   record Function(String kind, Map<String, String> fields, Map<String, ArrayFile> arrays) {}
 

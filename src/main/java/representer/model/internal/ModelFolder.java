@@ -22,7 +22,8 @@ public final class ModelFolder {
   /** The names that saves give their files, apart from the manifest. */
   private static final Pattern OURS = Pattern.compile("[a-z]+-[0-9a-f]{12}\\.(npy|pending)");
 
-  private static final int MOST_MANIFEST_BYTES = 1 << 26;
+  /** Room for a million features that each have a long name. */
+  private static final int MOST_MANIFEST_BYTES = 1 << 28;
 
   private ModelFolder() {}
 
@@ -69,7 +70,7 @@ public final class ModelFolder {
             Manifest.FORMAT_VERSION,
             fitted.summary().method(),
             fitted.settings(),
-            new Manifest.Encoding(fitted.columns(), fitted.scaling()),
+            new Manifest.Encoding(Manifest.SavedColumns.of(fitted.columns()), fitted.scaling()),
             new Manifest.Function(stored.kind(), stored.fields(), files),
             fitted.summary(),
             fitted.provenance());
@@ -95,7 +96,7 @@ public final class ModelFolder {
         arrays.put(entry.getKey(), readArray(store, names, entry.getValue()));
       }
       return new Fitted(
-          manifest.encoding().columns(),
+          manifest.encoding().columns().restore(),
           manifest.encoding().scaling(),
           new Stored(manifest.function().kind(), manifest.function().fields(), arrays).restore(),
           manifest.settings(),

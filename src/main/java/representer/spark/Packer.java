@@ -1,0 +1,37 @@
+package representer.spark;
+
+import java.util.Iterator;
+import org.jspecify.annotations.Nullable;
+import representer.data.Block;
+import representer.data.BlockBuilder;
+
+/** Packs slices of any size and either kind into full blocks of one kind. */
+final class Packer extends Pull<Block> {
+  private final Iterator<Block> slices;
+  private final boolean sparse;
+  private @Nullable BlockBuilder builder;
+  private @Nullable Block slice;
+  private int row;
+
+  Packer(Iterator<Block> slices, boolean sparse) {
+    this.slices = slices;
+    this.sparse = sparse;
+  }
+
+  @Override
+  @Nullable Block pull() {
+    while (slice != null || slices.hasNext()) {
+      Block from = slice == null ? slices.next() : slice;
+      if (builder == null) {
+        builder = new BlockBuilder(from.width(), from.labels(), sparse);
+      }
+      builder.add(from, row);
+      row = (row + 1) % from.rows();
+      slice = row == 0 ? null : from;
+      if (builder.isFull()) {
+        return builder.take();
+      }
+    }
+    return builder == null || builder.isEmpty() ? null : builder.take();
+  }
+}
