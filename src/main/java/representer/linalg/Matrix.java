@@ -1,5 +1,6 @@
 package representer.linalg;
 
+import java.nio.DoubleBuffer;
 import java.nio.FloatBuffer;
 import java.util.Objects;
 
@@ -116,17 +117,21 @@ public final class Matrix {
     }
   }
 
-  /** Adds every element to its place in a row-major array. */
-  public void addTo(double[] sums) {
-    if (precision == Precision.DOUBLE) {
-      Vectors.add(1, toArray(), sums);
-      return;
-    }
-    float[] line = new float[columns];
-    for (int i = 0; i < rows; i++) {
-      read(i, line);
-      for (int j = 0; j < columns; j++) {
-        sums[i * columns + j] += line[j];
+  /** Adds a multiple of every element to its place in a row-major array, from an offset on. */
+  public void addTo(double factor, double[] sums, int offset) {
+    for (int i = 0; i < rows && columns > 0; i++) {
+      int at = index(i, 0, columns);
+      int to = offset + i * columns;
+      if (precision == Precision.DOUBLE) {
+        DoubleBuffer doubles = storage.doubles(top + i);
+        for (int j = 0; j < columns; j++) {
+          sums[to + j] += factor * doubles.get(at + j);
+        }
+      } else {
+        FloatBuffer floats = storage.floats(top + i);
+        for (int j = 0; j < columns; j++) {
+          sums[to + j] += factor * floats.get(at + j);
+        }
       }
     }
   }

@@ -58,6 +58,16 @@ public final class Products {
     }
   }
 
+  /** c = a b, on the calling thread, where b has few columns: in pieces for the direct kernel. */
+  public static void multiplyThin(Matrix a, Matrix b, Matrix c) {
+    int most = SMALL_PRODUCT / (b.rows() * b.columns()) & -STRIP_ROWS;
+    int step = most > 0 ? most : a.rows();
+    for (int row = 0; row < a.rows(); row += step) {
+      int height = Math.min(step, a.rows() - row);
+      multiply(1, a.rowRange(row, height), false, b, false, 0, c.rowRange(row, height));
+    }
+  }
+
   /** c = alpha a op(b) + beta c, on all cores. */
   public static void multiplyInParallel(
       double alpha, Matrix a, Matrix b, boolean flipB, double beta, Matrix c) {

@@ -54,6 +54,13 @@ public final class Vectors {
     return Arrays.copyOfRange(values, row * width, (row + 1) * width);
   }
 
+  /** Returns the length of one row of a row-major array. */
+  public static double rowNorm(double[] values, int row, int width) {
+    return width == 1
+        ? Math.abs(values[row])
+        : Math.sqrt(dot(values, row * width, values, row * width, width));
+  }
+
   /** Returns the given rows of a row-major array. */
   public static double[] rows(double[] values, int[] rows, int width) {
     double[] picked = new double[rows.length * width];

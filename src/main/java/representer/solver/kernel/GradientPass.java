@@ -91,13 +91,13 @@ record GradientPass(
           Products.multiply(1, f, true, tile, false, pending == 0 ? 0 : 1, partial);
           pending += tile.rows();
           if (pending >= ROWS_PER_SUM) {
-            partial.addTo(sums.gradients());
+            partial.addTo(1, sums.gradients(), 0);
             pending = 0;
           }
         }
       }
       if (pending > 0) {
-        partial.addTo(sums.gradients());
+        partial.addTo(1, sums.gradients(), 0);
       }
     }
     return sums;

@@ -1,0 +1,60 @@
+package representer.optim;
+
+/**
+ * Minimises a convex quadratic plus l1 sum |theta_j| + l2 |theta|^2 / 2, given its Gram matrix.
+ * theta_j is atom j's row of coefficients, one an output, so outputs share atoms.
+ *
+ * <p>Coordinate descent finds the support, and Anderson extrapolation speeds it up. Correlated
+ * atoms make it crawl all the same, so a Newton step on the support follows whenever the sweeps
+ * since the last one have cost a fair share of it.
+ */
+public final class GramLasso {
+  private static final int MOST_SWEEPS = 20_000;
+
+  /** Newton steps in a row that may fail to lower the least violation. */
+  private static final int PATIENCE = 30;
+
+  /** A Newton step is taken once sweeps have cost this share of it. */
+  private static final double SWEEP_SHARE = 0.25;
+
+  private final double[][] gram;
+  private final int outputs;
+  private final SupportNewton newton;
+
+  /** Keeps the symmetric matrix, and its factor on the last support for the next solve. */
+  public GramLasso(double[][] gram, int outputs) {
+    this.gram = gram;
+    this.outputs = outputs;
+    this.newton = outputs == 1 ? new SignNewton(gram) : new GroupNewton();
+  }
+
+  /**
+   * Moves theta to the minimum, and the quadratic's gradient with it. Both have a row an atom.
+   *
+   * @param accuracy the violation of the optimality conditions to stop at, as a share of l1
+   */
+  public void solve(double[] theta, double[] gradient, double l1, double l2, double accuracy) {
+    LassoIterate point = new LassoIterate(gram, outputs, theta, gradient, l1, l2);
+    Anderson anderson = new Anderson();
+    double least = Double.POSITIVE_INFINITY;
+    double spent = 0;
+    for (int sweep = 0, idle = 0; sweep < MOST_SWEEPS && idle < PATIENCE; sweep++) {
+      double violation = point.violation();
+      if (violation <= accuracy * l1) {
+        break;
+      }
+      idle = violation < least ? 0 : idle;
+      least = Math.min(least, violation);
+      spent += point.sweep();
+      if (spent >= SWEEP_SHARE * newton.cost(point)) {
+        newton.step(point);
+        anderson = new Anderson();
+        spent = 0;
+        idle++;
+      } else {
+        anderson.extrapolate(point.coefficients()).ifPresent(point::moveIfLower);
+      }
+    }
+    point.copyTo(theta, gradient);
+  }
+}

@@ -1,0 +1,126 @@
+package representer.optim;
+
+import java.util.Arrays;
+import representer.linalg.Vectors;
+
+/** A point of {@link GramLasso}'s problem, and the quadratic's gradient there. */
+final class LassoIterate {
+  final double[][] gram;
+  final int outputs;
+  final double l1;
+  final double l2;
+
+  /** A row an atom. */
+  private double[] theta;
+
+  /** An array an output, so that updates vectorise. */
+  private double[][] gradient;
+
+  LassoIterate(
+      double[][] gram, int outputs, double[] theta, double[] gradient, double l1, double l2) {
+    this.gram = gram;
+    this.outputs = outputs;
+    this.l1 = l1;
+    this.l2 = l2;
+    this.theta = theta.clone();
+    this.gradient = new double[outputs][gram.length];
+    for (int i = 0; i < gradient.length; i++) {
+      this.gradient[i % outputs][i / outputs] = gradient[i];
+    }
+  }
+
+  void copyTo(double[] coefficients, double[] slopes) {
+    System.arraycopy(theta, 0, coefficients, 0, theta.length);
+    Arrays.setAll(slopes, i -> gradient[i % outputs][i / outputs]);
+  }
+
+  double[] coefficients() {
+    return theta.clone();
+  }
+
+  double norm(int atom) {
+    return Vectors.rowNorm(theta, atom, outputs);
+  }
+
+  int[] support() {
+    int[] support = new int[gram.length];
+    int count = 0;
+    for (int j = 0; j < gram.length; j++) {
+      if (norm(j) > 0) {
+        support[count++] = j;
+      }
+    }
+    return Arrays.copyOf(support, count);
+  }
+
+  /** Returns the whole objective's derivative in one coefficient, given its atom's norm. */
+  double slope(int atom, int output, double norm) {
+    return gradient[output][atom]
+        + theta[atom * outputs + output] * (norm > 0 ? l2 + l1 / norm : 0);
+  }
+
+  /** Returns the greatest distance of an atom's subgradients from 0. */
+  double violation() {
+    double most = 0;
+    for (int j = 0; j < gram.length; j++) {
+      double norm = norm(j);
+      double squares = 0;
+      for (int c = 0; c < outputs; c++) {
+        double slope = slope(j, c, norm);
+        squares += slope * slope;
+      }
+      double distance = Math.sqrt(squares) - (norm > 0 ? 0 : l1);
+      most = distance > most ? distance : most;
+    }
+    return most;
+  }
+
+  /** Minimises over each atom in turn, and returns the multiplications that it took. */
+  double sweep() {
+    double[] target = new double[outputs];
+    long updates = 1;
+    for (int j = 0; j < gram.length; j++) {
+      double curvature = gram[j][j];
+      for (int c = 0; c < outputs; c++) {
+        target[c] = curvature * theta[j * outputs + c] - gradient[c][j];
+      }
+      double length = Vectors.rowNorm(target, 0, outputs);
+      double shrink = length > l1 && curvature > 0 ? (length - l1) / length / (curvature + l2) : 0;
+      for (int c = 0; c < outputs; c++) {
+        double step = shrink * target[c] - theta[j * outputs + c];
+        if (step != 0) {
+          theta[j * outputs + c] = shrink * target[c];
+          Vectors.add(step, gram[j], gradient[c]);
+          updates++;
+        }
+      }
+    }
+    return (double) updates * gram.length;
+  }
+
+  /** Moves to the given coefficients unless the objective is higher there, and says if it did. */
+  boolean moveIfLower(double[] next) {
+    double[][] nextGradient = Arrays.stream(gradient).map(double[]::clone).toArray(double[][]::new);
+    for (int i = 0; i < next.length; i++) {
+      if (next[i] != theta[i]) {
+        Vectors.add(next[i] - theta[i], gram[i / outputs], nextGradient[i % outputs]);
+      }
+    }
+    // Each term is a multiple of a step, so the change does not cancel however small it is.
+    double change = 0;
+    for (int j = 0; j < gram.length; j++) {
+      double norms = norm(j) + Vectors.rowNorm(next, j, outputs);
+      for (int c = 0, i = j * outputs; c < outputs && norms > 0; c++, i++) {
+        change +=
+            (next[i] - theta[i])
+                * ((gradient[c][j] + nextGradient[c][j]) / 2
+                    + (next[i] + theta[i]) * (l2 / 2 + l1 / norms));
+      }
+    }
+    if (change <= 0) {
+      theta = next;
+      gradient = nextGradient;
+    }
+    return change <= 0;
+  }
+}
