@@ -17,5 +17,13 @@ public final class Limits {
   /** A learned metric is a matrix with a row and a column for each feature. */
   public static final int METRIC_FEATURES = 1_000;
 
+  /** Atoms of one dictionary. */
+  public static final int DICTIONARY_SIZE = 2_000_000_000;
+
+  /** Atoms in a working set, however much memory there is. */
+  public static final int WORKING_ATOMS = 16_384;
+
+  public static final int PATH_LENGTH = 1_000;
+
   private Limits() {}
 }

@@ -1,9 +1,13 @@
 package representer.data;
 
 import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import representer.linalg.Parallel;
 
 /** Rows held in this process. */
@@ -22,6 +26,11 @@ public final class LocalRows implements Rows {
   public LocalRows(List<Block> blocks, Tasks tasks) {
     this.blocks = List.copyOf(blocks);
     this.tasks = tasks;
+  }
+
+  /** Brings rows that are known to be few to this process, in one pass, as the pass sees them. */
+  public static LocalRows gather(Rows rows) {
+    return new LocalRows(List.of(rows.run(new Gather())), rows.tasks());
   }
 
   @Override
@@ -51,5 +60,19 @@ public final class LocalRows implements Rows {
   @Override
   public int localTasks() {
     return Math.max(1, Math.min(SLICES, blocks.size()));
+  }
+
+  private record Gather() implements Pass<Block[]> {
+    @Override
+    public Block[] sum(Iterator<Block> blocks) {
+      List<Block> all = new ArrayList<>();
+      blocks.forEachRemaining(all::add);
+      return all.toArray(Block[]::new);
+    }
+
+    @Override
+    public Block[] merge(Block[] left, Block[] right) {
+      return Stream.concat(Arrays.stream(left), Arrays.stream(right)).toArray(Block[]::new);
+    }
   }
 }

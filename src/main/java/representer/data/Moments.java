@@ -90,6 +90,14 @@ public final class Moments implements Serializable {
     return Math.sqrt(squares[column] / weight);
   }
 
+  public double min(int column) {
+    return min[column];
+  }
+
+  public double max(int column) {
+    return max[column];
+  }
+
   /** Returns the furthest that the column's values lie from a point. */
   public double reach(int column, double from) {
     return Math.max(Math.abs(max[column] - from), Math.abs(min[column] - from));

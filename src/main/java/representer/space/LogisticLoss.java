@@ -87,6 +87,11 @@ public final class LogisticLoss implements Loss {
   }
 
   @Override
+  public double smoothness() {
+    return classes == 2 ? 0.25 : 0.5;
+  }
+
+  @Override
   public double curvature() {
     return curvature;
   }

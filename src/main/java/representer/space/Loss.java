@@ -17,6 +17,11 @@ public interface Loss extends Targets {
     return meanTarget.clone();
   }
 
+  /** Returns a bound on the Hessian in f. */
+  default double smoothness() {
+    return 1;
+  }
+
   /** Returns about how curved the loss is near a good fit, before there is one. */
   default double curvature() {
     return 1;

@@ -62,6 +62,10 @@ public final class Scores implements Serializable {
     return this;
   }
 
+  public double weight() {
+    return weight;
+  }
+
   /** Returns what tuning minimises; infinity if no row was scored. */
   public double meanLoss() {
     return weight > 0 && !Double.isNaN(lossSum) ? lossSum / weight : Double.POSITIVE_INFINITY;

@@ -1,0 +1,179 @@
+package representer.solver.lasso;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.DoubleSupplier;
+import representer.data.Folds;
+import representer.options.Settings;
+import representer.solver.FitOptions;
+import representer.solver.Outcome;
+import representer.solver.Plan;
+import representer.solver.Problem;
+import representer.solver.Progress;
+import representer.solver.Schedule;
+
+/** One fit, from the all-zero level to the chosen lambda. */
+final class LassoFit {
+  private static final String LEVEL = "finding the all-zero level";
+  private static final String VALIDATE = "validating";
+  private static final String PATH = "following the path";
+
+  /** An open-ended path is validated this far at first, and then a stretch at a time, */
+  private static final int FIRST_STRETCH = 2 * Grid.A_DECADE + 1;
+
+  private static final int STRETCH = Grid.A_DECADE / 2;
+
+  /** until the last few lambdas have not lowered the loss by this share. */
+  private static final double WORTHWHILE = 1e-3;
+
+  private static final int PATIENCE = 3;
+
+  /** Below this tolerance, float would blur the choice of atoms. */
+  private static final double FLOAT_TOLERANCE = 1e-7;
+
+  private final Problem problem;
+  private final Settings settings;
+  private final Setup setup;
+  private final String rule;
+
+  LassoFit(Problem problem) {
+    this.problem = problem;
+    settings = problem.settings();
+    setup = new Setup(problem);
+    rule = LassoOptions.rule(settings);
+  }
+
+  private boolean validates() {
+    return !rule.equals(LassoOptions.LAST) || problem.scheme().given();
+  }
+
+  /** A lone given lambda needs no grid, which saves a scan. */
+  private boolean needsLevel() {
+    return settings.find(FitOptions.LAMBDA).isEmpty()
+        || settings.find(LassoOptions.PATH_LENGTH).orElse(0) != 1;
+  }
+
+  private List<Schedule.Stage> stages() {
+    double scan =
+        0.02
+            + 2e-9
+                * setup.rowCount()
+                * (setup.dictionary().isLocal() ? 100 : setup.dictionary().size())
+                / problem.rows().parallelism();
+    List<Schedule.Stage> stages = new ArrayList<>();
+    if (needsLevel()) {
+      stages.add(new Schedule.Stage(LEVEL, scan / 2));
+    }
+    if (validates()) {
+      stages.add(new Schedule.Stage(VALIDATE, 5 * scan * problem.scheme().folds()));
+    }
+    stages.add(new Schedule.Stage(PATH, 4 * scan));
+    if (settings.find(LassoOptions.MAX_LOSS).isPresent() && validates()) {
+      Collections.swap(stages, 1, 2);
+    }
+    return stages;
+  }
+
+  Plan describe(String method) {
+    Map<String, Object> details = new LinkedHashMap<>(PathReport.dictionary(settings, setup));
+    details.put("split", setup.hasFewRows() ? "by atoms" : "by rows");
+    details.put("mostAtoms", Math.min(setup.mostAtoms(), setup.dictionary().size()));
+    long cells =
+        Math.min(
+            Scanner.BATCH_CELLS + 2L * Quadratic.MOST_IN_A_PASS,
+            setup.driverBytes() / Double.BYTES);
+    return Plan.of(
+        method,
+        problem,
+        details,
+        validates() ? problem.scheme().name() : "none",
+        stages().stream().map(Schedule.Stage::name).toList(),
+        setup.driverBytes(),
+        Double.BYTES * cells);
+  }
+
+  Outcome run(DoubleSupplier clock, Progress progress) {
+    Schedule schedule =
+        new Schedule(
+            stages(),
+            settings.find(FitOptions.TIME_LIMIT).orElse(Double.POSITIVE_INFINITY),
+            clock,
+            progress);
+    Scanner scanner =
+        new Scanner(
+            setup,
+            settings.find(FitOptions.PRECISION).isEmpty()
+                && problem.tolerance() >= FLOAT_TOLERANCE);
+    PathSolver solver = new PathSolver(setup, scanner, schedule::report);
+    Lasso lasso = setup.lasso(Folds.NONE, problem.tolerance(), schedule::isPastLimit);
+    Validator validator =
+        new Validator(
+            setup,
+            solver,
+            problem.scheme().folds(),
+            problem.tolerance(),
+            () -> schedule.isOutOfTime(0));
+
+    Point top = null;
+    if (needsLevel()) {
+      schedule.begin(LEVEL);
+      top = solver.allZero(lasso);
+    }
+    List<Point> path;
+    int chosen = Integer.MAX_VALUE;
+    Optional<Double> limit = settings.find(LassoOptions.MAX_LOSS);
+    if (top != null && limit.isPresent()) {
+      schedule.begin(PATH);
+      path = LossLimit.path(lasso, solver, top, limit.get());
+      validate(validator, path.stream().mapToDouble(Point::lambda).toArray(), false, schedule);
+    } else {
+      double[] lambdas =
+          top == null
+              ? new double[] {settings.get(FitOptions.LAMBDA)}
+              : Grid.of(top.lambda(), settings);
+      boolean open = Grid.isOpenEnded(settings);
+      validate(validator, lambdas, open, schedule);
+      chosen =
+          rule.equals(LassoOptions.LAST)
+              ? lambdas.length - 1
+              : validator.choose(rule.equals(LassoOptions.ONE_SE));
+      schedule.begin(PATH);
+      path =
+          solver.solve(
+              lasso,
+              open ? Arrays.copyOf(lambdas, validator.choose(false) + 1) : lambdas,
+              validates() ? validator.solutions() : List.of(setup.constant()));
+    }
+    return new PathReport(problem, setup, path, validator.results(), chosen)
+        .outcome(top, scanner.fullScans(), solver.hasOverflowed(), schedule.wasCutShort());
+  }
+
+  private void validate(Validator validator, double[] lambdas, boolean open, Schedule schedule) {
+    if (!validates()) {
+      return;
+    }
+    schedule.begin(VALIDATE);
+    List<Validator.Result> results = validator.results();
+    for (int end = open ? FIRST_STRETCH : lambdas.length; ; end += STRETCH) {
+      validator.extend(Arrays.copyOfRange(lambdas, results.size(), Math.min(end, lambdas.length)));
+      if (results.size() < end
+          || end >= lambdas.length
+          || schedule.wasCutShort()
+          || !isStillFalling(results)) {
+        return;
+      }
+    }
+  }
+
+  private static boolean isStillFalling(List<Validator.Result> results) {
+    double[] losses = results.stream().mapToDouble(Validator.Result::loss).toArray();
+    int split = losses.length - PATIENCE;
+    return Arrays.stream(losses, split, losses.length).min().orElseThrow()
+        < (1 - WORTHWHILE) * Arrays.stream(losses, 0, split).min().orElseThrow();
+  }
+}

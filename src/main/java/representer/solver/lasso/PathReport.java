@@ -1,0 +1,125 @@
+package representer.solver.lasso;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import representer.data.Limits;
+import representer.model.internal.AtomExpansion;
+import representer.options.Settings;
+import representer.solver.Outcome;
+import representer.solver.Problem;
+
+/**
+ * Turns a path into a model and its summary.
+ *
+ * @param results for the first steps of the path, or none
+ * @param wanted the step to keep, if the path got that far
+ */
+record PathReport(
+    Problem problem, Setup setup, List<Point> path, List<Validator.Result> results, int wanted) {
+  static Map<String, Object> dictionary(Settings settings, Setup setup) {
+    Map<String, Object> details = new LinkedHashMap<>();
+    details.put("dictionary", settings.get(LassoOptions.DICTIONARY));
+    details.put("size", setup.dictionary().size());
+    return details;
+  }
+
+  Outcome outcome(@Nullable Point top, int scans, boolean overflowed, boolean cutShort) {
+    int chosen = Math.min(wanted, path.size() - 1);
+    Point point = path.get(chosen);
+    Map<String, Object> details = dictionary(problem.settings(), setup);
+    if (top != null) {
+      details.put("allZeroLambda", top.lambda());
+    }
+    details.put("pathLength", (long) path.size());
+    details.put("scans", (long) scans);
+    details.put("trainingLoss", point.loss());
+    details.put("path", IntStream.range(0, path.size()).mapToObj(this::step).toList());
+    Optional<Double> limit = problem.settings().find(LassoOptions.MAX_LOSS);
+    boolean reached = limit.map(most -> point.loss() <= most).orElse(chosen == wanted);
+    return new Outcome(
+        function(chosen),
+        point.lambda(),
+        point.objective(),
+        point.norm(),
+        point.solution().atoms().length,
+        // A fit that is not the one asked for is proved to be nothing.
+        reached ? point.gap() : 1,
+        Outcome.PROVED,
+        details,
+        chosen < results.size()
+            ? results
+                .get(chosen)
+                .scores()
+                .beside(setup.baseline().onFolds(), problem.scheme().name())
+            : null,
+        cutShort,
+        warnings(chosen, overflowed, cutShort));
+  }
+
+  private List<String> warnings(int chosen, boolean overflowed, boolean cutShort) {
+    List<String> warnings = new ArrayList<>();
+    if (overflowed) {
+      warnings.add(
+          "the path ended where it needed more than %s atoms at once%s"
+              .formatted(
+                  setup.mostAtoms(),
+                  setup.mostAtoms() < Limits.WORKING_ATOMS
+                      ? "; more driver memory allows more"
+                      : ", the limit"));
+    } else if (!cutShort
+        && results.size() > 1
+        && chosen == results.size() - 1
+        && isChosenByValidation()
+        && !Grid.isOpenEnded(problem.settings())) {
+      warnings.add(
+          "validation chose the last lambda of the path; a lower --min-ratio may fit better");
+    }
+    long unproved = path.stream().filter(point -> point.gap() > problem.tolerance()).count();
+    if (unproved > 0 && !cutShort && path.get(chosen).gap() <= problem.tolerance()) {
+      warnings.add("other lambdas of the path whose gap is above --tol: " + unproved);
+    }
+    return warnings;
+  }
+
+  private boolean isChosenByValidation() {
+    return !LassoOptions.rule(problem.settings()).equals(LassoOptions.LAST);
+  }
+
+  private Map<String, Object> step(int index) {
+    Point point = path.get(index);
+    Map<String, Object> step = new LinkedHashMap<>();
+    step.put("lambda", point.lambda());
+    step.put("objective", point.objective());
+    step.put("loss", point.loss());
+    step.put("norm", point.norm());
+    step.put("atoms", (long) point.solution().atoms().length);
+    step.put("gap", point.gap());
+    if (index < results.size() && Double.isFinite(results.get(index).loss())) {
+      step.put("validationLoss", results.get(index).loss());
+      step.put("standardError", results.get(index).standardError());
+    }
+    return step;
+  }
+
+  private AtomExpansion function(int chosen) {
+    Indices used = new Indices(Indices.union(path.stream().map(point -> point.solution().atoms())));
+    List<AtomExpansion.Step> steps =
+        path.stream()
+            .map(Point::solution)
+            .map(
+                each ->
+                    new AtomExpansion.Step(
+                        Arrays.stream(each.atoms()).mapToInt(used::placeOf).toArray(),
+                        each.coefficients(),
+                        setup.intercept(each)))
+            .toList();
+    return new AtomExpansion(
+        Arrays.stream(used.numbers()).mapToObj(setup.dictionary()::atom).toList(), steps, chosen);
+  }
+}

@@ -1,0 +1,155 @@
+package representer.solver.lasso;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import representer.data.Block;
+import representer.data.Moments;
+import representer.data.Pass;
+import representer.data.Seeds;
+import representer.linalg.Arena;
+import representer.linalg.Vectors;
+import representer.solver.tuning.Scores;
+import representer.space.Loss;
+
+/** Follows the path without each fold in turn, and scores it on that fold. */
+final class Validator {
+  /** A single fold is cut into this many groups, whose spread gives its standard error. */
+  private static final int GROUPS = 10;
+
+  /** A gap this many times the fit's own, within the limit, moves no error noticeably. */
+  private static final double LOOSER = 100;
+
+  private static final double LOOSEST = 0.01;
+
+  /** One lambda's errors on the held-out rows. */
+  record Result(Scores scores, double standardError) {
+    double loss() {
+      return scores.meanLoss();
+    }
+  }
+
+  private final PathSolver solver;
+  private final List<Lasso> folds;
+
+  /** Each fold's solution at the last lambda tried. */
+  private final Solution[] latest;
+
+  private final List<Result> results = new ArrayList<>();
+  private final List<Solution> solutions = new ArrayList<>();
+
+  Validator(
+      Setup setup, PathSolver solver, int folds, double tolerance, BooleanSupplier outOfTime) {
+    this.solver = solver;
+    double looser = Math.max(tolerance, Math.min(LOOSEST, LOOSER * tolerance));
+    this.folds =
+        IntStream.range(0, folds).mapToObj(fold -> setup.lasso(fold, looser, outOfTime)).toList();
+    latest = new Solution[folds];
+    Arrays.fill(latest, setup.constant());
+  }
+
+  /** Returns a result for each lambda so far. */
+  List<Result> results() {
+    return results;
+  }
+
+  /** Returns one fold's solutions, from which the fit on all rows can start. */
+  List<Solution> solutions() {
+    return solutions;
+  }
+
+  /** Goes on down the path. It gets less far if the atoms grow too many. */
+  void extend(double[] lambdas) {
+    int groups = folds.size() > 1 ? folds.size() : GROUPS;
+    List<List<Scores>> byGroup = new ArrayList<>();
+    List<Solution> path = List.of();
+    double[] reached = lambdas;
+    for (int fold = 0; fold < folds.size(); fold++) {
+      Lasso lasso = folds.get(fold);
+      // No fold starts from another's solution, which has seen its rows and might not be moved.
+      path =
+          solver.solve(lasso, reached, List.of(latest[fold])).stream()
+              .map(Point::solution)
+              .toList();
+      reached = Arrays.copyOf(reached, path.size());
+      latest[fold] = path.get(path.size() - 1);
+      for (Scores[] group :
+          lasso.rows().run(new HeldOut(lasso.training(), Stack.of(path), groups / folds.size()))) {
+        byGroup.add(List.of(group));
+      }
+    }
+    solutions.addAll(path);
+    for (int k = 0; k < reached.length; k++) {
+      int step = k;
+      results.add(pool(byGroup.stream().map(group -> group.get(step)).toList()));
+    }
+  }
+
+  private static Result pool(List<Scores> groups) {
+    Moments losses = new Moments(1);
+    List<Scores> scored = groups.stream().filter(group -> group.weight() > 0).toList();
+    scored.forEach(group -> losses.add(new double[] {group.meanLoss()}, 0, group.weight()));
+    double error = scored.size() > 1 ? losses.deviation(0) / Math.sqrt(scored.size() - 1.0) : 0;
+    return new Result(groups.stream().reduce(Scores::merge).orElseThrow(), error);
+  }
+
+  /** Returns the step with the least loss, or the first within one standard error of it. */
+  int choose(boolean oneStandardError) {
+    Result best = Collections.min(results, Comparator.comparingDouble(Result::loss));
+    double allowed = best.loss() * (1 + 1e-9) + (oneStandardError ? best.standardError() : 0);
+    return IntStream.range(0, results.size())
+        .filter(k -> results.get(k).loss() <= allowed)
+        .findFirst()
+        .orElseThrow();
+  }
+
+  /** Scores a stack on the held-out rows, which their keys deal into groups. */
+  private record HeldOut(Training training, Stack stack, int groups) implements Pass<Scores[][]> {
+    @Override
+    public Scores[][] sum(Iterator<Block> blocks) {
+      Loss loss = training.loss();
+      int count = stack.columns() / loss.outputs();
+      Scores[][] scores = new Scores[groups][count];
+      Arrays.stream(scores).forEach(group -> Arrays.setAll(group, s -> new Scores(loss)));
+      double[] slope = new double[loss.outputs()];
+      try (Arena arena = new Arena()) {
+        Function<Block, double[]> predictor = stack.predictor(training.dictionary(), arena);
+        while (blocks.hasNext()) {
+          Block block = blocks.next();
+          double[] f = predictor.apply(block);
+          for (int i = 0; i < block.rows(); i++) {
+            Scores[] group = scores[Math.floorMod(Seeds.combine(block.keys()[i], GROUPS), groups)];
+            for (int s = 0; s < count && block.folds()[i] == training.heldOut(); s++) {
+              double[] own = Vectors.row(f, i * count + s, loss.outputs());
+              int at = i * block.labels();
+              group[s].add(
+                  own, block.y(), at, block.weights()[i], loss.evaluate(own, block.y(), at, slope));
+            }
+          }
+        }
+      }
+      return scores;
+    }
+
+    @Override
+    public Scores[][] merge(Scores[][] left, Scores[][] right) {
+      for (int group = 0; group < groups; group++) {
+        for (int s = 0; s < left[group].length; s++) {
+          left[group][s].merge(right[group][s]);
+        }
+      }
+      return left;
+    }
+
+    @Override
+    public long bytes() {
+      return (long) groups * stack.columns() * Scores.BYTES;
+    }
+  }
+}

@@ -1,0 +1,20 @@
+package representer.space.dictionary;
+
+import java.io.Serializable;
+import representer.space.Units;
+
+/** Functions of x that share a formula, and differ in a fixed number of parameters. */
+public interface AtomFamily extends Serializable {
+  /** An atom of the scaled features is {@code factor * text + offset} in the user's. */
+  record Formula(String text, double factor, double offset) {}
+
+  /** Returns the name under which its atoms are saved; see {@link Dictionaries#family}. */
+  String name();
+
+  /** Fills {@code into} with one atom's values on the row-major points from {@code first} on. */
+  void values(double[] atom, double[] x, int width, int first, double[] into);
+
+  double[] gradient(double[] atom, double[] x);
+
+  Formula formula(double[] atom, Units units);
+}

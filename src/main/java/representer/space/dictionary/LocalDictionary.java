@@ -1,0 +1,25 @@
+package representer.space.dictionary;
+
+import representer.data.Block;
+import representer.data.SparseRows;
+import representer.linalg.Arena;
+import representer.linalg.Precision;
+
+/**
+ * A dictionary that can list the few atoms that are not 0 on a row. A task holds an int for each of
+ * its atoms, so there should be no more than a few million.
+ */
+public interface LocalDictionary extends Dictionary {
+  /** Returns the atoms' values on a block's rows; a column is an atom's number. */
+  SparseRows entries(Block block);
+
+  @Override
+  default boolean isLocal() {
+    return true;
+  }
+
+  @Override
+  default Design design(long[] indices, Precision precision, Arena arena) {
+    return new SparseDesign(this, indices);
+  }
+}

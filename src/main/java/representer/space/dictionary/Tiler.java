@@ -1,0 +1,107 @@
+package representer.space.dictionary;
+
+import java.util.Arrays;
+import java.util.List;
+import representer.linalg.Arena;
+import representer.linalg.Matrix;
+import representer.linalg.Precision;
+import representer.linalg.Products;
+
+/** Fills tiles that have a row an atom and a column a point. It serves one thread. */
+final class Tiler {
+  private final List<Atom> atoms;
+  private final Precision precision;
+
+  /** The linked atoms' weights, and a column (x, 1, |x|^2) for each point; empty if none is. */
+  private final Matrix weights;
+
+  private final Matrix lifted;
+  private double[] x = {};
+  private int width;
+  private int first;
+  private double[] line = {};
+  private double[] spare = {};
+  private float[] floatLine = {};
+  private float[] floatSpare = {};
+
+  Tiler(List<Atom> atoms, Precision precision, int mostPoints, Arena arena) {
+    this.atoms = atoms;
+    this.precision = precision;
+    int length =
+        atoms.stream()
+            .filter(atom -> atom.family() instanceof LinkedFamily)
+            .findFirst()
+            .map(atom -> ((LinkedFamily) atom.family()).weights(atom.parameters()).length)
+            .orElse(0);
+    weights = arena.matrix(precision, length > 0 ? atoms.size() : 0, length);
+    lifted = arena.matrix(precision, length, mostPoints);
+    for (int j = 0; j < weights.rows(); j++) {
+      if (atoms.get(j).family() instanceof LinkedFamily linked) {
+        weights.write(j, linked.weights(atoms.get(j).parameters()), 0);
+      }
+    }
+  }
+
+  /** Moves to up to {@code most} of the row-major points, and returns how many that is. */
+  int load(double[] points, int rows, int from, int most) {
+    int count = Math.min(most, rows - from);
+    x = points;
+    width = points.length / rows;
+    first = from;
+    if (line.length != count) {
+      line = new double[count];
+      spare = new double[count];
+      floatLine = new float[count];
+      floatSpare = new float[count];
+    }
+    if (lifted.rows() > 0) {
+      lift(lifted.columnRange(0, count));
+    }
+    return count;
+  }
+
+  private void lift(Matrix into) {
+    Arrays.fill(spare, 0);
+    for (int k = 0; k < width; k++) {
+      for (int i = 0; i < line.length; i++) {
+        line[i] = x[(first + i) * width + k];
+        spare[i] += line[i] * line[i];
+      }
+      into.write(k, line, 0);
+    }
+    Arrays.fill(line, 1);
+    into.write(width, line, 0);
+    into.write(width + 1, spare, 0);
+  }
+
+  /** Makes as many atoms from {@code atom} on as fit, and returns the part of the space filled. */
+  Matrix fill(int atom, Matrix space) {
+    Matrix tile = space.block(0, 0, Math.min(space.rows(), atoms.size() - atom), line.length);
+    if (lifted.rows() > 0) {
+      Products.project(
+          weights.rowRange(atom, tile.rows()), lifted.columnRange(0, line.length), tile);
+    }
+    for (int j = 0; j < tile.rows(); j++) {
+      Atom next = atoms.get(atom + j);
+      if (next.family() instanceof LinkedFamily linked) {
+        link(linked, tile, j);
+      } else {
+        next.family().values(next.parameters(), x, width, first, line);
+        tile.write(j, line, 0);
+      }
+    }
+    return tile;
+  }
+
+  private void link(LinkedFamily family, Matrix tile, int row) {
+    if (precision == Precision.FLOAT) {
+      tile.read(row, floatLine);
+      family.link(floatLine, floatSpare);
+      tile.write(row, floatLine);
+    } else {
+      tile.read(row, line, 0);
+      family.link(line, spare);
+      tile.write(row, line, 0);
+    }
+  }
+}
