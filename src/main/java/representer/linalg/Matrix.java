@@ -1,6 +1,6 @@
 package representer.linalg;
 
-import java.nio.DoubleBuffer;
+
 import java.nio.FloatBuffer;
 import java.util.Objects;
 
@@ -9,6 +9,11 @@ import java.util.Objects;
  * doubles suit either precision.
  */
 public final class Matrix {
+  /** The most elements that are copied in one go, and those that stay in the cache meanwhile. */
+  private static final int MOST_PACKED = 1 << 20;
+
+  private static final int PIECE = 1 << 12;
+
   final Storage storage;
   final int stride;
   private final Precision precision;
@@ -106,34 +111,53 @@ public final class Matrix {
   }
 
   public void readAll(double[] into, int offset) {
-    for (int i = 0; i < rows; i++) {
-      read(i, into, offset + i * columns);
+    if (precision == Precision.FLOAT && isPacked()) {
+      float[] all = new float[rows * columns];
+      storage.floats(top).get(index(0, 0, columns), all);
+      for (int i = 0; i < all.length; i++) {
+        into[offset + i] = all[i];
+      }
+    } else if (isPacked()) {
+      storage.doubles(top).get(index(0, 0, columns), into, offset, rows * columns);
+    } else {
+      for (int i = 0; i < rows; i++) {
+        read(i, into, offset + i * columns);
+      }
     }
   }
 
   public void writeAll(double[] from, int offset) {
-    for (int i = 0; i < rows; i++) {
-      write(i, from, offset + i * columns);
+    if (precision == Precision.FLOAT && isPacked()) {
+      float[] all = new float[rows * columns];
+      for (int i = 0; i < all.length; i++) {
+        all[i] = (float) from[offset + i];
+      }
+      storage.floats(top).put(index(0, 0, columns), all);
+    } else if (isPacked()) {
+      storage.doubles(top).put(index(0, 0, columns), from, offset, rows * columns);
+    } else {
+      for (int i = 0; i < rows; i++) {
+        write(i, from, offset + i * columns);
+      }
     }
   }
 
   /** Adds a multiple of every element to its place in a row-major array, from an offset on. */
   public void addTo(double factor, double[] sums, int offset) {
-    for (int i = 0; i < rows && columns > 0; i++) {
-      int at = index(i, 0, columns);
-      int to = offset + i * columns;
-      if (precision == Precision.DOUBLE) {
-        DoubleBuffer doubles = storage.doubles(top + i);
-        for (int j = 0; j < columns; j++) {
-          sums[to + j] += factor * doubles.get(at + j);
-        }
-      } else {
-        FloatBuffer floats = storage.floats(top + i);
-        for (int j = 0; j < columns; j++) {
-          sums[to + j] += factor * floats.get(at + j);
-        }
+    for (int row = 0, step = Math.max(1, PIECE / Math.max(1, columns)); row < rows; row += step) {
+      double[] piece = rowRange(row, Math.min(step, rows - row)).toArray();
+      for (int i = 0, to = offset + row * columns; i < piece.length; i++) {
+        sums[to + i] += factor * piece[i];
       }
     }
+  }
+
+  /** Says whether its rows follow each other without a gap in one buffer, and are not too many. */
+  private boolean isPacked() {
+    return rows > 0
+        && columns == stride
+        && (long) rows * columns <= MOST_PACKED
+        && storage.start(top + rows - 1) - storage.start(top) == (rows - 1) * stride;
   }
 
   public double[] toArray() {

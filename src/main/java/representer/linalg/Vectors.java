@@ -81,6 +81,31 @@ public final class Vectors {
     return flipped;
   }
 
+  /** Returns the value that sorting would put at an index, in linear time. It reorders them. */
+  public static double select(double[] values, int index) {
+    for (int low = 0, high = values.length - 1; low < high; ) {
+      double pivot = values[(low + high) >>> 1];
+      int i = low;
+      int j = high;
+      while (i <= j) {
+        while (values[i] < pivot) {
+          i++;
+        }
+        while (values[j] > pivot) {
+          j--;
+        }
+        if (i <= j) {
+          double moved = values[i];
+          values[i++] = values[j];
+          values[j--] = moved;
+        }
+      }
+      low = j < index ? i : low;
+      high = index < i ? j : high;
+    }
+    return values[index];
+  }
+
   /** Returns the index of the first largest element. */
   public static int argMax(double[] values) {
     int best = 0;

@@ -6,6 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A lambda of the path, while it is being solved. */
 final class Candidate {
+  static final double ALL_ZERO = Double.MAX_VALUE;
+
   final double lambda;
   private final Lasso lasso;
   private Solution solution;
@@ -19,6 +21,11 @@ final class Candidate {
     this.lasso = lasso;
     this.lambda = lambda;
     this.solution = start;
+  }
+
+  /** Says whether its lambda stands for any so large that no atom is used. */
+  boolean isAllZero() {
+    return lambda == ALL_ZERO;
   }
 
   double l1() {
@@ -57,17 +64,21 @@ final class Candidate {
     certificate = new Certificate(lasso, lambda, reading);
   }
 
-  /** Takes a bound on the score of every atom of the dictionary outside the working set. */
-  void prove(double outside) {
+  /**
+   * Takes a bound on the score of every atom of the dictionary outside the working set, and returns
+   * the gap.
+   */
+  double prove(double outside) {
     bound = Math.max(bound, certificate().bound(outside));
-  }
-
-  double provedGap() {
     return certificate().gapTo(bound);
   }
 
   Point toPoint() {
     return new Point(
-        lambda, solution, reading().loss(), solution.norm(lasso.l1Ratio()), provedGap());
+        lambda,
+        solution,
+        reading().loss(),
+        solution.norm(lasso.l1Ratio()),
+        certificate().gapTo(bound));
   }
 }

@@ -4,6 +4,7 @@ import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.stream.IntStream;
+import representer.linalg.Vectors;
 
 /** The atoms with the highest scores, out of any number, in bounded memory. */
 final class Leaders implements Serializable {
@@ -15,8 +16,10 @@ final class Leaders implements Serializable {
   private int count;
   private double floor;
 
-  Leaders(int most) {
+  /** Keeps that many, of those that score above the floor. */
+  Leaders(int most, double floor) {
     this.most = most;
+    this.floor = floor;
   }
 
   /** Returns a bound on the score of every atom that was offered and is not kept. */
@@ -46,10 +49,11 @@ final class Leaders implements Serializable {
   /** Drops all but the highest; of equal scores, the earliest stay. */
   Leaders trim() {
     if (count > most) {
-      double[] sorted = Arrays.copyOf(scores, count);
-      Arrays.sort(sorted);
-      double cut = sorted[count - most - 1];
-      long ties = Arrays.stream(sorted, count - most, count).filter(score -> score == cut).count();
+      double cut = Vectors.select(Arrays.copyOf(scores, count), count - most - 1);
+      int ties = most;
+      for (int k = 0; k < count; k++) {
+        ties -= scores[k] > cut ? 1 : 0;
+      }
       int kept = 0;
       for (int k = 0; k < count; k++) {
         if (scores[k] > cut || (scores[k] == cut && ties-- > 0)) {
@@ -85,8 +89,9 @@ final class Leaders implements Serializable {
     }
   }
 
+  /** Returns a bound on every score offered. */
   double top() {
-    return Arrays.stream(scores, 0, count).max().orElse(0);
+    return Math.max(floor, Arrays.stream(scores, 0, count).max().orElse(0));
   }
 
   /** Returns those above a score, in no order. */

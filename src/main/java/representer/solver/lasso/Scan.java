@@ -1,9 +1,8 @@
 package representer.solver.lasso;
 
-
 import java.io.Serializable;
+import java.util.Arrays;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import representer.linalg.Precision;
 import representer.linalg.Vectors;
@@ -14,13 +13,14 @@ import representer.space.dictionary.Union;
  *
  * @param listed the atoms to look at, ascending; null for the whole dictionary
  * @param skipped those that are not reported, as the working set has their scores
+ * @param floors for each solution, the score below which an atom is of no interest
  * @param depth how many leaders to keep for each solution
  */
 record Scan(
     Training training,
     long @Nullable [] listed,
     Indices skipped,
-    int solutions,
+    double[] floors,
     int depth,
     Precision precision)
     implements Serializable {
@@ -28,8 +28,12 @@ record Scan(
     return listed == null ? training.dictionary().size() : listed.length;
   }
 
+  int solutions() {
+    return floors.length;
+  }
+
   int columns() {
-    return solutions * training.outputs();
+    return solutions() * training.outputs();
   }
 
   /**
@@ -53,12 +57,15 @@ record Scan(
   }
 
   Leaders[] noLeaders() {
-    return Stream.generate(() -> new Leaders(depth)).limit(solutions).toArray(Leaders[]::new);
+    return Arrays.stream(floors)
+        .mapToObj(floor -> new Leaders(depth, floor))
+        .toArray(Leaders[]::new);
   }
 
   /** Scores a batch from its gradient, which has a row an atom. */
   void offer(long[] atoms, double[] gradient, Leaders[] leaders) {
     int outputs = training.outputs();
+    int solutions = solutions();
     for (int j = 0; j < atoms.length; j++) {
       if (!skipped.contains(atoms[j])) {
         for (int s = 0; s < solutions; s++) {

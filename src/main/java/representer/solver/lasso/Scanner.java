@@ -19,6 +19,9 @@ final class Scanner {
   /** Float is used while its worst error is below this share of l1. */
   private static final double FLOAT_SHARE = 0.25;
 
+  /** Atoms that score below this share of l1 are not kept. With float's error it is below 1. */
+  private static final double FLOOR = 0.6;
+
   /** The leaders of all solutions together; a task returns no more. */
   private static final int MOST_LEADERS = 1 << 17;
 
@@ -146,19 +149,23 @@ final class Scanner {
   private Leaders[] run(
       Lasso lasso, List<Candidate> candidates, long @Nullable [] listed, Precision precision) {
     Stack stack = Stack.of(candidates.stream().map(Candidate::solution).toList());
+    int count = candidates.size();
     long depth =
-        Math.max(
-            LEAST_DEPTH,
-            Math.min(
-                lasso.dictionary().size() / DEPTH_PARTS,
-                MOST_LEADERS / Math.max(4, candidates.size())));
+        listed != null
+            ? Math.max(LEAST_DEPTH / 8, 4 * LEAST_DEPTH / count)
+            : Math.max(
+                LEAST_DEPTH,
+                Math.min(
+                    lasso.dictionary().size() / DEPTH_PARTS, MOST_LEADERS / Math.max(4, count)));
+    double[] floors =
+        candidates.stream().mapToDouble(each -> each.isAllZero() ? 0 : FLOOR * each.l1()).toArray();
     Scan scan =
         new Scan(
             lasso.training(),
             listed,
             candidates.get(0).reading().atoms(),
-            candidates.size(),
-            listed == null ? (int) depth : LEAST_DEPTH,
+            floors,
+            (int) depth,
             precision);
     setup.countScan(scan.size(), scan.columns());
     return setup.hasFewRows() && scan.size() > 0

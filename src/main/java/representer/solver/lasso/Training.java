@@ -35,6 +35,9 @@ record Training(Loss loss, Union dictionary, int heldOut, double weight) impleme
    * Replaces a stack's outputs on a block by the mean loss's derivatives in them, and returns them.
    */
   double[] slopes(Block block, double[] f, double[] totals) {
+    if (loss.isSquared() && outputs() == 1) {
+      return residuals(block, f, totals);
+    }
     int outputs = outputs();
     int labels = block.labels();
     double[] own = new double[outputs];
@@ -52,5 +55,24 @@ record Training(Loss loss, Union dictionary, int heldOut, double weight) impleme
       }
     }
     return f;
+  }
+
+  /** The same for the commonest loss, without a call for each entry. */
+  private double[] residuals(Block block, double[] f, double[] totals) {
+    int columns = f.length / block.rows();
+    for (int i = 0; i < block.rows(); i++) {
+      addResiduals(share(block, i), block.y()[i], f, i * columns, totals);
+    }
+    return f;
+  }
+
+  private static void addResiduals(double share, double y, double[] f, int first, double[] totals) {
+    for (int total = 0, at = first; total < totals.length; total += INTERCEPT + 1, at++) {
+      double residual = f[at] - y;
+      f[at] = share * residual;
+      totals[total + LOSS] += f[at] * residual / 2;
+      totals[total + SQUARED_SLOPE] += f[at] * residual;
+      totals[total + INTERCEPT] += f[at];
+    }
   }
 }

@@ -63,15 +63,31 @@ final class Tiler {
   private void lift(Matrix into) {
     Arrays.fill(spare, 0);
     for (int k = 0; k < width; k++) {
-      for (int i = 0; i < line.length; i++) {
-        line[i] = x[(first + i) * width + k];
-        spare[i] += line[i] * line[i];
-      }
-      into.write(k, line, 0);
+      takeFeature(k);
+      write(line, into, k);
     }
     Arrays.fill(line, 1);
-    into.write(width, line, 0);
-    into.write(width + 1, spare, 0);
+    write(line, into, width);
+    write(spare, into, width + 1);
+  }
+
+  /** Copies one feature to the line, and adds its squares to the spare. */
+  private void takeFeature(int feature) {
+    for (int i = 0, at = first * width + feature; i < line.length; i++, at += width) {
+      line[i] = x[at];
+      spare[i] += x[at] * x[at];
+    }
+  }
+
+  private void write(double[] values, Matrix into, int row) {
+    if (precision == Precision.FLOAT) {
+      for (int i = 0; i < values.length; i++) {
+        floatLine[i] = (float) values[i];
+      }
+      into.write(row, floatLine);
+    } else {
+      into.write(row, values, 0);
+    }
   }
 
   /** Makes as many atoms from {@code atom} on as fit, and returns the part of the space filled. */
@@ -87,7 +103,7 @@ final class Tiler {
         link(linked, tile, j);
       } else {
         next.family().values(next.parameters(), x, width, first, line);
-        tile.write(j, line, 0);
+        write(line, tile, j);
       }
     }
     return tile;
