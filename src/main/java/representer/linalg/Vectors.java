@@ -11,14 +11,22 @@ public final class Vectors {
   }
 
   public static double dot(double[] a, int atA, double[] b, int atB, int length) {
-    double even = 0;
-    double odd = 0;
+    // Four sums at once, since each addition must wait for the last of its own.
+    double first = 0;
+    double second = 0;
+    double third = 0;
+    double fourth = 0;
     int i = 0;
-    for (; i + 1 < length; i += 2) {
-      even += a[atA + i] * b[atB + i];
-      odd += a[atA + i + 1] * b[atB + i + 1];
+    for (; i + 3 < length; i += 4) {
+      first += a[atA + i] * b[atB + i];
+      second += a[atA + i + 1] * b[atB + i + 1];
+      third += a[atA + i + 2] * b[atB + i + 2];
+      fourth += a[atA + i + 3] * b[atB + i + 3];
     }
-    return even + odd + (i < length ? a[atA + i] * b[atB + i] : 0);
+    for (; i < length; i++) {
+      first += a[atA + i] * b[atB + i];
+    }
+    return (first + second) + (third + fourth);
   }
 
   public static double squaredDistance(double[] a, int atA, double[] b, int atB, int length) {

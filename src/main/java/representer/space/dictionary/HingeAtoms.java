@@ -4,6 +4,7 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import representer.options.Option;
@@ -13,7 +14,7 @@ import representer.space.Units;
  * A hinge max(0, side (x_j - knot)), or a product of two. The parameters are (j, side, knot) twice;
  * a second side of 0 means that there is no second hinge.
  */
-public record HingeAtoms() implements AtomFamily {
+public record HingeAtoms() implements AxisFamily {
   public static final String NAME = "hinge";
 
   public static final Option<Boolean> INTERACTIONS =
@@ -57,16 +58,17 @@ public record HingeAtoms() implements AtomFamily {
   }
 
   @Override
-  public void values(double[] atom, double[] x, int width, int first, double[] into) {
+  public void values(double[] atom, IntFunction<double[]> columns, double[] into) {
     Arrays.fill(into, 1);
     for (int at = 0; at < atom.length && atom[at + 1] != 0; at += 3) {
-      int start = first * width + (int) atom[at];
-      double halfSide = atom[at + 1] / 2;
-      double knot = atom[at + 2];
-      for (int i = 0; i < into.length; i++) {
-        double half = halfSide * (x[start + i * width] - knot);
-        into[i] *= half + Math.abs(half);
-      }
+      multiply(columns.apply((int) atom[at]), atom[at + 1] / 2, atom[at + 2], into);
+    }
+  }
+
+  private static void multiply(double[] x, double halfSide, double knot, double[] into) {
+    for (int i = 0; i < into.length; i++) {
+      double half = halfSide * (x[i] - knot);
+      into[i] *= half + Math.abs(half);
     }
   }
 

@@ -19,6 +19,7 @@ final class Tiler {
   private double[] x = {};
   private int width;
   private int first;
+  private double[][] columns = {};
   private double[] line = {};
   private double[] spare = {};
   private float[] floatLine = {};
@@ -48,6 +49,7 @@ final class Tiler {
     x = points;
     width = points.length / rows;
     first = from;
+    columns = new double[width][];
     if (line.length != count) {
       line = new double[count];
       spare = new double[count];
@@ -101,12 +103,22 @@ final class Tiler {
       Atom next = atoms.get(atom + j);
       if (next.family() instanceof LinkedFamily linked) {
         link(linked, tile, j);
+      } else if (next.family() instanceof AxisFamily axes) {
+        axes.values(next.parameters(), this::column, line);
+        write(line, tile, j);
       } else {
         next.family().values(next.parameters(), x, width, first, line);
         write(line, tile, j);
       }
     }
     return tile;
+  }
+
+  private double[] column(int feature) {
+    if (columns[feature] == null) {
+      columns[feature] = AxisFamily.column(x, width, first, line.length, feature);
+    }
+    return columns[feature];
   }
 
   private void link(LinkedFamily family, Matrix tile, int row) {
