@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.spark.ml.param.BooleanParam;
 import org.apache.spark.ml.param.DoubleParam;
@@ -17,7 +18,9 @@ import org.apache.spark.ml.param.Param;
 import org.apache.spark.ml.param.ParamMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import representer.BadInputException;
 import representer.options.Option;
 import representer.options.Settings;
 import representer.solver.kernel.KernelOptions;
@@ -36,43 +39,79 @@ class ParamsTest {
           String.class,
           Param.class);
 
-  static List<Option<?>> options() {
-    return KernelOptions.ALL;
+  /** Each estimator has a line here. */
+  static Stream<FunctionEstimator<?, ?>> estimators() {
+    return Stream.of(new KernelMachine());
   }
 
-  @ParameterizedTest(name = "{index}")
+  static Stream<Arguments> options() {
+    return estimators()
+        .flatMap(
+            estimator ->
+                estimator.method().options().stream()
+                    .map(
+                        option ->
+                            Arguments.of(estimator.copy(ParamMap.empty()), option.name(), option)));
+  }
+
+  @ParameterizedTest(name = "{0} {1}")
   @MethodSource("options")
-  void eachOptionHasATypedParamWithItsDefaultSetterAndGetter(Option<?> option)
+  void eachOptionHasATypedParamWithItsDefaultSetterAndGetter(
+      FunctionEstimator<?, ?> estimator, String flag, Option<?> option)
       throws ReflectiveOperationException {
-    KernelMachine machine = new KernelMachine();
+    List<Option<?>> options = estimator.method().options();
+    Class<?> type = estimator.getClass();
     String name = OptionParams.name(option);
-    Param<?> param = (Param<?>) KernelMachine.class.getMethod(name).invoke(machine);
+    Param<?> param = (Param<?>) type.getMethod(name).invoke(estimator);
     assertThat(param).isExactlyInstanceOf(PARAM_TYPES.get(option.type()));
     assertThat(param.name()).isEqualTo(name);
     assertThat(param.doc()).startsWith(option.help());
-    Settings defaults = Settings.of(options(), OptionParams.values(machine, options()));
-    assertThat(defaults.find(option)).isEqualTo(Settings.of(options(), Map.of()).find(option));
+    Settings defaults = Settings.of(options, OptionParams.values(estimator, options));
+    assertThat(defaults.find(option)).isEqualTo(Settings.of(options, Map.of()).find(option));
 
-    Object value =
-        Stream.of("2.5", "0.25", "3", "false", "huber", "double", "nystrom")
-            .map(text -> option.equals(KernelOptions.KERNEL) ? "laplace" : text)
-            .flatMap(text -> option.parser().apply(text).stream())
-            .findFirst()
-            .orElseThrow();
+    Object value = otherThanTheDefault(option);
     String suffix = name.substring(0, 1).toUpperCase(Locale.ROOT) + name.substring(1);
     Class<?> primitive = MethodType.methodType(option.type()).unwrap().returnType();
-    KernelMachine.class.getMethod("set" + suffix, primitive).invoke(machine, value);
-    assertThat(KernelMachine.class.getMethod("get" + suffix).invoke(machine)).isEqualTo(value);
-    assertThat(OptionParams.values(machine, options()))
-        .containsEntry(option.name(), value.toString());
+    type.getMethod("set" + suffix, primitive).invoke(estimator, value);
+    assertThat(type.getMethod("get" + suffix).invoke(estimator)).isEqualTo(value);
+    assertThat(OptionParams.values(estimator, options)).containsEntry(flag, value.toString());
+    assertThat(Class.forName(type.getName() + "Model").getMethod("get" + suffix).getReturnType())
+        .isEqualTo(primitive);
+  }
+
+  /** Tries a few numbers, then the words of the option's own label and help. */
+  private static Object otherThanTheDefault(Option<?> option) {
+    String words = "2.5 0.25 3 100 %s %s".formatted(option.label(), option.help());
+    return Pattern.compile("[ |,;]+")
+        .splitAsStream(words)
+        .filter(text -> !text.equals(option.fallback()))
+        .flatMap(text -> accepted(option, text))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  private static Stream<?> accepted(Option<?> option, String text) {
+    try {
+      return option.parse(text).stream();
+    } catch (BadInputException refused) {
+      return Stream.empty();
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("estimators")
+  void everyOtherParamConcernsColumns(FunctionEstimator<?, ?> estimator) {
+    assertThat(Arrays.stream(estimator.params()).map(Param::name))
+        .filteredOn(name -> !name.matches(".*Cols?|numClasses"))
+        .containsExactlyInAnyOrderElementsOf(
+            estimator.method().options().stream().map(OptionParams::name).toList())
+        .contains("regParam");
   }
 
   @Test
-  void everyOtherParamConcernsColumns() {
+  void dashedFlagsBecomeCamelCase() {
     assertThat(Arrays.stream(new KernelMachine().params()).map(Param::name))
-        .filteredOn(name -> !name.matches(".*Cols?|numClasses"))
-        .containsExactlyInAnyOrderElementsOf(options().stream().map(OptionParams::name).toList())
-        .contains("regParam", "maxIter", "metricRounds");
+        .contains("maxIter", "metricRounds");
   }
 
   @Test
@@ -99,7 +138,9 @@ class ParamsTest {
 
   @Test
   void messagesNameParamsInPlaceOfFlags() {
-    assertThat(OptionParams.reword("raise --lambda or --max-iter, or --driver-memory", options()))
+    assertThat(
+            OptionParams.reword(
+                "raise --lambda or --max-iter, or --driver-memory", KernelOptions.ALL))
         .isEqualTo("raise regParam or maxIter, or --driver-memory");
   }
 }
