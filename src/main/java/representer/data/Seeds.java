@@ -55,15 +55,20 @@ public final class Seeds {
     }
   }
 
-  /** Columns go by their rank, so that the keys do not depend on those left out. */
+  /**
+   * Columns go by their rank, so that the keys do not depend on those left out. The entries' hashes
+   * are summed, not chained, so that they overlap in the processor.
+   */
   private static void hash(SparseRows x, ColumnSet columns, long[] keys) {
     for (int i = 0; i < keys.length; i++) {
+      long sum = 0;
       for (int e = x.starts()[i]; e < x.starts()[i + 1]; e++) {
         int rank = columns.rank(x.columns()[e]);
         if (rank >= 0 && x.values()[e] != 0) {
-          keys[i] = combine(keys[i], combine(0, rank) ^ Double.doubleToRawLongBits(x.values()[e]));
+          sum += combine(keys[i] + rank * GOLDEN_RATIO, Double.doubleToRawLongBits(x.values()[e]));
         }
       }
+      keys[i] = combine(keys[i], sum);
     }
   }
 }

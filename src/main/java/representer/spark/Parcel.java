@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.Serializable;
 import org.apache.commons.lang3.SerializationUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An object on its way between the driver and executors. Passes, sums and models are records, which
@@ -14,9 +15,18 @@ public final class Parcel<T extends Serializable> implements Serializable {
   private static final long serialVersionUID = 1;
 
   private final byte[] bytes;
+  private transient @Nullable T opened;
 
   public Parcel(T content) {
     bytes = SerializationUtils.serialize(content);
+  }
+
+  /** Returns one copy of the content to every caller, none of which may change it. */
+  synchronized T openOnce() {
+    if (opened == null) {
+      opened = open();
+    }
+    return opened;
   }
 
   /** Returns a new copy of the content. */

@@ -21,7 +21,7 @@ public final class Width {
     }
     if (!takesSparse && width > Limits.FEATURES) {
       throw new BadInputException(
-          "there are %s features, and the limit is %s: use fewer, or use %s, which takes up to %s from a libsvm file or a vector column"
+          "there are %s features, and the limit is %s: use fewer, or use %s, which takes up to %s from a libsvm file or a vector column if it fits an intercept"
               .formatted(width, Limits.FEATURES, WIDE_FIT, Limits.SPARSE_FEATURES));
     }
   }

@@ -41,7 +41,7 @@ class ParamsTest {
 
   /** Each estimator has a line here. */
   static Stream<FunctionEstimator<?, ?>> estimators() {
-    return Stream.of(new KernelMachine());
+    return Stream.of(new KernelMachine(), new DictionaryLasso());
   }
 
   static Stream<Arguments> options() {
@@ -112,6 +112,7 @@ class ParamsTest {
   void dashedFlagsBecomeCamelCase() {
     assertThat(Arrays.stream(new KernelMachine().params()).map(Param::name))
         .contains("maxIter", "metricRounds");
+    assertThat(new DictionaryLasso().l1Ratio().name()).isEqualTo("l1Ratio");
   }
 
   @Test

@@ -1,0 +1,75 @@
+package representer.ml;
+
+import org.apache.spark.ml.param.BooleanParam;
+import org.apache.spark.ml.param.DoubleParam;
+import org.apache.spark.ml.param.IntParam;
+import org.apache.spark.ml.param.Param;
+import representer.solver.lasso.LassoOptions;
+import representer.space.dictionary.HingeAtoms;
+
+/** The options of the lasso. */
+public interface LassoParams extends FitParams {
+  default Param<String> dictionary() {
+    return OptionParams.text(this, LassoOptions.DICTIONARY);
+  }
+
+  default String getDictionary() {
+    return getOrDefault(dictionary());
+  }
+
+  default IntParam size() {
+    return OptionParams.integer(this, LassoOptions.SIZE);
+  }
+
+  default int getSize() {
+    return (int) getOrDefault(size());
+  }
+
+  default BooleanParam interactions() {
+    return OptionParams.toggle(this, HingeAtoms.INTERACTIONS);
+  }
+
+  default boolean getInteractions() {
+    return (boolean) getOrDefault(interactions());
+  }
+
+  default DoubleParam l1Ratio() {
+    return OptionParams.number(this, LassoOptions.L1_RATIO);
+  }
+
+  default double getL1Ratio() {
+    return (double) getOrDefault(l1Ratio());
+  }
+
+  default IntParam pathLength() {
+    return OptionParams.integer(this, LassoOptions.PATH_LENGTH);
+  }
+
+  default int getPathLength() {
+    return (int) getOrDefault(pathLength());
+  }
+
+  default DoubleParam minRatio() {
+    return OptionParams.number(this, LassoOptions.MIN_RATIO);
+  }
+
+  default double getMinRatio() {
+    return (double) getOrDefault(minRatio());
+  }
+
+  default Param<String> select() {
+    return OptionParams.text(this, LassoOptions.SELECT);
+  }
+
+  default String getSelect() {
+    return getOrDefault(select());
+  }
+
+  default DoubleParam maxLoss() {
+    return OptionParams.number(this, LassoOptions.MAX_LOSS);
+  }
+
+  default double getMaxLoss() {
+    return (double) getOrDefault(maxLoss());
+  }
+}
