@@ -44,8 +44,8 @@ public final class Census implements Serializable {
     return entries;
   }
 
-  /** Says whether centring a feature would fill in zeros that sparse blocks leave out. */
-  boolean isSparse(int feature) {
+  /** Says whether a feature of a sparse table is zero in any row; of a dense table, false. */
+  boolean hasZeros(int feature) {
     return withZeros.get(feature);
   }
 

@@ -26,7 +26,7 @@ public record Scaling(int width, int[] columns, double[] centres, double[] sprea
         moments.width(),
         columns,
         Arrays.stream(columns)
-            .mapToDouble(j -> centre && !census.isSparse(j) ? moments.mean(j) : 0)
+            .mapToDouble(j -> centre && !census.hasZeros(j) ? moments.mean(j) : 0)
             .toArray(),
         Arrays.stream(columns).mapToDouble(j -> standardize ? moments.deviation(j) : 1).toArray());
   }
