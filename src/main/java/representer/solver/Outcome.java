@@ -7,7 +7,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import representer.data.Scaling;
 import representer.linalg.Backend;
+import representer.model.internal.Constant;
 import representer.model.internal.Fitted;
 import representer.model.internal.FittedFunction;
 import representer.model.internal.Provenance;
@@ -56,6 +58,7 @@ public record Outcome(
     if (!terms.isEmpty()) {
       all.put("terms", terms.stream().limit(LEADING_TERMS).map(Term::toDetail).toList());
     }
+    all.put("constantFeatureCount", problem.constantFeatureCount());
     all.put("flops", Math.round(problem.effort().flops()));
     Summary summary =
         new Summary(
@@ -79,7 +82,10 @@ public record Outcome(
             allWarnings(problem, blas));
     return new Fitted(
         problem.table().columns(),
-        problem.scaling(),
+        // A constant reads no column, and a sparse table may have a million to save.
+        function instanceof Constant && problem.isSparse()
+            ? new Scaling(problem.scaling().width(), new int[0], new double[0], new double[0])
+            : problem.scaling(),
         function,
         problem.settings().asText(),
         summary,

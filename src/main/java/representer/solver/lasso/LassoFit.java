@@ -59,11 +59,13 @@ final class LassoFit {
   }
 
   private List<Schedule.Stage> stages() {
+    // Seconds for a scan. Only the ratios matter, as the schedule learns the machine's speed.
+    double size = (double) setup.dictionary().size();
     double scan =
-        0.02
-            + 2e-9
-                * setup.rowCount()
-                * (setup.dictionary().isLocal() ? 100 : setup.dictionary().size())
+        0.1
+            + (setup.dictionary().isLocal()
+                    ? 1e-5 * (setup.rowCount() + size)
+                    : 2e-9 * setup.rowCount() * size)
                 / problem.rows().parallelism();
     List<Schedule.Stage> stages = new ArrayList<>();
     if (needsLevel()) {
@@ -159,7 +161,8 @@ final class LassoFit {
     }
     schedule.begin(VALIDATE);
     List<Validator.Result> results = validator.results();
-    for (int end = open ? FIRST_STRETCH : lambdas.length; ; end += STRETCH) {
+    int first = Math.max(STRETCH, Math.min(FIRST_STRETCH, setup.lambdasInAScan()));
+    for (int end = open ? first : lambdas.length; ; end += STRETCH) {
       validator.extend(Arrays.copyOfRange(lambdas, results.size(), Math.min(end, lambdas.length)));
       if (results.size() < end
           || end >= lambdas.length
@@ -173,7 +176,13 @@ final class LassoFit {
   private static boolean isStillFalling(List<Validator.Result> results) {
     double[] losses = results.stream().mapToDouble(Validator.Result::loss).toArray();
     int split = losses.length - PATIENCE;
-    return Arrays.stream(losses, split, losses.length).min().orElseThrow()
-        < (1 - WORTHWHILE) * Arrays.stream(losses, 0, split).min().orElseThrow();
+    // Until some atom has helped, the path has not begun.
+    boolean begun =
+        losses.length >= FIRST_STRETCH
+            || Arrays.stream(losses).min().orElseThrow() < (1 - WORTHWHILE) * losses[0]
+            || losses[losses.length - 1] > losses[0];
+    return !begun
+        || Arrays.stream(losses, split, losses.length).min().orElseThrow()
+            < (1 - WORTHWHILE) * Arrays.stream(losses, 0, split).min().orElseThrow();
   }
 }

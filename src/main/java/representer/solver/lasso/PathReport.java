@@ -64,7 +64,11 @@ record PathReport(
 
   private List<String> warnings(int chosen, boolean overflowed, boolean cutShort) {
     List<String> warnings = new ArrayList<>();
-    if (overflowed) {
+    // Validation may fill the working set well past the best lambda, which does no harm.
+    if (overflowed
+        && (!Grid.isOpenEnded(problem.settings())
+            || chosen < wanted
+            || chosen + 2 >= results.size())) {
       warnings.add(
           "the path ended where it needed more than %s atoms at once%s"
               .formatted(

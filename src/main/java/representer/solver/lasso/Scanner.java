@@ -14,7 +14,7 @@ import representer.linalg.Precision;
  */
 final class Scanner {
   /** The most numbers that a task holds for a batch of atoms, when rows are many. */
-  static final int BATCH_CELLS = 1 << 22;
+  static final int BATCH_CELLS = 4_000_000;
 
   /** Float is used while its worst error is below this share of l1. */
   private static final double FLOAT_SHARE = 0.25;
