@@ -25,7 +25,7 @@ public record Synthetic(Target target, double noise, long seed) implements Seria
   public double[] row(long index) {
     SplittableRandom random =
         new SplittableRandom(Seeds.combine(Seeds.derive(seed, "synthetic"), index));
-    double[] x = target.draw(random);
+    double[] x = target.draw(index, random);
     double radius = StrictMath.sqrt(-2 * StrictMath.log(1 - random.nextDouble()));
     double normal = radius * StrictMath.cos(2 * Math.PI * random.nextDouble());
     double[] row = Arrays.copyOf(x, x.length + 1);

@@ -10,8 +10,8 @@ public interface Target extends Serializable {
 
   double value(double[] x);
 
-  /** Draws one input; by default it is uniform on the unit cube. */
-  default double[] draw(SplittableRandom random) {
+  /** Draws the input of the row with this index; by default it is uniform on the unit cube. */
+  default double[] draw(long index, SplittableRandom random) {
     double[] x = new double[dimension()];
     Arrays.setAll(x, unused -> random.nextDouble());
     return x;

@@ -2,6 +2,7 @@ package representer.study;
 
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import representer.options.Option;
 import representer.options.Settings;
 
@@ -10,6 +11,6 @@ public record TargetFamily(
     String name, String description, List<Option<?>> options, Function<Settings, Target> member) {
 
   public static List<TargetFamily> all() {
-    return List.of(Friedman1.FAMILY);
+    return Stream.concat(Stream.of(Friedman1.FAMILY), DonohoJohnstone.families()).toList();
   }
 }
