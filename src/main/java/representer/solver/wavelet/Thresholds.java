@@ -1,0 +1,82 @@
+package representer.solver.wavelet;
+
+import java.util.Arrays;
+import representer.linalg.Vectors;
+import representer.options.Settings;
+import representer.solver.FitOptions;
+import representer.space.HuberLoss;
+
+/**
+ * Chooses the threshold of level 0, of which each level's is a multiple.
+ *
+ * @param noise each label's deviation at a point of mean weight
+ */
+record Thresholds(Signal signal, Besov penalty, double[] noise) {
+  private static final String GIVEN = "given";
+
+  /** Estimates the noise by the median size of the finest details. */
+  static Thresholds of(Signal signal, Besov penalty) {
+    Transform transform = penalty.transform();
+    double[] variances =
+        transform.finestVariances(Arrays.stream(signal.weights()).map(v -> 1 / v).toArray());
+    double[] noise = new double[signal.outputs()];
+    for (int c = 0; c < noise.length; c++) {
+      double[] sizes = transform.finest(signal.y()[c]);
+      for (int k = 0; k < sizes.length; k++) {
+        double size = Math.abs(sizes[k]);
+        sizes[k] = size > signal.rounding() ? size / Math.sqrt(variances[k]) : 0;
+      }
+      Arrays.sort(sizes);
+      double median = (sizes[(sizes.length - 1) / 2] + sizes[sizes.length / 2]) / 2;
+      noise[c] = HuberLoss.MAD_TO_DEVIATION * median;
+    }
+    return new Thresholds(signal, penalty, noise);
+  }
+
+  /** Returns {@code universal}, {@code sure} or {@code given}. */
+  static String rule(Settings settings) {
+    String text =
+        settings.find(FitOptions.LAMBDA).isPresent()
+            ? GIVEN
+            : settings.find(WaveletOptions.THRESHOLD).orElse(WaveletOptions.SURE);
+    return text.equals(WaveletOptions.SURE) || text.equals(WaveletOptions.UNIVERSAL) ? text : GIVEN;
+  }
+
+  double choose(Settings settings) {
+    return switch (rule(settings)) {
+      case WaveletOptions.UNIVERSAL -> universal();
+      case WaveletOptions.SURE -> sure();
+      default ->
+          settings
+              .find(FitOptions.LAMBDA)
+              // Held finite, so that its product with a norm of 0 is 0.
+              .map(lambda -> Math.min(Double.MAX_VALUE, lambda * Math.sqrt(signal.size())))
+              .orElseGet(() -> Double.parseDouble(settings.get(WaveletOptions.THRESHOLD)));
+    };
+  }
+
+  /**
+   * Gives the finest level sigma sqrt(2 log m). Further labels add to the square what a chi-squared
+   * tail bound does.
+   */
+  private double universal() {
+    double log = Math.log(signal.size());
+    int others = noise.length - 1;
+    return Arrays.stream(noise).max().orElseThrow()
+        * Math.sqrt(2 * log + 2 * Math.sqrt(others * log) + others)
+        / penalty.weight(penalty.transform().levels() - 1);
+  }
+
+  private double sure() {
+    if (Vectors.dot(noise, noise) == 0) {
+      return 0;
+    }
+    Transform transform = penalty.transform();
+    double[][] y = signal.y();
+    if (!signal.hasEqualWeights()) {
+      // What the solver thresholds is f + v (y - f), whose noise is about even; a pilot gives f.
+      y = signal.descend(transform.inverse(penalty.shrink(y, universal())), 1);
+    }
+    return Sure.minimiser(penalty, transform.forward(y), noise);
+  }
+}

@@ -1,0 +1,100 @@
+package representer.solver.wavelet;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.DoubleSupplier;
+import representer.BadInputException;
+import representer.data.Table;
+import representer.options.Option;
+import representer.options.Settings;
+import representer.solver.FitOptions;
+import representer.solver.Method;
+import representer.solver.Outcome;
+import representer.solver.Plan;
+import representer.solver.Problem;
+import representer.solver.Progress;
+import representer.space.Wavelet;
+
+/** Wavelet shrinkage: the least mean squared loss plus lambda times a Besov norm. */
+public final class WaveletMethod implements Method {
+  private static final String NO_VALIDATION =
+      "wavelet shrinkage takes its threshold from the noise, and holds no rows out: remove ";
+
+  @Override
+  public String name() {
+    return "wavelet";
+  }
+
+  @Override
+  public String description() {
+    return "Denoise a signal in one feature by shrinking its wavelet coefficients.";
+  }
+
+  @Override
+  public List<Option<?>> options() {
+    return WaveletOptions.ALL;
+  }
+
+  @Override
+  public void check(Settings settings) {
+    if (settings.find(FitOptions.LAMBDA).isPresent()
+        && settings.find(WaveletOptions.THRESHOLD).isPresent()) {
+      throw new BadInputException(
+          "--lambda and --threshold set the same thing in different units: give one of them");
+    }
+    if (!settings.find(FitOptions.LOSS).orElse(FitOptions.SQUARED).equals(FitOptions.SQUARED)) {
+      throw new BadInputException(
+          "wavelet shrinkage takes only --loss squared; for another, use the lasso's wavelet dictionary");
+    }
+    if (!settings.get(FitOptions.INTERCEPT)) {
+      throw new BadInputException(
+          "the coarse wavelet coefficients always hold an intercept: remove --intercept false");
+    }
+    if (settings.find(FitOptions.FOLDS).isPresent()) {
+      throw new BadInputException(NO_VALIDATION + "--folds");
+    }
+  }
+
+  @Override
+  public Problem prepare(Table table, Settings settings) {
+    if (table.columns().isClassification()) {
+      throw new BadInputException(
+          "wavelet shrinkage cannot fit classes: give --loss squared if the label is a number, or use the lasso's wavelet dictionary");
+    }
+    if (table.folds() > 0) {
+      throw new BadInputException(NO_VALIDATION + "the fold or validation column");
+    }
+    Problem problem = Problem.of(table, settings, true);
+    if (problem.width() > 1) {
+      throw new BadInputException(
+          "wavelet shrinkage takes one feature, and %s vary: choose one, or use the lasso's wavelet dictionary"
+              .formatted(problem.width()));
+    }
+    return problem;
+  }
+
+  @Override
+  public Plan describe(Problem problem) {
+    Settings settings = problem.settings();
+    int outputs = problem.loss().outputs();
+    long points = Math.min(problem.census().rows(), Signal.mostPoints(outputs));
+    Map<String, Object> details = new LinkedHashMap<>();
+    details.put("wavelet", settings.get(Wavelet.OPTION));
+    details.put("thresholdRule", Thresholds.rule(settings));
+    details.put("mostPoints", points);
+    return Plan.of(
+        name(),
+        problem,
+        details,
+        "none",
+        List.of(WaveletFit.POOLING, WaveletFit.SHRINKING),
+        points * Signal.driverBytesPerPoint(outputs),
+        points * Signal.taskBytesPerPoint(outputs));
+  }
+
+  @Override
+  public Outcome solve(Problem problem, DoubleSupplier clock, Progress progress) {
+    return WaveletFit.run(problem, clock, progress);
+  }
+}

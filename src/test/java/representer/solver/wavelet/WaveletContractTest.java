@@ -1,0 +1,20 @@
+package representer.solver.wavelet;
+
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.MethodSource;
+import representer.solver.Contract;
+import representer.solver.Method;
+
+@ParameterizedClass
+@MethodSource("cases")
+class WaveletContractTest extends Contract {
+  static List<Case> cases() {
+    Method wavelet = new WaveletMethod();
+    return List.of(
+        new Case(wavelet, 1, 0, ""),
+        new Case(wavelet, 1, 0, "wavelet=haar threshold=universal coarse-level=0"),
+        new Case(wavelet, 1, 0, "wavelet=db3 lambda=1e-3 smoothness=1"),
+        new Case(wavelet, 1, 0, "wavelet=sym4 threshold=0.2 shifts=8"));
+  }
+}

@@ -1,0 +1,196 @@
+package representer.solver.wavelet;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
+import static representer.solver.wavelet.Signals.denoise;
+import static representer.solver.wavelet.Signals.detail;
+import static representer.solver.wavelet.Signals.even;
+import static representer.solver.wavelet.Signals.fit;
+import static representer.solver.wavelet.Signals.noisy;
+import static representer.solver.wavelet.Signals.truth;
+
+import java.util.Arrays;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import representer.BadInputException;
+import representer.data.Toy;
+import representer.linalg.Vectors;
+import representer.model.internal.Fitted;
+import representer.model.internal.Term;
+import representer.solver.Fits;
+import representer.solver.Plan;
+
+class WaveletInputsTest {
+  private final double[] y = noisy(truth("doppler", 300), 1);
+
+  @ParameterizedTest
+  @ValueSource(ints = {2, 3, 5, 17, 100, 257})
+  void anyLengthFitsExactlyAndThresholdZeroIsTheSignal(int size) {
+    double[] part = Arrays.copyOf(y, size);
+    var summary = fit(even(part), "tol=1e-14").summary();
+    assertThat(summary.converged()).isTrue();
+    assertThat(summary.gapKind()).isEqualTo("proved");
+    for (String options : new String[] {"threshold=0", "lambda=0", "threshold=0 shifts=8"}) {
+      assertThat(denoise(even(part).withWeights(i -> 1 + i % 3), options))
+          .containsExactly(part, within(1e-12));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {2047, 2049, 3000})
+  void anAwkwardLengthCostsLittleRisk(int size) {
+    double[] truth = truth("doppler", size);
+    assertThat(Fits.rms(denoise(even(noisy(truth, 2)), ""), truth)).isLessThan(0.45);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"threshold=universal", "threshold=sure", "wavelet=haar"})
+  void aSignalWithoutNoiseComesBack(String options) {
+    double[] blocks = truth("blocks", 1500);
+    Fitted fitted = fit(even(blocks).withWeights(i -> 1 + i % 2), options);
+    assertThat(detail(fitted, "noise")).isZero();
+    assertThat(fitted.summary().converged()).isTrue();
+    assertThat(Fits.predict(fitted, even(blocks).x())).containsExactly(blocks, within(1e-12));
+  }
+
+  @Test
+  void unsortedUnevenAndDistantXCountByTheirOrder() {
+    Toy moved =
+        even(y)
+            .mapX(x -> new double[] {1e9 + Math.pow(x[0] / 300, 2)})
+            .pick(IntStream.range(0, 300).map(i -> i * 7 % 300));
+    double[] plain = denoise(even(y), "");
+    assertThat(denoise(moved, ""))
+        .containsExactly(
+            IntStream.range(0, 300).mapToDouble(i -> plain[i * 7 % 300]).toArray(), within(1e-12));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, 1e-6, 1e-12", "1e9, 1, 1e-5"})
+  void theLabelsUnitsDoNotMatter(double offset, double scale, double error) {
+    double[] f = denoise(even(Arrays.stream(y).map(v -> offset + scale * v).toArray()), "");
+    assertThat(Arrays.stream(f).map(v -> (v - offset) / scale).toArray())
+        .containsExactly(denoise(even(y), ""), within(error));
+  }
+
+  @Test
+  void tiesArePooledAndTheObjectiveIsThatOfTheRows() {
+    Toy tied = even(y).mapX(x -> new double[] {Math.floor(Math.pow(x[0], 0.8))});
+    Fitted fitted = fit(tied, "lambda=0.1");
+    double loss = Math.pow(Fits.rms(Fits.predict(fitted, tied.x()), y), 2) / 2;
+    assertThat(detail(fitted, "points")).isEqualTo(96);
+    assertThat(fitted.summary().objective())
+        .isCloseTo(loss + 0.1 * fitted.summary().norm(), within(1e-12));
+    assertThat(fitted.function().terms(fitted.units()).stream().mapToDouble(Term::mass).sum())
+        .isCloseTo(fitted.summary().norm(), within(1e-12));
+  }
+
+  @Test
+  void weightsThatArePrecisionsGiveTheNoiseAndABetterFit() {
+    double[] truth = truth("heavisine", 4096);
+    double[] weights = new SplittableRandom(3).doubles(4096, 0, 6).map(Math::exp).toArray();
+    double[] noise = noisy(new double[4096], 4);
+    Toy toy = even(truth).withY(i -> new double[] {truth[i] + noise[i] / Math.sqrt(weights[i])});
+    Fitted fitted = fit(toy.withWeights(i -> weights[i]), "");
+    assertThat(fitted.summary().converged()).isTrue();
+    assertThat(detail(fitted, "noise")).isCloseTo(1, withinPercentage(6));
+    assertThat(Fits.rms(Fits.predict(fitted, toy.x()), truth))
+        .isLessThan(0.7 * Fits.rms(denoise(toy, ""), truth));
+  }
+
+  @Test
+  void aHugeLambdaLeavesTheMeanAtCoarseLevelZero() {
+    double[] part = Arrays.copyOf(y, 256);
+    Fitted fitted = fit(even(part), "lambda=1e308 coarse-level=0");
+    assertThat(fitted.summary().atoms()).isZero();
+    assertThat(fitted.outputs(new double[] {17})[0])
+        .isCloseTo(Arrays.stream(part).average().orElseThrow(), within(1e-12));
+  }
+
+  @Test
+  void newPointsAreInterpolatedAndTheEndsHeld() {
+    Fitted fitted = fit(even(new double[] {1, 3, 2, 6}), "threshold=0");
+    assertThat(fitted.outputs(new double[] {-1e300, 0.25, 2.5, 9}, 4))
+        .containsExactly(new double[] {1, 1.5, 4, 6}, within(1e-12));
+    assertThat(fitted.function().jacobian(new double[] {9})).containsExactly(0);
+  }
+
+  @Test
+  void termsNameTheLevelAndPlaceInTheUsersUnits() {
+    Toy step =
+        even(new double[] {0, 0, 0, 0, 5, -5, 0, 0}).mapX(x -> new double[] {1990 + 2 * x[0]});
+    Fitted fitted = fit(step, "wavelet=haar threshold=1");
+    assertThat(fitted.function().terms(fitted.units()))
+        .singleElement()
+        .satisfies(
+            term -> {
+              assertThat(term.atom()).matches("haar\\(level 2, x0 near (1998|2000)\\)");
+              assertThat(term.coefficients().get(0)).isCloseTo(Math.sqrt(50) - 1, within(1e-12));
+            });
+  }
+
+  /** A thousand labels bring the limit down to 4,096 points. */
+  @Test
+  void tooManyPointsAreBinnedAndTheSummarySaysSo() {
+    double[] truth = truth("heavisine", 4200);
+    SplittableRandom random = new SplittableRandom(5);
+    Toy toy = even(truth).withY(i -> random.doubles(1000, truth[i] - 1, truth[i] + 1).toArray());
+    Fitted fitted = fit(toy, "wavelet=db2");
+    assertThat(detail(fitted, "points")).isBetween(2048.0, 4096.0);
+    assertThat(detail(fitted, "binWidth")).isBetween(1.0, 2.1);
+    assertThat(fitted.summary().warnings()).anyMatch(warning -> warning.contains("bins of width"));
+    assertThat(fitted.summary().converged()).isTrue();
+    double[] first = Arrays.stream(toy.x()).mapToDouble(x -> fitted.outputs(x)[0]).toArray();
+    assertThat(Fits.rms(first, truth)).isLessThan(0.15);
+  }
+
+  @Test
+  void theTimeLimitReturnsTheFirstShift() {
+    Fitted fitted = fit(even(y), "shifts=64 time-limit=1e-9");
+    assertThat(fitted.summary().converged()).isFalse();
+    assertThat(detail(fitted, "shifts")).isEqualTo(1);
+    assertThat(Vectors.plus(Fits.predict(fitted, even(y).x()), -1, denoise(even(y), "")))
+        .containsOnly(new double[] {0}, within(1e-12));
+  }
+
+  @Test
+  void aPlanNamesTheRuleAndTheMemory() {
+    WaveletMethod method = new WaveletMethod();
+    Plan plan = method.plan(even(y).table(), Fits.settings(method, "lambda=1"));
+    assertThat(plan.details()).containsEntry("thresholdRule", "given");
+    assertThat(plan.driverBytes()).isBetween(300L * 8, plan.driverBytesAvailable());
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "lambda=1 threshold=sure, give one of them",
+    "threshold=-1, 'not negative, universal or sure'",
+    "threshold=NaN, --threshold must be",
+    "loss=huber, only --loss squared",
+    "intercept=false, remove --intercept false",
+    "folds=5, remove --folds",
+    "coarse-level=8, at most 7"
+  })
+  void settingsWithoutAMeaningAreRefused(String options, String message) {
+    assertRefused(even(y), options, message);
+  }
+
+  @Test
+  void tablesWithoutAMeaningAreRefused() {
+    assertRefused(Toy.regression(50, 2, 1), "", "one feature, and 2 vary");
+    assertRefused(Toy.classification(50, 1, 2, 1), "", "give --loss squared");
+    assertRefused(even(y).withFolds(i -> i % 2), "", "validation column");
+  }
+
+  private static void assertRefused(Toy toy, String options, String message) {
+    assertThatThrownBy(() -> fit(toy, options))
+        .isInstanceOf(BadInputException.class)
+        .hasMessageContaining(message);
+  }
+}
