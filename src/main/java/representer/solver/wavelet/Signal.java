@@ -3,7 +3,6 @@ package representer.solver.wavelet;
 import java.util.Arrays;
 import representer.data.Series;
 import representer.linalg.Vectors;
-import representer.solver.Plan;
 
 /**
  * A series as the transform takes it: its m points count as evenly spaced.
@@ -14,24 +13,7 @@ import representer.solver.Plan;
  * @param rounding the size of coefficient that the labels' rounding alone can make
  */
 record Signal(double[][] y, double[] means, double[] weights, double scatter, double rounding) {
-  static final int MOST_LEVELS = 22;
-
   private static final int ROUNDING_ULPS = 16;
-
-  /** Returns how many points may reach the driver; more distinct values than that are binned. */
-  static int mostPoints(int outputs) {
-    long affordable = Plan.driverBudget() / driverBytesPerPoint(outputs);
-    return (int) Long.highestOneBit(Math.min((1 << MOST_LEVELS) / outputs, affordable));
-  }
-
-  /** Merging holds two series, their union and its copy. */
-  static long taskBytesPerPoint(int outputs) {
-    return 4L * Double.BYTES * (outputs + 3);
-  }
-
-  static long driverBytesPerPoint(int outputs) {
-    return taskBytesPerPoint(outputs) + 8L * Double.BYTES * outputs;
-  }
 
   static Signal of(Series series) {
     int size = series.size();

@@ -71,12 +71,22 @@ record Thresholds(Signal signal, Besov penalty, double[] noise) {
     if (Vectors.dot(noise, noise) == 0) {
       return 0;
     }
-    Transform transform = penalty.transform();
+    double[][] y = signal.hasEqualWeights() ? signal.y() : withEvenNoise();
+    return Sure.minimiser(penalty, penalty.transform().forward(y), noise);
+  }
+
+  /** Returns f + sqrt(v) (y - f) for a rough fit f: nearly the same signal, in white noise. */
+  private double[][] withEvenNoise() {
+    double[] weights = signal.weights();
+    double variance = Arrays.stream(weights).map(v -> 1 / v).average().orElseThrow();
     double[][] y = signal.y();
-    if (!signal.hasEqualWeights()) {
-      // What the solver thresholds is f + v (y - f), whose noise is about even; a pilot gives f.
-      y = signal.descend(transform.inverse(penalty.shrink(y, universal())), 1);
+    double[][] f =
+        penalty.transform().inverse(penalty.shrink(y, Math.sqrt(variance) * universal()));
+    for (int c = 0; c < f.length; c++) {
+      for (int i = 0; i < weights.length; i++) {
+        f[c][i] += Math.sqrt(weights[i]) * (y[c][i] - f[c][i]);
+      }
     }
-    return Sure.minimiser(penalty, transform.forward(y), noise);
+    return f;
   }
 }

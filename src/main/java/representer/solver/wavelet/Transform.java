@@ -95,12 +95,15 @@ final class Transform {
 
   /** Returns the sample nearest the middle of the k-th wavelet of a level. */
   int middle(int level, int k) {
-    double highMiddle = 0;
+    boolean finest = level == levels() - 1;
     double lowMiddle = 0;
+    double tapsMiddle = 0;
     for (int t = 0; t < low.length; t++) {
-      highMiddle += t * high[t] * high[t];
       lowMiddle += t * low[t] / Math.sqrt(2);
+      tapsMiddle += t * high[t] * high[t];
     }
+    // A finest wavelet is the filter itself. Others are near psi, which is centred on its support.
+    double highMiddle = finest ? tapsMiddle : low.length - 1 - lowMiddle;
     double place = k;
     for (int j = level; j < levels(); j++) {
       double period = 2.0 * count(j);

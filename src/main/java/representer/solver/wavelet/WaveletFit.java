@@ -56,7 +56,7 @@ final class WaveletFit {
   }
 
   static Outcome run(Problem problem, DoubleSupplier clock, Progress progress) {
-    int most = Signal.mostPoints(problem.loss().outputs());
+    int most = Capacity.of(problem).points();
     long rows = problem.census().rows();
     double shrinking =
         SECONDS_A_ROW * Math.min(rows, most) * problem.settings().get(WaveletOptions.SHIFTS);

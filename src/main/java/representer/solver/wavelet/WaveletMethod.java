@@ -77,20 +77,19 @@ public final class WaveletMethod implements Method {
   @Override
   public Plan describe(Problem problem) {
     Settings settings = problem.settings();
-    int outputs = problem.loss().outputs();
-    long points = Math.min(problem.census().rows(), Signal.mostPoints(outputs));
+    Capacity capacity = Capacity.of(problem);
     Map<String, Object> details = new LinkedHashMap<>();
     details.put("wavelet", settings.get(Wavelet.OPTION));
     details.put("thresholdRule", Thresholds.rule(settings));
-    details.put("mostPoints", points);
+    details.put("mostPoints", (long) capacity.points());
     return Plan.of(
         name(),
         problem,
         details,
         "none",
         List.of(WaveletFit.POOLING, WaveletFit.SHRINKING),
-        points * Signal.driverBytesPerPoint(outputs),
-        points * Signal.taskBytesPerPoint(outputs));
+        capacity.driverBytes(),
+        capacity.taskBytes());
   }
 
   @Override

@@ -29,7 +29,7 @@ public final class WaveletOptions {
       Option.integer(
           "coarse-level",
           0,
-          Signal.MOST_LEVELS - 1,
+          Capacity.MOST_LEVELS - 1,
           Option.AUTO,
           "The coarsest level that shrinks; auto is half the number of levels, and at most 5.");
   public static final Option<Double> SMOOTHNESS =

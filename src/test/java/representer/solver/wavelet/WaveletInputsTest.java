@@ -19,6 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import representer.BadInputException;
+import representer.data.ShippedRows;
 import representer.data.Toy;
 import representer.linalg.Vectors;
 import representer.model.internal.Fitted;
@@ -104,6 +105,23 @@ class WaveletInputsTest {
         .isLessThan(0.7 * Fits.rms(denoise(toy, ""), truth));
   }
 
+  /** Ties make the noise of the points uneven, which SURE must not take for signal. */
+  @Test
+  void randomTiesCostSureLittleRisk() {
+    double[] truth = truth("doppler", 1 << 14);
+    int[] places = new SplittableRandom(6).ints(3 << 14, 0, 1 << 14).toArray();
+    double[] samples = noisy(Arrays.stream(places).mapToDouble(i -> truth[i]).toArray(), 7);
+    Toy tied = even(samples).mapX(x -> new double[] {places[(int) x[0]]});
+    Toy balanced = even(samples).mapX(x -> new double[] {x[0] % truth.length});
+    double[] noise = noisy(new double[places.length], 8);
+    Fitted ideal = fit(balanced.withY(i -> new double[] {truth[i % truth.length] + noise[i]}), "");
+    Fitted fitted = fit(tied, "");
+    assertThat(detail(fitted, "threshold"))
+        .isCloseTo(detail(ideal, "threshold"), withinPercentage(15));
+    assertThat(Fits.rms(Fits.predict(fitted, even(truth).x()), truth))
+        .isLessThan(1.5 * Fits.rms(Fits.predict(ideal, even(truth).x()), truth));
+  }
+
   @Test
   void aHugeLambdaLeavesTheMeanAtCoarseLevelZero() {
     double[] part = Arrays.copyOf(y, 256);
@@ -135,19 +153,21 @@ class WaveletInputsTest {
             });
   }
 
-  /** A thousand labels bring the limit down to 4,096 points. */
   @Test
-  void tooManyPointsAreBinnedAndTheSummarySaysSo() {
-    double[] truth = truth("heavisine", 4200);
-    SplittableRandom random = new SplittableRandom(5);
-    Toy toy = even(truth).withY(i -> random.doubles(1000, truth[i] - 1, truth[i] + 1).toArray());
-    Fitted fitted = fit(toy, "wavelet=db2");
-    assertThat(detail(fitted, "points")).isBetween(2048.0, 4096.0);
-    assertThat(detail(fitted, "binWidth")).isBetween(1.0, 2.1);
+  void morePointsThanATaskCanHoldAreBinnedAndTheSummarySaysSo() {
+    double[] truth = truth("heavisine", 20_000);
+    Toy toy = even(noisy(truth, 5));
+    Fitted fitted =
+        Fits.fit(
+            new WaveletMethod(), toy.table(999, blocks -> new ShippedRows(blocks, 3, 1 << 20)), "");
+    double points = detail(fitted, "points");
+    assertThat(points).isBetween(2048.0, 4096.0);
+    assertThat(detail(fitted, "binWidth")).isCloseTo(20_000 / points, withinPercentage(1));
+    assertThat(detail(fitted, "noise")).isCloseTo(1, withinPercentage(8));
     assertThat(fitted.summary().warnings()).anyMatch(warning -> warning.contains("bins of width"));
     assertThat(fitted.summary().converged()).isTrue();
-    double[] first = Arrays.stream(toy.x()).mapToDouble(x -> fitted.outputs(x)[0]).toArray();
-    assertThat(Fits.rms(first, truth)).isLessThan(0.15);
+    assertThat(Fits.rms(Fits.predict(fitted, toy.x()), truth))
+        .isLessThan(1.2 * Fits.rms(denoise(toy, ""), truth));
   }
 
   @Test

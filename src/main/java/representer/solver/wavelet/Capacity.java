@@ -1,0 +1,47 @@
+package representer.solver.wavelet;
+
+import representer.data.Rows;
+import representer.solver.Plan;
+import representer.solver.Problem;
+
+/**
+ * How many points a fit may hold; more distinct values than that are binned.
+ *
+ * @param driverBytes the driver's peak at that many, and {@code taskBytes} a task's
+ */
+record Capacity(int points, long driverBytes, long taskBytes) {
+  static final int MOST_LEVELS = 22;
+
+  private static final int FEWEST_POINTS = 256;
+
+  /** A merge holds its two series, their union, a copy of that, and the union binned. */
+  private static final int MERGE_COPIES = 4;
+
+  /** The solver's arrays, for each label. */
+  private static final int SOLVER_ARRAYS = 16;
+
+  /** Halves the limit until memory can hold it. */
+  static Capacity of(Problem problem) {
+    Rows rows = problem.rows();
+    int points = Integer.highestOneBit((1 << MOST_LEVELS) / problem.loss().outputs());
+    for (; ; points /= 2) {
+      Capacity capacity = at(problem, points);
+      boolean tasksFit = rows.localTasks() > 0 || capacity.taskBytes() <= rows.taskMemory();
+      if ((tasksFit && capacity.driverBytes() <= Plan.driverBudget()) || points <= FEWEST_POINTS) {
+        return capacity;
+      }
+    }
+  }
+
+  private static Capacity at(Problem problem, int points) {
+    long rows = problem.census().rows();
+    long outputs = problem.loss().outputs();
+    long point = Double.BYTES * (outputs + 3);
+    long merging = Math.min(rows, 2L * points * Math.max(1, problem.rows().localTasks()));
+    long solving = Math.min(rows, points) * (point + Double.BYTES * SOLVER_ARRAYS * outputs);
+    return new Capacity(
+        points,
+        Math.max(MERGE_COPIES * merging * point, solving),
+        MERGE_COPIES * Math.min(rows, 2L * points) * point);
+  }
+}
