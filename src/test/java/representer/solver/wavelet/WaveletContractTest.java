@@ -5,6 +5,7 @@ import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.MethodSource;
 import representer.solver.Contract;
 import representer.solver.Method;
+import representer.solver.lasso.LassoMethod;
 
 @ParameterizedClass
 @MethodSource("cases")
@@ -15,6 +16,16 @@ class WaveletContractTest extends Contract {
         new Case(wavelet, 1, 0, ""),
         new Case(wavelet, 1, 0, "wavelet=haar threshold=universal coarse-level=0"),
         new Case(wavelet, 1, 0, "wavelet=db3 lambda=1e-3 smoothness=1"),
-        new Case(wavelet, 1, 0, "wavelet=sym4 threshold=0.2 shifts=8"));
+        new Case(wavelet, 1, 0, "wavelet=sym4 threshold=0.2 shifts=8"),
+        new Case(
+            new LassoMethod(),
+            2,
+            0,
+            "dictionary=linear,wavelet wavelet=db3 size=80 lambda=0.01 l1-ratio=0.8"),
+        new Case(
+            new LassoMethod(),
+            2,
+            2,
+            "dictionary=wavelet wavelet=haar size=32 lambda=0.01 l1-ratio=0.8"));
   }
 }
