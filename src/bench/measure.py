@@ -11,6 +11,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 type Command = Sequence[str | int | float | Path]
 
@@ -46,7 +47,7 @@ class Fit:
     rmse: float
     passes: int | None
     gap: float | None
-    flops: float | None
+    printed: dict[str, Any]
 
 
 def execute(command: Command) -> Finished:
@@ -118,5 +119,5 @@ def _fit_once(program: str, rows: int, command: Command) -> Fit:
         printed["test"]["rmse"],
         printed.get("passes"),
         printed.get("gap"),
-        printed.get("flops"),
+        printed,
     )

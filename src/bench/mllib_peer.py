@@ -30,7 +30,9 @@ def features(model: Path, train: Array, x: Array) -> Array:
     return waves
 
 
-def fit(z: Array, y: Array, scratch: Path) -> tuple[float, Array, float]:
+def fit(
+    z: Array, y: Array, scratch: Path, penalty: float, l1_ratio: float
+) -> tuple[float, Array, float]:
     """Returns the seconds that the fit took on cached rows, the coefficients and the intercept."""
     spark = (
         SparkSession.builder.master("local[*]")
@@ -41,7 +43,8 @@ def fit(z: Array, y: Array, scratch: Path) -> tuple[float, Array, float]:
         .getOrCreate()
     )
     path = scratch / "features.parquet"
-    pq.write_table(pa.table({"z": list(z), "label": y}), path, row_group_size=ROW_GROUP)
+    table = pa.table({"z": list(np.ascontiguousarray(z)), "label": y})
+    pq.write_table(table, path, row_group_size=ROW_GROUP, use_dictionary=False)
     frame = (
         spark.read.parquet(str(path))
         .select(array_to_vector(col("z")).alias("features"), "label")
@@ -49,12 +52,14 @@ def fit(z: Array, y: Array, scratch: Path) -> tuple[float, Array, float]:
         .cache()
     )
     frame.count()
-    # MLlib divides regParam by the label's deviation.
-    ridge = LinearRegression(
-        solver="normal", regParam=LAMBDA * float(y.std()), standardization=False
+    regression = LinearRegression(
+        solver="l-bfgs" if l1_ratio else "normal",
+        regParam=penalty,
+        elasticNetParam=l1_ratio,
+        standardization=False,
     )
     start = time.perf_counter()
-    fitted = ridge.fit(frame)
+    fitted = regression.fit(frame)
     result = time.perf_counter() - start, fitted.coefficients.toArray(), fitted.intercept
     spark.stop()
     return result
@@ -63,7 +68,10 @@ def fit(z: Array, y: Array, scratch: Path) -> tuple[float, Array, float]:
 def main(model: Path, train: Path, test: Path) -> None:
     x, y = read(train, np.float64)
     with tempfile.TemporaryDirectory() as scratch:
-        seconds, coefficients, intercept = fit(features(model, x, x), y, Path(scratch))
+        # MLlib divides a ridge's regParam by the label's deviation.
+        seconds, coefficients, intercept = fit(
+            features(model, x, x), y, Path(scratch), LAMBDA * float(y.std()), l1_ratio=0
+        )
     test_x, test_y = read(test, np.float64)
     error = rmse(features(model, x, test_x) @ coefficients + intercept, test_y)
     print(json.dumps({"seconds": seconds, "test": {"rmse": error}}))

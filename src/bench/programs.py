@@ -1,16 +1,16 @@
 """How to install and call each program."""
 
-import json
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import measure
-from measure import Fit
-from problem import BANDWIDTH, DIMENSION, LAMBDA
+from measure import Command, Fit
+from problem import DIMENSION
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
+JAR = ROOT / "target/representer.jar"
 LAUNCHER = ROOT / "spark-submit.sh"
 JAVA = Path(os.environ["JAVA_HOME"], "bin/java") if os.environ.get("JAVA_HOME") else Path("java")
 
@@ -19,91 +19,71 @@ SKLEARN = "1.9.1"
 PYSPARK = "4.1.2"
 
 
+def environment(name: str, *packages: str) -> Path:
+    return Path(measure.execute([HERE / "environment", name, *packages]).stdout.strip())
+
+
 def python(name: str, *packages: str) -> Path:
-    folder = measure.execute([HERE / "environment", name, *COMMON, *packages]).stdout.strip()
-    return Path(folder, "bin/python")
+    return environment(name, *COMMON, *packages) / "bin/python"
+
+
+def with_sklearn(blas: str) -> Command:
+    return [python(blas.lower(), f"scikit-learn={SKLEARN}", f"libblas=*=*{blas.lower()}")]
+
+
+def with_pyspark() -> Command:
+    interpreter = python("pyspark", f"pyspark={PYSPARK}")
+    # PySpark looks for its own installation with the Python named here.
+    return ["env", f"PYSPARK_PYTHON={interpreter}", interpreter]
 
 
 @dataclass
 class Programs:
-    """Cases share tables, and timings of our fits."""
+    """Cases share tables, timings of our fits, and the folder of our latest model."""
 
     scratch: Path
-    size: int
     test_rows: int
     repeats: int
-    _fits: dict[tuple[str, int], list[Fit]] = field(default_factory=dict)
+    timings: dict[tuple[str, int], list[Fit]] = field(default_factory=dict)
 
-    def ours(self, approximation: str, rows: int) -> Fit:
-        """Returns the median of our timings of this fit so far, making one if there is none."""
-        if (approximation, rows) not in self._fits:
-            self.time_ours(approximation, rows)
-        fits = sorted(self._fits[approximation, rows], key=lambda fit: fit.seconds)
-        return fits[len(fits) // 2]
+    @property
+    def model(self) -> Path:
+        return self.scratch / "model"
 
-    def time_ours(self, approximation: str, rows: int) -> None:
-        fit = self.ours_with(approximation, rows)
-        self._fits.setdefault((approximation, rows), []).append(fit)
-
-    def ours_with(self, approximation: str, rows: int, *extra: str) -> Fit:
-        flags = {
-            "--data": self._train(rows),
-            "--label": "y",
-            "--test": self._test(),
-            "--model": self._model(approximation, rows),
-            "--kernel": "gaussian",
-            "--bandwidth": BANDWIDTH,
-            "--lambda": LAMBDA,
-            "--approximation": approximation,
-            "--size": self.size,
-        }
-        command = [str(LAUNCHER), "--driver-memory", "2g", "fit", "kernel", *extra]
-        command += [str(word) for flag in flags.items() for word in flag]
-        name = " ".join(["Representer", *extra])
+    def fit(
+        self,
+        name: str,
+        method: str,
+        rows: int,
+        tables: tuple[Path, Path],
+        flags: Command,
+        *,
+        heap: str = "2g",
+    ) -> Fit:
+        inputs: Command = [
+            "--data",
+            tables[0],
+            "--test",
+            tables[1],
+            "--label",
+            "y",
+            "--model",
+            self.model,
+        ]
+        command = [LAUNCHER, "--driver-memory", heap, "fit", method, *inputs, *flags]
         return measure.fit(name, rows, [*command, "--overwrite", "--json"], self.repeats)
 
-    def sklearn(self, approximation: str, rows: int, blas: str) -> Fit:
-        interpreter = python(blas.lower(), f"scikit-learn={SKLEARN}", f"libblas=*=*{blas.lower()}")
-        script = HERE / "sklearn_peer.py"
-        return measure.fit(
-            f"scikit-learn {SKLEARN}, {blas}",
-            rows,
-            [interpreter, script, approximation, self._train(rows), self._test(), self.size],
-            self.repeats,
-        )
+    def friedman(
+        self, rows: int, dimension: int = DIMENSION, test_rows: int = 0
+    ) -> tuple[Path, Path]:
+        """Returns a training and a test table."""
+        target = ("friedman1", "--dimension", str(dimension))
+        return self.table(target, rows, 1), self.table(target, test_rows or self.test_rows, 2)
 
-    def mllib(self, rows: int) -> Fit:
-        self.ours("features", rows)
-        interpreter = python("pyspark", f"pyspark={PYSPARK}")
-        inputs = [self._model("features", rows), self._train(rows), self._test()]
-        # PySpark looks for its own installation with the Python named here.
-        command = ["env", f"PYSPARK_PYTHON={interpreter}", str(interpreter)]
-        return measure.fit(
-            f"MLlib {PYSPARK}, normal equations, BLAS as shipped",
-            rows,
-            [*command, HERE / "mllib_peer.py", *inputs],
-            self.repeats,
-        )
-
-    def peak_gflops(self) -> float:
-        jar = ROOT / "target/representer.jar"
-        printed = json.loads(measure.execute([JAVA, "-cp", jar, HERE / "Gemm.java"]).stdout)
-        if printed["blas"] != "openblas":
-            raise measure.FailedError("OpenBLAS did not load: see ./spark-submit.sh doctor")
-        return float(printed["gflops"])
-
-    def _model(self, approximation: str, rows: int) -> Path:
-        return self.scratch / f"{approximation}-{rows}"
-
-    def _train(self, rows: int) -> Path:
-        return self._table(rows, seed=1)
-
-    def _test(self) -> Path:
-        return self._table(self.test_rows, seed=2)
-
-    def _table(self, rows: int, seed: int) -> Path:
-        path = self.scratch / f"friedman1-{rows}-{seed}.parquet"
+    def table(self, target: tuple[str, ...], rows: int, seed: int) -> Path:
+        path = self.scratch / f"{''.join(target)}-{rows}-{seed}.parquet"
         if not path.exists():
-            shape = ["--dimension", str(DIMENSION), "--rows", str(rows), "--seed", str(seed)]
-            measure.execute([LAUNCHER, "generate", "friedman1", *shape, "--output", path])
+            measure.execute(
+                [LAUNCHER, "generate", *target, "--rows", rows, "--seed", seed, "--output", path]
+            )
         return path

@@ -30,9 +30,9 @@ def machine() -> str:
     )
 
 
-def markdown(outcomes: dict[str, Outcome], size: int, repeats: int) -> str:
+def markdown(outcomes: dict[str, Outcome], repeats: int) -> str:
     runs = "Each timing is one run" if repeats == 1 else f"Each timing is a median of {repeats}"
-    lines = [f"{machine()}. {size:,} features or centres. {runs}.", ""]
+    lines = [f"{machine()}. {runs}.", ""]
     rows = [_row(case, fit) for case, outcome in outcomes.items() for fit in outcome.fits]
     if rows:
         lines += [_line(*COLUMNS, "Test RMSE"), "|---|---|" + "--:|" * 7, *rows, ""]

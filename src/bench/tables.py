@@ -6,15 +6,13 @@ import numpy as np
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
-from problem import DIMENSION
-
 type Array = NDArray[np.floating]
 
 
 def read(path: Path, dtype: type[np.floating]) -> tuple[Array, Array]:
     """Returns the features and the label of a generated table."""
     table = pq.read_table(path)
-    x = np.column_stack([table[f"x{j + 1}"].to_numpy() for j in range(DIMENSION)])
+    x = np.column_stack([table[f"x{j + 1}"].to_numpy() for j in range(table.num_columns - 1)])
     return x.astype(dtype), table["y"].to_numpy().astype(dtype)
 
 

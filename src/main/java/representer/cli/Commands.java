@@ -6,11 +6,13 @@ import java.util.stream.Stream;
 import representer.solver.Method;
 import representer.solver.kernel.KernelMethod;
 import representer.solver.lasso.LassoMethod;
+import representer.solver.wavelet.WaveletMethod;
 import representer.study.TargetFamily;
 
 /** Every command apart from {@code run}, which calls one of these. */
 final class Commands {
-  private static final List<Method> METHODS = List.of(new KernelMethod(), new LassoMethod());
+  private static final List<Method> METHODS =
+      List.of(new KernelMethod(), new LassoMethod(), new WaveletMethod());
 
   /**
    * A command whose second word picks one of several.

@@ -40,6 +40,10 @@ public final class DictionaryLasso extends FunctionEstimator<DictionaryLasso, Di
     return with(size(), value);
   }
 
+  public DictionaryLasso setWavelet(String value) {
+    return with(wavelet(), value);
+  }
+
   public DictionaryLasso setInteractions(boolean value) {
     return with(interactions(), value);
   }

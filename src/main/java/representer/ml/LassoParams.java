@@ -5,6 +5,7 @@ import org.apache.spark.ml.param.DoubleParam;
 import org.apache.spark.ml.param.IntParam;
 import org.apache.spark.ml.param.Param;
 import representer.solver.lasso.LassoOptions;
+import representer.space.Wavelet;
 import representer.space.dictionary.HingeAtoms;
 
 /** The options of the lasso. */
@@ -31,6 +32,14 @@ public interface LassoParams extends FitParams {
 
   default boolean getInteractions() {
     return (boolean) getOrDefault(interactions());
+  }
+
+  default Param<String> wavelet() {
+    return OptionParams.text(this, Wavelet.OPTION);
+  }
+
+  default String getWavelet() {
+    return getOrDefault(wavelet());
   }
 
   default DoubleParam l1Ratio() {

@@ -6,6 +6,7 @@ import java.util.Locale;
 import java.util.function.Function;
 import representer.BadInputException;
 import representer.options.Option;
+import representer.space.Wavelet;
 
 /** Every kind of dictionary, by name. */
 public final class Dictionaries {
@@ -35,7 +36,12 @@ public final class Dictionaries {
               GaussianAtoms.NAME,
               GaussianAtoms::dictionary,
               unused -> new GaussianAtoms(),
-              List.of()));
+              List.of()),
+          new Kind(
+              WaveletAtoms.NAME,
+              WaveletAtoms::dictionary,
+              WaveletAtoms::new,
+              List.of(Wavelet.OPTION)));
 
   private Dictionaries() {}
 

@@ -1,0 +1,106 @@
+"""The lasso beside its peers, and at its largest sizes."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import measure
+from measure import Command, Fit
+from problem import DIMENSION
+from programs import (
+    HERE,
+    JAR,
+    JAVA,
+    PYSPARK,
+    SKLEARN,
+    Programs,
+    environment,
+    with_pyspark,
+    with_sklearn,
+)
+from report import Outcome
+
+GLMNET = "5.0"
+PEERS = {
+    "ours": "Representer",
+    "glmnet": f"glmnet {GLMNET}",
+    "sklearn": f"scikit-learn {SKLEARN}",
+    "mllib": f"MLlib {PYSPARK}",
+}
+ROWS = 10_000
+ATOMS = 20_000
+COLUMNS = 1_000
+PATH = ("--path-length", 50, "--min-ratio", 0.01)
+LAST = ("--select", "last")
+
+
+@dataclass(frozen=True)
+class Race:
+    """One path on one table, for every program. Peers solve the lambdas of our latest fit."""
+
+    programs: Programs
+    rows: int
+    tables: tuple[Path, Path]
+    flags: Command
+    atoms: Path | str
+
+    def ours(self, name: str, *flags: str) -> Fit:
+        return self.programs.fit(name, "lasso", self.rows, self.tables, [*self.flags, *flags])
+
+    def scored(self, program: str) -> Fit:
+        rscript = environment("r", f"r-glmnet={GLMNET}") / "bin/Rscript"
+        inputs = [program, self.programs.model, *self.tables, self.atoms, rscript]
+        python = with_pyspark() if program == "mllib" else with_sklearn("OpenBLAS")
+        command = [*python, HERE / "lasso_peer.py", *inputs]
+        fit = measure.fit(PEERS[program], self.rows, command, self.programs.repeats)
+        return replace(fit, program=f"{fit.program}, {fit.printed['pathLength']} of 50 lambdas")
+
+    def against_glmnet(self) -> Outcome:
+        """Times our fit before and after glmnet's, since a machine's speed drifts."""
+        timings = [self.ours("Representer", *LAST)]
+        peer = self.scored("glmnet")
+        timings += [self.ours("Representer", *LAST) for _ in range(2)]
+        median = sorted(timings, key=lambda fit: fit.seconds)[1]
+        ours = replace(median, gap=self.scored("ours").gap)
+        finding = f"The path is {peer.seconds / ours.seconds:.2g}x as fast as glmnet's"
+        return Outcome([ours, peer], finding)
+
+
+def relu(programs: Programs, scale: float) -> Outcome:
+    rows, size = round(ROWS * scale**0.5), round(ATOMS * scale**0.5)
+    tables = programs.friedman(rows)
+    atoms = programs.scratch / "atoms.csv"
+    export = [JAVA, "-cp", JAR, HERE / "Atoms.java"]
+    atoms.write_text(measure.execute([*export, DIMENSION, size]).stdout)
+    race = Race(programs, rows, tables, ["--dictionary", "relu", "--size", size, *PATH], atoms)
+    outcome = race.against_glmnet()
+    others = [race.ours("Representer, with validation"), race.scored("sklearn")]
+    others.append(race.scored("mllib"))
+    ratio = outcome.fits[1].seconds / others[0].seconds
+    return Outcome([*outcome.fits, *others], f"{outcome.finding}; {ratio:.2g}x with validation")
+
+
+def linear(programs: Programs, scale: float) -> Outcome:
+    rows = round(ROWS * scale**0.5)
+    tables = programs.friedman(rows, round(COLUMNS * scale**0.5), test_rows=rows // 10)
+    return Race(programs, rows, tables, PATH, "linear").against_glmnet()
+
+
+def million(programs: Programs, scale: float) -> Outcome:
+    path = ["--path-length", "20", "--min-ratio", "0.02", *LAST]
+    return _large(programs, round(100_000 * scale**0.5), round(1_000_000 * scale**0.5), path)
+
+
+def hundred_million(programs: Programs, scale: float) -> Outcome:
+    path = ["--path-length", "1", "--lambda", "0.07"]
+    return _large(programs, 1_000, round(100_000_000 * scale), path)
+
+
+def _large(programs: Programs, rows: int, size: int, path: list[str]) -> Outcome:
+    flags = ["--dictionary", "relu", "--size", str(size), "--tol", "1e-3", *path]
+    fit = programs.fit("Representer", "lasso", rows, programs.friedman(rows), flags, heap="4g")
+    worst = max(step["gap"] for step in fit.printed["path"])
+    finding = (
+        f"{fit.printed['atoms']} of {size:,} atoms at the last lambda, "
+        f"after {fit.printed['scans']} full scans in a 4g heap"
+    )
+    return Outcome([replace(fit, gap=worst)], finding)
