@@ -45,7 +45,7 @@ class Kernels:
         self.programs.timings.setdefault((approximation, rows), []).append(fit)
 
     def ours_with(self, approximation: str, rows: int, *extra: str) -> Fit:
-        problem = ("--kernel", "gaussian", "--bandwidth", BANDWIDTH, "--lambda", LAMBDA)
+        problem: Command = ("--kernel", "gaussian", "--bandwidth", BANDWIDTH, "--lambda", LAMBDA)
         flags = (*problem, "--approximation", approximation, "--size", self.size, *extra)
         name = " ".join(["Representer", *extra])
         return self.programs.fit(name, "kernel", rows, self.programs.friedman(rows), flags)

@@ -69,7 +69,7 @@ def relu(programs: Programs, scale: float) -> Outcome:
     rows, size = round(ROWS * scale**0.5), round(ATOMS * scale**0.5)
     tables = programs.friedman(rows)
     atoms = programs.scratch / "atoms.csv"
-    export = [JAVA, "-cp", JAR, HERE / "Atoms.java"]
+    export: Command = [JAVA, "-cp", JAR, HERE / "Atoms.java"]
     atoms.write_text(measure.execute([*export, DIMENSION, size]).stdout)
     race = Race(programs, rows, tables, ["--dictionary", "relu", "--size", size, *PATH], atoms)
     outcome = race.against_glmnet()
