@@ -1,6 +1,5 @@
 package representer.linalg;
 
-
 import java.nio.FloatBuffer;
 import java.util.Objects;
 

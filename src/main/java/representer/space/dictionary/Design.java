@@ -1,6 +1,5 @@
 package representer.space.dictionary;
 
-
 import representer.data.Block;
 
 /**

@@ -1,6 +1,5 @@
 package representer.solver.lasso;
 
-
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.MethodSource;

@@ -54,7 +54,10 @@ class LassoPathTest {
     assertThat(lambdas).hasSize(7).startsWith(Lassos.detail(fitted, "allZeroLambda"));
     assertThat(lambdas[6] / lambdas[0]).isCloseTo(0.05, within(1e-12));
     assertThat(Lassos.path(fitted, "atoms")[0]).isZero();
-    assertThat(Lassos.fit(CURVED, HINGES + "tol=1e-10 lambda=" + 0.9999 * lambdas[0]).summary().atoms())
+    assertThat(
+            Lassos.fit(CURVED, HINGES + "tol=1e-10 lambda=" + 0.9999 * lambdas[0])
+                .summary()
+                .atoms())
         .isEqualTo(1);
     assertThat(fitted.summary().warnings()).singleElement().asString().contains("--min-ratio");
   }

@@ -1,6 +1,5 @@
 package representer.solver.lasso;
 
-
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
