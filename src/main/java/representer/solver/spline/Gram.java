@@ -1,0 +1,18 @@
+package representer.solver.spline;
+
+import java.io.Serializable;
+import representer.space.Loss;
+
+/**
+ * A sum of losses as (a' H a - 2 a.b + constant) / 2, for the coordinates a of each output in turn.
+ *
+ * @param hessian its lower triangle, in a square; under squared loss the outputs share one block
+ */
+record Gram(double[] hessian, double[] targets, double constant, double weight)
+    implements Serializable {
+
+  /** Returns how many outputs' coordinates lie along a side of the Hessian. */
+  static int blocks(Loss loss) {
+    return loss.isSquared() ? 1 : loss.outputs();
+  }
+}

@@ -1,0 +1,140 @@
+package representer.solver.spline;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import representer.data.Folds;
+import representer.linalg.Vectors;
+import representer.model.internal.Summary;
+import representer.solver.FitOptions;
+import representer.solver.Outcome;
+import representer.solver.Problem;
+import representer.solver.Schedule;
+import representer.space.HuberLoss;
+import representer.space.LogisticLoss;
+import representer.space.Loss;
+
+/** One fit: chooses lambda, solves on all rows, and proves the result by a pass over them. */
+final class SplineFit<F> {
+  /** Under logistic loss, an objective this low means that the classes are separated. */
+  private static final double SEPARATED = 1e-7;
+
+  /** Drafts of separated classes stop at this share of the loss of a constant. */
+  private static final double DRAFT_SEPARATED = 1e-5;
+
+  private final SplinePlan plan;
+  private final Problem problem;
+  private final Space<F> space;
+  private final Schedule schedule;
+  private final F start;
+
+  /** About the loss of a constant. */
+  private final double scale;
+
+  private Space.@Nullable Quadratic<F> allRows;
+
+  SplineFit(SplinePlan plan, Space<F> space, Schedule schedule) {
+    this.plan = plan;
+    this.problem = plan.problem();
+    this.space = space;
+    this.schedule = schedule;
+    Loss loss = problem.loss();
+    if (loss instanceof LogisticLoss) {
+      double[] shares = problem.census().classShares();
+      start = space.constant(loss.constant(shares.length == 2 ? new double[] {shares[1]} : shares));
+      scale = Arrays.stream(shares).map(p -> p > 0 ? -p * Math.log(p) : 0).sum();
+    } else {
+      start = space.constant(new double[loss.outputs()]);
+      scale =
+          loss instanceof HuberLoss huber
+              ? Vectors.dot(huber.corners(), huber.corners())
+              : IntStream.range(0, loss.outputs())
+                  .mapToDouble(c -> Math.pow(problem.census().labels().deviation(c), 2))
+                  .sum();
+    }
+  }
+
+  Outcome run(Centring centring) {
+    Optional<Double> given = problem.settings().find(FitOptions.LAMBDA);
+    if (!plan.validates()) {
+      return finish(given.orElseThrow(), start, null, centring);
+    }
+    schedule.begin(SplinePlan.TUNING);
+    Judge<F> judge = judge();
+    Judge.Trial<F> trial =
+        given.isPresent()
+            ? judge.judge(given.get(), judge.starts())
+            : new LambdaSearch<>(space, judge, schedule).best(scale);
+    // Too few rows leave nothing to validate on.
+    Summary.Validation validation =
+        Double.isFinite(trial.scores().meanLoss()) ? judge.report(trial) : null;
+    return finish(trial.lambda(), trial.fits().get(0), validation, centring);
+  }
+
+  private Judge<F> judge() {
+    Goal draft = goal(true, () -> schedule.isOutOfTime(0));
+    return plan.usesGcv()
+        ? new Gcv<>(problem, allRows(), start, Gcv.observations(problem), draft)
+        : new HeldOut<>(problem, space, start, draft, floor(DRAFT_SEPARATED));
+  }
+
+  private Outcome finish(
+      double lambda, F draft, Summary.@Nullable Validation validation, Centring centring) {
+    schedule.begin(SplinePlan.FITTING);
+    Goal goal = goal(false, schedule::isPastLimit);
+    Map<String, Object> details = plan.details(space.details());
+    Newton.Point<F> point;
+    if (problem.loss().isSquared()) {
+      Space.Smooth<F> smooth = allRows().smooth(lambda, draft, goal);
+      details.put("degreesOfFreedom", smooth.freedom());
+      point = new Newton.Point<>(smooth.f(), space.check(smooth.f(), lambda, Folds.NONE));
+    } else {
+      point = new Newton<>(space, lambda, Folds.NONE, goal).minimise(draft, floor(SEPARATED));
+    }
+    Check check = point.check();
+    boolean full = check.fullGap() <= Math.max(problem.tolerance(), check.spanGap());
+    details.put("gapOver", full ? "all functions" : space.span());
+    if (!full && check.fullGap() < 1) {
+      details.put("fullGap", check.fullGap());
+    }
+    double gap = full ? check.fullGap() : check.spanGap();
+    // Without a penalty to pay, the scores can grow for ever: min J is 0, and is not attained.
+    boolean separated =
+        check.objective() <= floor(SEPARATED) && lambda * check.norm() < check.objective() / 2;
+    return new Outcome(
+        space.function(point.f(), centring.centres()),
+        lambda,
+        check.objective(),
+        check.norm(),
+        space.atoms(point.f()),
+        separated ? 1 : gap,
+        check.balanced() || separated ? Outcome.PROVED : Outcome.ESTIMATED,
+        details,
+        validation,
+        schedule.wasCutShort(),
+        separated
+            ? List.of(
+                "the unpenalised polynomial separates the classes, so no fit is best and the probabilities are too sure")
+            : List.of());
+  }
+
+  private double floor(double share) {
+    return problem.loss() instanceof LogisticLoss ? share * scale : -1;
+  }
+
+  private Goal goal(boolean draft, BooleanSupplier outOfTime) {
+    return new Goal(
+        problem.tolerance(), problem.settings().get(FitOptions.MAX_ITER), draft, outOfTime);
+  }
+
+  private Space.Quadratic<F> allRows() {
+    if (allRows == null) {
+      allRows = space.expand(start, Part.all(), 1);
+    }
+    return allRows;
+  }
+}

@@ -1,0 +1,74 @@
+package representer.solver.spline;
+
+import java.util.List;
+import java.util.function.DoubleSupplier;
+import representer.BadInputException;
+import representer.data.Rows;
+import representer.data.Table;
+import representer.options.Option;
+import representer.options.Settings;
+import representer.solver.FitOptions;
+import representer.solver.Method;
+import representer.solver.Outcome;
+import representer.solver.Plan;
+import representer.solver.Problem;
+import representer.solver.Progress;
+import representer.solver.Schedule;
+
+/** Splines: the least mean loss plus lambda times a norm of a derivative. */
+public final class SplineMethod implements Method {
+  @Override
+  public String name() {
+    return "spline";
+  }
+
+  @Override
+  public String description() {
+    return "Fit a smoothing, thin-plate or locally adaptive spline.";
+  }
+
+  @Override
+  public List<Option<?>> options() {
+    return SplineOptions.ALL;
+  }
+
+  @Override
+  public void check(Settings settings) {
+    if (!settings.get(FitOptions.INTERCEPT)) {
+      throw new BadInputException(
+          "a spline's penalty does not see constants, so it always has an intercept: leave out --intercept false");
+    }
+    if (settings.find(FitOptions.LAMBDA).filter(lambda -> lambda == 0).isPresent()) {
+      throw new BadInputException(
+          "a spline needs --lambda above 0; a tiny one comes close to interpolating");
+    }
+  }
+
+  @Override
+  public Problem prepare(Table table, Settings settings) {
+    return Problem.of(table, settings, true);
+  }
+
+  @Override
+  public Plan describe(Problem problem) {
+    return SplinePlan.of(problem).describe(name());
+  }
+
+  @Override
+  public Outcome solve(Problem problem, DoubleSupplier clock, Progress progress) {
+    SplinePlan plan = SplinePlan.of(problem);
+    double limit = problem.settings().find(FitOptions.TIME_LIMIT).orElse(Double.POSITIVE_INFINITY);
+    Schedule schedule = new Schedule(plan.stages(), limit, clock, progress);
+    schedule.begin(SplinePlan.PLACING);
+    Centring centring = Centring.of(problem);
+    Rows rows = problem.rows().map(centring);
+    if (problem.width() > 1) {
+      PlateBasis basis = PlateBasis.of(problem, plan.size());
+      return new SplineFit<>(plan, new PlateSpace(rows, problem, basis), schedule).run(centring);
+    }
+    Penalty penalty = plan.penalty();
+    Grid grid = Grid.of(problem, plan.size(), penalty.terms() == 1);
+    return new SplineFit<>(plan, new LineSpace(rows, problem.loss(), grid, penalty), schedule)
+        .run(centring);
+  }
+}
