@@ -59,25 +59,26 @@ public record PiecewisePolynomial(int order, int outputs, double[] knots, double
 
   @Override
   public double[] atAll(double[] x, int rows) {
-    double[] all = new double[rows * outputs];
-    for (int i = 0; i < rows; i++) {
-      evaluate(piece(x[i]), x[i], all, i * outputs);
-    }
-    return all;
+    return onPieces(x, IntStream.range(0, rows).map(i -> piece(x[i])).toArray());
   }
 
-  /** Writes the outputs at a point whose piece is known. */
-  public void evaluate(int piece, double x, double[] into, int at) {
-    int first = piece * stride();
-    double offset = x - knots[piece];
-    int top = first + used(offset) - outputs;
+  /** Returns the outputs, row-major, at points whose pieces are known. */
+  public double[] onPieces(double[] x, int[] pieces) {
+    int stride = stride();
+    int terms = stride / outputs;
+    double[] all = new double[pieces.length * outputs];
     for (int c = 0; c < outputs; c++) {
-      double sum = 0;
-      for (int i = top + c; i >= first; i -= outputs) {
-        sum = sum * offset + coefficients[i];
+      for (int i = 0; i < pieces.length; i++) {
+        int first = pieces[i] * stride + c;
+        double offset = x[i] - knots[pieces[i]];
+        double sum = 0;
+        for (int q = (offset < 0 ? order : terms) - 1; q >= 0; q--) {
+          sum = sum * offset + coefficients[first + q * outputs];
+        }
+        all[i * outputs + c] = sum;
       }
-      into[at + c] = sum;
     }
+    return all;
   }
 
   /** At a knot it is the slope to the right. */
@@ -86,7 +87,7 @@ public record PiecewisePolynomial(int order, int outputs, double[] knots, double
     int piece = piece(x[0]);
     double offset = x[0] - knots[piece];
     double[] slopes = new double[outputs];
-    for (int i = used(offset) - 1; i >= outputs; i--) {
+    for (int i = (offset < 0 ? order * outputs : stride()) - 1; i >= outputs; i--) {
       int power = i / outputs;
       slopes[i % outputs] =
           slopes[i % outputs] * offset + power * coefficients[piece * stride() + i];
@@ -144,10 +145,6 @@ public record PiecewisePolynomial(int order, int outputs, double[] knots, double
 
   private static String power(String base, int exponent) {
     return exponent == 1 ? base : base + "^" + exponent;
-  }
-
-  private int used(double offset) {
-    return offset < 0 ? order * outputs : stride();
   }
 
   /** Adding 0 turns -0 into 0, which the search would place before it. */

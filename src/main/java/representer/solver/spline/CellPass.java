@@ -28,16 +28,20 @@ record CellPass(Grid grid, int terms, Loss loss, PiecewisePolynomial f, double d
     while (blocks.hasNext()) {
       Block block = blocks.next();
       double[] x = block.x();
+      int[] cells = locator.cells(x);
+      double[] all = locator.values(x, cells);
       int labels = block.labels();
       for (int i = 0; i < x.length; i++) {
         if (!part.has(block.folds()[i])) {
           continue;
         }
-        int cell = locator.cell(x[i]);
+        int cell = cells[i];
         double offset = x[i] - grid.edges()[cell];
         double root = Math.sqrt(block.weights()[i]);
         weight += block.weights()[i];
-        locator.evaluate(cell, x[i], values);
+        for (int c = 0; c < outputs; c++) {
+          values[c] = all[i * outputs + c];
+        }
         for (double[] equation : model.at(values, block.y(), i * labels)) {
           for (int q = 0; q < unknowns; q++) {
             row[q] = q < outputs ? root * equation[q] : offset * row[q - outputs];

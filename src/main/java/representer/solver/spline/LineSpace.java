@@ -34,12 +34,13 @@ record LineSpace(Rows rows, Loss loss, Grid grid, Penalty penalty)
     Tally tally = rows.run(new SlopePass(grid, cellTerms(), loss, f, heldOut));
     Tail tail = new Tail(grid.edges(), tally.meanSlopes(), cellTerms() * f.outputs(), f);
     Penalty.Excess excess = penalty.excess(f, lambda, tail, tally);
+    double rounding = tally.rounding() + Tally.ROUNDING * Taylor.largestTerm(f);
     boolean balanced =
         IntStream.range(0, penalty.order())
             .allMatch(
                 q ->
                     Taylor.length(tail.sums(), q, f.outputs())
-                        <= tally.rounding() * Math.pow(grid.range(), q));
+                        <= rounding * Math.pow(grid.range(), q));
     return Check.of(tally, lambda, penalty.norm(f), excess, balanced);
   }
 

@@ -1,9 +1,11 @@
 package representer.solver.spline;
 
-import java.util.Arrays;
 import representer.model.internal.PiecewisePolynomial;
 
-/** Finds a row's cell, in constant time if the cells are about even, and a spline's value there. */
+/**
+ * Finds rows' cells, in constant time if the cells are about even, and a spline's values there. It
+ * takes a block at a time, so that the rows' cache misses overlap.
+ */
 final class Locator {
   private final double[] edges;
   private final PiecewisePolynomial f;
@@ -30,14 +32,28 @@ final class Locator {
     }
   }
 
-  int cell(double x) {
-    int slot = slot(x);
-    int at = Arrays.binarySearch(edges, before[slot], before[slot + 1], x + 0.0);
-    return at >= 0 ? at : Math.max(0, -at - 2);
+  /** Returns each row's cell. */
+  int[] cells(double[] x) {
+    int[] cells = new int[x.length];
+    for (int i = 0; i < x.length; i++) {
+      int slot = slot(x[i]);
+      int low = Math.max(0, before[slot] - 1);
+      for (int span = before[slot + 1] - low; span > 1; span -= span >> 1) {
+        int middle = low + (span >> 1);
+        low = edges[middle] <= x[i] ? middle : low;
+      }
+      cells[i] = low;
+    }
+    return cells;
   }
 
-  void evaluate(int cell, double x, double[] into) {
-    f.evaluate(f.knots().length == 1 ? 0 : pieces[cell], x, into, 0);
+  /** Returns the spline's outputs at each row, row-major. */
+  double[] values(double[] x, int[] cells) {
+    int[] rowPieces = new int[x.length];
+    for (int i = 0; i < x.length && f.knots().length > 1; i++) {
+      rowPieces[i] = pieces[cells[i]];
+    }
+    return f.onPieces(x, rowPieces);
   }
 
   private int slot(double x) {

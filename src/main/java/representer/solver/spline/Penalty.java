@@ -17,6 +17,9 @@ interface Penalty {
   /** Returns the number of coefficients of a piece, for one output. */
   int terms();
 
+  /** Returns the bins that keep the objective within about 1e-4 of the unbinned one. */
+  int bins();
+
   double norm(PiecewisePolynomial f);
 
   /** Returns the number of knots to report. */

@@ -42,6 +42,11 @@ final class Roughness implements Penalty {
   }
 
   @Override
+  public int bins() {
+    return order == 1 ? 1 << 17 : 1 << 15;
+  }
+
+  @Override
   public long atoms(PiecewisePolynomial f) {
     return f.knots().length;
   }
@@ -128,8 +133,8 @@ final class Roughness implements Penalty {
   /**
    * With u(t) the sum of g (x - t)_+^(k-1) / (k-1)!, the duality gap is the integral of (u + lambda
    * D^k f)^2 / (2 lambda). The tail gives u's projection on each cell's polynomials. What is left
-   * of one row's term has at most the variance of a k-fold Brownian bridge at the middle of the
-   * cell.
+   * of one row's term has the variance of a k-fold Brownian bridge, at most s^2 times that at the
+   * middle of the cell.
    */
   @Override
   public Excess excess(PiecewisePolynomial f, double lambda, Tail tail, Tally tally) {

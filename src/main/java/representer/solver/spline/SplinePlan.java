@@ -29,11 +29,6 @@ record SplinePlan(Problem problem, int size) {
   private static final int MOST_FEATURES = 500;
   private static final int MOST_OUTPUTS = 32;
 
-  private static final int BINS = 1 << 16;
-
-  /** A jump that is out of place costs the first power of the distance, and a kink the third. */
-  private static final int BINS_FOR_STEPS = 1 << 20;
-
   /** The numbers in a pass's sum, at most, unless the user asks for more bins. */
   private static final int AUTO_NUMBERS = 1 << 22;
 
@@ -94,9 +89,9 @@ record SplinePlan(Problem problem, int size) {
   }
 
   private static int autoBins(Problem problem) {
-    int terms = penalty(problem).terms();
-    int numbers = Triangles.size(terms * problem.loss().outputs());
-    return Math.min(terms == 1 ? BINS_FOR_STEPS : BINS, AUTO_NUMBERS / numbers);
+    Penalty penalty = penalty(problem);
+    int numbers = Triangles.size(penalty.terms() * problem.loss().outputs());
+    return Math.min(penalty.bins(), AUTO_NUMBERS / numbers);
   }
 
   private static int autoCentres(Problem problem) {

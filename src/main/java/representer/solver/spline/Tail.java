@@ -1,5 +1,6 @@
 package representer.solver.spline;
 
+import representer.linalg.Vectors;
 import representer.model.internal.PiecewisePolynomial;
 
 /**
@@ -16,7 +17,7 @@ final class Tail {
   private final double[] sums;
 
   /**
-   * @param slopes {@code unknowns} for each cell, and then, if it is binned, each cell's sum of |g|
+   * @param slopes laid out as {@link SlopePass} does, with {@code unknowns} for each cell
    * @param f gives the order, and the number of powers
    */
   Tail(double[] edges, double[] slopes, int unknowns, PiecewisePolynomial f) {
@@ -54,9 +55,21 @@ final class Tail {
     return cell + 1 < edges.length ? edges[cell + 1] - edges[cell] : 0;
   }
 
-  /** Returns the sum of |g| over the rows of a cell that may lie anywhere in it. */
+  /** Returns the sum of |g| s over the rows of a cell that may lie anywhere in it. */
   double loose(int cell) {
-    int at = edges.length * unknowns + cell;
+    int at = looseAt(cell);
     return at < slopes.length ? slopes[at] : 0;
+  }
+
+  /** Bounds the sum of g s over those rows whose g points along any one direction. */
+  double oneSided(int cell) {
+    int at = looseAt(cell) + 1;
+    return at < slopes.length
+        ? (loose(cell) + Math.sqrt(Vectors.dot(slopes, at, slopes, at, outputs))) / 2
+        : 0;
+  }
+
+  private int looseAt(int cell) {
+    return edges.length * unknowns + cell * (1 + outputs);
   }
 }

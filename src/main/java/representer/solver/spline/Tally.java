@@ -16,7 +16,7 @@ final class Tally implements Serializable {
   private static final double SURPRISING = 8;
 
   /** A sum that is this share of the size of its terms is put down to rounding. */
-  private static final double ROUNDING = 1e-13;
+  static final double ROUNDING = 1e-13;
 
   private final Loss loss;
   private final Scores heldOut;

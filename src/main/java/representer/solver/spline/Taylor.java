@@ -79,6 +79,20 @@ final class Taylor {
         .toArray();
   }
 
+  /** Returns the largest term in carrying f from a knot to the next, which sets its rounding. */
+  static double largestTerm(PiecewisePolynomial f) {
+    int stride = f.stride();
+    double largest = 0;
+    for (int j = 0; j + 1 < f.knots().length; j++) {
+      double power = 1;
+      for (int i = 0; i < stride; i++) {
+        power *= i > 0 && i % f.outputs() == 0 ? f.knots()[j + 1] - f.knots()[j] : 1;
+        largest = Math.max(largest, Math.abs(f.coefficients()[j * stride + i]) * power);
+      }
+    }
+    return largest;
+  }
+
   static double factorial(int n) {
     return n < 2 ? 1 : n * factorial(n - 1);
   }

@@ -14,6 +14,12 @@ record Variation(int order) implements Penalty {
     return order;
   }
 
+  /** A jump that is out of place costs the first power of the distance, and a kink the third. */
+  @Override
+  public int bins() {
+    return order == 1 ? 1 << 20 : 100_000;
+  }
+
   @Override
   public long atoms(PiecewisePolynomial f) {
     return f.knots().length - 1L;
@@ -95,7 +101,7 @@ record Variation(int order) implements Penalty {
         double stray =
             switch (q) {
               case 0 -> tail.loose(j) / 2;
-              case 1 -> tail.loose(j) * width / 4;
+              case 1 -> tail.oneSided(j) * width / 4;
               default -> q * (q - 1) * width * width / 8 * bound;
             };
         double here = Taylor.length(sums, q, outputs);
