@@ -30,6 +30,9 @@ record ActiveSet(Variation penalty, Cells cells, double lambda) {
       PiecewisePolynomial f = step.f();
       double[] dual = penalty.dual(cells, f);
       int[] knots = edgesOf(f);
+      if (step.stationary()) {
+        removeDrift(f, knots, dual);
+      }
       double imbalance = imbalance(f, knots, dual);
       double violation = Math.max(imbalance, peak(dual) / lambda - 1);
       idle = step.fell() || violation < least / 2 ? 0 : idle + 1;
@@ -59,6 +62,26 @@ record ActiveSet(Variation penalty, Cells cells, double lambda) {
 
   private int[] edgesOf(PiecewisePolynomial f) {
     return Arrays.stream(f.knots()).mapToInt(t -> Arrays.binarySearch(cells.edges(), t)).toArray();
+  }
+
+  /**
+   * Rounding in f, summed k times, is a smooth error in u that can rival a small lambda. It is
+   * known where u is: at the knots and the ends. This steers the search, and has no part in the
+   * gap.
+   */
+  private void removeDrift(PiecewisePolynomial f, int[] knots, double[] dual) {
+    double[] edges = cells.edges();
+    double left = dual[0];
+    for (int j = 1; j <= knots.length; j++) {
+      int from = knots[j - 1];
+      int to = j < knots.length ? knots[j] : edges.length - 1;
+      double right = j < knots.length ? dual[to] + lambda * Math.signum(f.jump(j)[0]) : 0;
+      double slope = (right - left) / (edges[to] - edges[from]);
+      for (int i = from + 1; i <= to; i++) {
+        dual[i] -= left + slope * (edges[i] - edges[from]);
+      }
+      left = right;
+    }
   }
 
   private double peak(double[] dual) {

@@ -34,7 +34,9 @@ record LineSpace(Rows rows, Loss loss, Grid grid, Penalty penalty)
     Tally tally = rows.run(new SlopePass(grid, cellTerms(), loss, f, heldOut));
     Tail tail = new Tail(grid.edges(), tally.meanSlopes(), cellTerms() * f.outputs(), f);
     Penalty.Excess excess = penalty.excess(f, lambda, tail, tally);
-    double rounding = tally.rounding() + Tally.ROUNDING * Taylor.largestTerm(f);
+    double rounding =
+        tally.rounding()
+            + Tally.ROUNDING * Taylor.largestTerm(f, grid.edges()[grid.edges().length - 1]);
     boolean balanced =
         IntStream.range(0, penalty.order())
             .allMatch(

@@ -43,13 +43,14 @@ record PlateBasis(int width, double[] centres, int penalised, double[] transform
         ThinPlate.atoms(centres, width, centres, i, row);
         values.write(i, row, 0);
       }
-      // With Q an orthonormal basis of the affine functions, P = I - Q Q' and Q = [1 x] B:
+      // Q = [1 x] B is an orthonormal basis of the affine functions, and P = I - Q Q'.
       Matrix both = orthonormal(arena, values.columnRange(count, width + 1));
       int rank = both.rows();
       Matrix q = both.columnRange(0, count);
       Matrix b = both.columnRange(count, width + 1);
 
-      // column j of the span is P's, less the affine function that K P_j nearest resembles.
+      // The span's columns are those of P over those of -B Q' K P, which takes their affine
+      // trend off. The Gram matrix K becomes P K P in place.
       Matrix span = arena.matrix(Precision.DOUBLE, atoms, count);
       Matrix projector = span.rowRange(0, count);
       Products.multiply(-1, q, true, q, false, 0, projector);

@@ -34,7 +34,7 @@ record PlateSpace(Rows rows, Problem problem, PlateBasis basis) implements Space
     return new PlateQuadratic(basis, gram, Gram.blocks(problem.loss()), problem.effort());
   }
 
-  /** J is lambda-strongly convex in the penalised coordinates: J - min J <= |grad|^2 / 2 lambda. */
+  /** The duality gap is |grad J|^2 / (2 lambda), over the penalised coordinates. */
   @Override
   public Check check(double[] f, double lambda, int heldOut) {
     Tally tally = rows.run(new Slopes(basis.function(f), problem.loss(), heldOut));

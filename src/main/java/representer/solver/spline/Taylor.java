@@ -79,14 +79,15 @@ final class Taylor {
         .toArray();
   }
 
-  /** Returns the largest term in carrying f from a knot to the next, which sets its rounding. */
-  static double largestTerm(PiecewisePolynomial f) {
+  /** Returns the largest term of any piece at its far end, which sets the rounding in f. */
+  static double largestTerm(PiecewisePolynomial f, double end) {
     int stride = f.stride();
     double largest = 0;
-    for (int j = 0; j + 1 < f.knots().length; j++) {
+    for (int j = 0; j < f.knots().length; j++) {
+      double width = (j + 1 < f.knots().length ? f.knots()[j + 1] : end) - f.knots()[j];
       double power = 1;
       for (int i = 0; i < stride; i++) {
-        power *= i > 0 && i % f.outputs() == 0 ? f.knots()[j + 1] - f.knots()[j] : 1;
+        power *= i > 0 && i % f.outputs() == 0 ? width : 1;
         largest = Math.max(largest, Math.abs(f.coefficients()[j * stride + i]) * power);
       }
     }

@@ -17,7 +17,11 @@ record Variation(int order) implements Penalty {
   /** A jump that is out of place costs the first power of the distance, and a kink the third. */
   @Override
   public int bins() {
-    return order == 1 ? 1 << 20 : 100_000;
+    return switch (order) {
+      case 1 -> 1 << 20;
+      case 2 -> 100_000;
+      default -> 1 << 15;
+    };
   }
 
   @Override

@@ -26,8 +26,9 @@ final class WorkingSet {
 
   /**
    * @param fell whether the objective fell by more than rounding
+   * @param stationary whether f is the minimiser over its own knots
    */
-  record Step(PiecewisePolynomial f, boolean fell) {}
+  record Step(PiecewisePolynomial f, boolean fell, boolean stationary) {}
 
   private final Variation penalty;
   private final Cells pieces;
@@ -94,13 +95,13 @@ final class WorkingSet {
       }
       boolean fell = value < objective - noise;
       if (fell || (value <= objective + noise && (boldest <= 1 || hasNewKnot(candidate)))) {
-        return new Step(pruned(candidate), fell);
+        return new Step(pruned(candidate), fell, start.outputs() == 1);
       }
       if (boldest <= 1) {
         break;
       }
     }
-    return new Step(pruned(start), false);
+    return new Step(pruned(start), false, false);
   }
 
   /** Sweeps until no jump is reversed, closing this share of those that are, the earliest first. */

@@ -35,9 +35,11 @@ class SplinePublicDataTest {
     Fitted fitted =
         fit(
             toy,
-            "standardize=false tol=1e-7 penalty=%s order=%s lambda=%s"
+            "standardize=false tol=1e-9 penalty=%s order=%s lambda=%s"
                 .formatted(penalty, order, lambda));
-    assertThat(fitted.summary().converged()).isTrue();
+    // Above order 2, rounding limits the proof, though not the objective.
+    assertThat(fitted.summary().gap()).isLessThan(order <= 2 ? 1e-9 : 1e-5);
+    assertThat(fitted.summary().gapKind()).isEqualTo("proved");
     assertThat(x == null ? fitted.summary().objective() : fitted.outputs(new double[] {x})[0])
         .isCloseTo(value, within(1e-8 * Math.abs(value)));
   }
