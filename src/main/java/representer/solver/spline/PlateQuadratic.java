@@ -88,7 +88,7 @@ record PlateQuadratic(PlateBasis basis, Gram gram, int blocks, Effort effort)
       }
       step.writeAll(downhill, 0);
       Cholesky.solve(lower, step);
-      step.addTo(f);
+      step.addTo(1, f, 0);
     }
     return f;
   }
