@@ -1,4 +1,5 @@
 package representer.cli;
+import representer.solver.spline.SplineMethod;
 
 import java.util.List;
 import java.util.Optional;
@@ -12,7 +13,7 @@ import representer.study.TargetFamily;
 /** Every command apart from {@code run}, which calls one of these. */
 final class Commands {
   private static final List<Method> METHODS =
-      List.of(new KernelMethod(), new LassoMethod(), new WaveletMethod());
+      List.of(new KernelMethod(), new LassoMethod(), new SplineMethod(), new WaveletMethod());
 
   /**
    * A command whose second word picks one of several.

@@ -41,7 +41,7 @@ class ParamsTest {
 
   /** Each estimator has a line here. */
   static Stream<FunctionEstimator<?, ?>> estimators() {
-    return Stream.of(new KernelMachine(), new DictionaryLasso(), new WaveletShrinkage());
+    return Stream.of(new KernelMachine(), new DictionaryLasso(), new Spline(), new WaveletShrinkage());
   }
 
   static Stream<Arguments> options() {
