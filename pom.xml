@@ -351,6 +351,11 @@
                 </goals>
                 <configuration>
                   <groups>cluster</groups>
+                  <environmentVariables>
+                    <!-- Executors that a test starts in its own JVM keep their logs here. -->
+                    <SPARK_HOME>${project.build.directory}/test-cluster</SPARK_HOME>
+                    <SPARK_SCALA_VERSION>2.13</SPARK_SCALA_VERSION>
+                  </environmentVariables>
                 </configuration>
               </execution>
             </executions>

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import kernel_cases
 import lasso_cases
+import spline_cases
 from measure import FailedError
 from programs import Programs
 from report import Outcome, markdown
@@ -24,6 +25,7 @@ CASES: dict[str, Callable[[Programs, float], Outcome]] = {
     "linear": lasso_cases.linear,
     "million": lasso_cases.million,
     "hundred-million": lasso_cases.hundred_million,
+    "splines": spline_cases.splines,
 }
 
 

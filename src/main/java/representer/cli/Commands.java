@@ -1,5 +1,4 @@
 package representer.cli;
-import representer.solver.spline.SplineMethod;
 
 import java.util.List;
 import java.util.Optional;
@@ -7,6 +6,7 @@ import java.util.stream.Stream;
 import representer.solver.Method;
 import representer.solver.kernel.KernelMethod;
 import representer.solver.lasso.LassoMethod;
+import representer.solver.spline.SplineMethod;
 import representer.solver.wavelet.WaveletMethod;
 import representer.study.TargetFamily;
 

@@ -1,12 +1,17 @@
 package representer.cli;
 
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -22,17 +27,34 @@ class ManualTest {
     String page = Files.readString(PAGE);
     String expected = withTable(page, "every command", Call.FLAGS);
     expected = withTable(expected, "input", CommonFlags.INPUT);
-    for (Command command : Commands.all()) {
-      List<Flag> own =
-          command.flags().stream()
-              .filter(flag -> !Call.FLAGS.contains(flag) && !isInput(command, flag))
-              .toList();
-      expected = own.isEmpty() ? expected : withTable(expected, command.words(), own);
+    // Commands of a group list their common flags once, and those with the same flags share a
+    // table.
+    Map<String, List<Command>> groups =
+        Commands.all().stream()
+            .collect(Collectors.groupingBy(command -> command.words().split(" ", -1)[0]));
+    for (Map.Entry<String, List<Command>> group : groups.entrySet()) {
+      List<Flag> common = new ArrayList<>(own(group.getValue().get(0)));
+      group.getValue().forEach(command -> common.retainAll(own(command)));
+      expected = common.isEmpty() ? expected : withTable(expected, group.getKey(), common);
+      Set<List<Flag>> listed = new HashSet<>();
+      for (Command command : group.getValue()) {
+        List<Flag> rest = own(command).stream().filter(flag -> !common.contains(flag)).toList();
+        expected =
+            !rest.isEmpty() && listed.add(rest)
+                ? withTable(expected, command.words(), rest)
+                : expected;
+      }
     }
     if ("write".equals(System.getProperty("manual"))) {
       Files.writeString(PAGE, expected);
     }
     assertThat(PAGE).content(UTF_8).isEqualTo(expected);
+  }
+
+  private static List<Flag> own(Command command) {
+    return command.flags().stream()
+        .filter(flag -> !Call.FLAGS.contains(flag) && !isInput(command, flag))
+        .toList();
   }
 
   private static boolean isInput(Command command, Flag flag) {

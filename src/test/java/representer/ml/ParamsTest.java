@@ -1,5 +1,6 @@
 package representer.ml;
 
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
@@ -41,7 +42,8 @@ class ParamsTest {
 
   /** Each estimator has a line here. */
   static Stream<FunctionEstimator<?, ?>> estimators() {
-    return Stream.of(new KernelMachine(), new DictionaryLasso(), new Spline(), new WaveletShrinkage());
+    return Stream.of(
+        new KernelMachine(), new DictionaryLasso(), new Spline(), new WaveletShrinkage());
   }
 
   static Stream<Arguments> options() {

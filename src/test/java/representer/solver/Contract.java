@@ -1,5 +1,6 @@
 package representer.solver;
 
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -9,6 +10,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.Parameter;
@@ -16,6 +18,7 @@ import representer.data.LocalRows;
 import representer.data.LocalStore;
 import representer.data.ShippedRows;
 import representer.data.Table;
+import representer.data.TestCluster;
 import representer.data.Toy;
 import representer.model.internal.Fitted;
 import representer.model.internal.ModelFolder;
@@ -142,5 +145,11 @@ public abstract class Contract {
             .isCloseTo((function.at(up)[c] - function.at(down)[c]) / 2e-5, within(1e-5));
       }
     }
+  }
+
+  @Test
+  @Tag("cluster")
+  void separateExecutorsAgree() {
+    assertSame(fit(toy().table(30, TestCluster::rows)), fresh(), fit(toy().table()));
   }
 }

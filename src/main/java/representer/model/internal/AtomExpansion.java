@@ -36,6 +36,8 @@ public record AtomExpansion(List<Atom> atoms, List<Step> steps, int chosen)
   private static final int FEWEST_IN_TILES = 8;
 
   /**
+   * The function at one lambda.
+   *
    * @param places its atoms' places in the list
    * @param coefficients a row for each of them
    */

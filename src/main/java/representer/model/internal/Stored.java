@@ -10,8 +10,8 @@ public record Stored(String kind, Map<String, String> fields, Map<String, Npy> a
       case Constant.KIND -> Constant.restore(this);
       case KernelExpansion.KIND -> KernelExpansion.restore(this);
       case PiecewisePolynomial.KIND -> PiecewisePolynomial.restore(this);
-case ThinPlate.KIND -> ThinPlate.restore(this);
-case WaveletCurve.KIND -> WaveletCurve.restore(this);
+      case ThinPlate.KIND -> ThinPlate.restore(this);
+      case WaveletCurve.KIND -> WaveletCurve.restore(this);
       case AtomExpansion.KIND -> AtomExpansion.restore(this);
       default -> throw new IllegalArgumentException("this release has no function of kind " + kind);
     };

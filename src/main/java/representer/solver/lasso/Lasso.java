@@ -20,6 +20,11 @@ record Lasso(
     double tolerance,
     int mostIterations,
     BooleanSupplier outOfTime) {
+  Lasso withTolerance(double other) {
+    return new Lasso(
+        rows, training, l1Ratio, hasIntercept, labelReach, other, mostIterations, outOfTime);
+  }
+
   int outputs() {
     return training.outputs();
   }

@@ -96,7 +96,8 @@ final class LassoFit {
         validates() ? problem.scheme().name() : "none",
         stages().stream().map(Schedule.Stage::name).toList(),
         setup.driverBytes(),
-        Double.BYTES * cells);
+        Double.BYTES * cells
+            + setup.taskBytesAnAtom() * Math.min(setup.mostAtoms(), setup.dictionary().size()));
   }
 
   Outcome run(DoubleSupplier clock, Progress progress) {
@@ -176,13 +177,11 @@ final class LassoFit {
   private static boolean isStillFalling(List<Validator.Result> results) {
     double[] losses = results.stream().mapToDouble(Validator.Result::loss).toArray();
     int split = losses.length - PATIENCE;
-    // Until some atom has helped, the path has not begun.
-    boolean begun =
-        losses.length >= FIRST_STRETCH
-            || Arrays.stream(losses).min().orElseThrow() < (1 - WORTHWHILE) * losses[0]
-            || losses[losses.length - 1] > losses[0];
-    return !begun
-        || Arrays.stream(losses, split, losses.length).min().orElseThrow()
-            < (1 - WORTHWHILE) * Arrays.stream(losses, 0, split).min().orElseThrow();
+    double earlier = Arrays.stream(losses, 0, split).min().orElseThrow();
+    double recent = Arrays.stream(losses, split, losses.length).min().orElseThrow();
+    boolean flatSoFar = losses.length < FIRST_STRETCH && recent <= losses[0];
+    // Outliers can make up most of a loss, so a gain counts beside the gains before it too.
+    return earlier - recent > WORTHWHILE * Math.min(earlier, losses[0] - earlier)
+        || (flatSoFar && recent > (1 - WORTHWHILE) * losses[0]);
   }
 }

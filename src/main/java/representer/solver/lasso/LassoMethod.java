@@ -8,6 +8,7 @@ import representer.data.Scaling;
 import representer.data.Table;
 import representer.linalg.Vectors;
 import representer.model.internal.AtomExpansion;
+import representer.model.internal.Constant;
 import representer.model.internal.Fitted;
 import representer.options.Option;
 import representer.options.Settings;
@@ -73,6 +74,11 @@ public final class LassoMethod implements Method {
   @Override
   public Fitted fit(Table table, Settings settings, Progress progress) {
     Fitted fitted = Method.super.fit(table, settings, progress);
+    if (fitted.function() instanceof Constant
+        && fitted.summary().objective()
+            > settings.find(LassoOptions.MAX_LOSS).orElse(Double.POSITIVE_INFINITY)) {
+      throw LossLimit.outOfReach(fitted.summary().objective());
+    }
     return isLinear(settings)
             && fitted.scaling().width() > NARROW
             && fitted.function() instanceof AtomExpansion function

@@ -54,8 +54,8 @@ public final class LassoOptions {
   public static final Option<Double> MIN_RATIO =
       Option.number(
           "min-ratio",
-          "a number between 0 and 1",
-          value -> value > 0 && value < 1,
+          "at least 1e-12 and below 1",
+          value -> value >= 1e-12 && value < 1,
           Option.AUTO,
           "The path's last lambda, as a share of the all-zero level; auto goes on while validation improves, or is 0.001 for a path of set length.");
 

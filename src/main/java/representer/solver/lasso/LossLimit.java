@@ -21,7 +21,10 @@ final class LossLimit {
   /**
    * Returns a path whose last point has a loss within the tolerance below the limit, if any has.
    */
-  static List<Point> path(Lasso lasso, PathSolver solver, Point top, double limit) {
+  static List<Point> path(Lasso asked, PathSolver solver, Point top, double limit) {
+    // The loss is known less closely than the objective, and must rise steadily for the search.
+    Lasso lasso =
+        asked.withTolerance(Math.min(asked.tolerance(), Math.max(1e-11, asked.tolerance() / 1000)));
     List<Point> path = new ArrayList<>(List.of(top));
     for (int decade = 0; last(path).loss() > limit; decade++) {
       if (decade > 0 && (lasso.outOfTime().getAsBoolean() || solver.hasOverflowed())) {
@@ -29,9 +32,7 @@ final class LossLimit {
       }
       Point above = last(path);
       if (decade == MOST_DECADES) {
-        throw new BadInputException(
-            "this dictionary gets the loss no lower than about %s: raise --max-loss, or use more atoms"
-                .formatted(Units.text(above.loss())));
+        throw outOfReach(above.loss());
       }
       double[] lambdas =
           IntStream.rangeClosed(1, A_DECADE)
@@ -40,11 +41,11 @@ final class LossLimit {
       extend(path, solver.solve(lasso, lambdas, List.of(above.solution())), limit);
     }
     // Aim at the middle of what is allowed.
-    double aim = limit * (1 - lasso.tolerance() / 2);
+    double aim = limit * (1 - asked.tolerance() / 2);
     for (int round = 0;
         round < MOST_REFINEMENTS
             && path.size() > 1
-            && last(path).loss() < limit * (1 - lasso.tolerance())
+            && last(path).loss() < limit * (1 - asked.tolerance())
             && !lasso.outOfTime().getAsBoolean();
         round++) {
       Point below = path.remove(path.size() - 1);
@@ -64,6 +65,12 @@ final class LossLimit {
       extend(path, tried, limit);
     }
     return path;
+  }
+
+  static BadInputException outOfReach(double least) {
+    return new BadInputException(
+        "this dictionary gets the loss no lower than about %s: raise --max-loss, or use more atoms"
+            .formatted(Units.text(least)));
   }
 
   /** Adds points up to the first that is within the limit. */

@@ -41,7 +41,13 @@ record PathReport(
     details.put("trainingLoss", point.loss());
     details.put("path", IntStream.range(0, path.size()).mapToObj(this::step).toList());
     Optional<Double> limit = problem.settings().find(LassoOptions.MAX_LOSS);
-    boolean reached = limit.map(most -> point.loss() <= most).orElse(chosen == wanted);
+    boolean reached =
+        limit
+            .map(
+                most ->
+                    point.loss() <= most
+                        && (point.norm() == 0 || point.loss() >= most * (1 - problem.tolerance())))
+            .orElse(chosen == wanted);
     return new Outcome(
         function(chosen),
         point.lambda(),
@@ -74,7 +80,7 @@ record PathReport(
               .formatted(
                   setup.mostAtoms(),
                   setup.mostAtoms() < Limits.WORKING_ATOMS
-                      ? "; more driver memory allows more"
+                      ? "; more memory allows more"
                       : ", the limit"));
     } else if (!cutShort
         && results.size() > 1

@@ -13,6 +13,9 @@ final class PathSolver {
   /** The outputs of a draft, which finds most of a stretch's atoms for a part of the cost. */
   private static final int DRAFT_COLUMNS = 8;
 
+  /** A correlation below this share of the most that it could be may be rounding alone. */
+  private static final double LEAST_LEVEL = 1e-11;
+
   private final Setup setup;
   private final Scanner scanner;
   private final Consumer<String> report;
@@ -35,29 +38,32 @@ final class PathSolver {
     Candidate candidate = new Candidate(lasso, Candidate.ALL_ZERO, setup.constant());
     candidate.target = Math.min(lasso.tolerance(), 1e-10);
     new WorkingSet(lasso, new long[0]).solve(List.of(candidate));
-    double level = Grid.top(scanner.highest(lasso, candidate) / lasso.l1Ratio());
+    double noise =
+        LEAST_LEVEL * lasso.dictionary().reach() * Math.sqrt(candidate.reading().squaredSlope());
+    double level = Grid.top(Math.max(noise, scanner.highest(lasso, candidate)) / lasso.l1Ratio());
     return new Point(
         level, candidate.solution(), candidate.reading().loss(), 0, candidate.certificate().gap(0));
   }
 
   /**
-   * Returns a point for each lambda, or fewer if the atoms grow too many.
+   * Returns a point for each lambda, or fewer if the atoms grow too many or the time runs out.
    *
    * @param starts a solution to start from for each lambda, or for the first few
    */
   List<Point> solve(Lasso lasso, double[] lambdas, List<Solution> starts) {
-    int most = setup.lambdasInAScan();
-    int stretches = (lambdas.length + most - 1) / most;
     List<Point> points = new ArrayList<>();
-    boolean full = false;
-    for (int stretch = 1; stretch <= stretches && !full; stretch++) {
+    int most = setup.lambdasInAScan();
+    boolean full;
+    do {
+      int first = points.size();
+      int left = lambdas.length - first;
+      int end = first + left / ((left + most - 1) / most);
       Solution before =
-          points.isEmpty()
+          first == 0
               ? starts.get(Math.min(starts.size(), lambdas.length) - 1)
-              : points.get(points.size() - 1).solution();
-      int end = lambdas.length * stretch / stretches;
+              : points.get(first - 1).solution();
       List<Candidate> candidates =
-          IntStream.range(points.size(), end)
+          IntStream.range(first, end)
               .mapToObj(
                   k -> new Candidate(lasso, lambdas[k], k < starts.size() ? starts.get(k) : before))
               .toList();
@@ -69,7 +75,8 @@ final class PathSolver {
       full = !rounds.run(Integer.MAX_VALUE);
       latest = rounds.seen();
       rounds.candidates().forEach(candidate -> points.add(candidate.toPoint()));
-    }
+      most = points.size() < end ? points.size() - first : most;
+    } while (points.size() < lambdas.length && !full && !lasso.outOfTime().getAsBoolean());
     overflowed |= full;
     return points;
   }
@@ -95,7 +102,7 @@ final class PathSolver {
                     new Candidate(
                         lasso, candidates.get(k).lambda, drafts.get(k * count / size).solution()))
             .toList(),
-        draft.seen());
+        sample.with(draft.seen()));
   }
 
   private Rounds rounds(Lasso lasso, List<Candidate> candidates, Shortlist shortlist) {

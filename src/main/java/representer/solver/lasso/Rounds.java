@@ -16,9 +16,10 @@ final class Rounds {
   private final Setup setup;
   private final Scanner scanner;
   private final Lasso lasso;
-  private final List<Candidate> candidates;
+
   private final Consumer<String> report;
   private final WorkingSet set;
+  private List<Candidate> candidates;
   private Shortlist shortlist;
   private Shortlist seen = Shortlist.NONE;
 
@@ -40,13 +41,19 @@ final class Rounds {
     this.candidates = candidates;
     this.shortlist = shortlist;
     this.report = report;
-    set =
-        new WorkingSet(
-            lasso, Indices.union(candidates.stream().map(each -> each.solution().atoms())));
-    open = candidates;
+    while (this.candidates.size() > 1 && used(this.candidates).length > setup.mostAtoms() * 3 / 4) {
+      this.candidates = this.candidates.subList(0, this.candidates.size() / 2);
+    }
+    set = new WorkingSet(lasso, used(this.candidates));
+    open = this.candidates;
     pending = shortlist.isEmpty() ? List.of() : open;
   }
 
+  private static long[] used(List<Candidate> candidates) {
+    return Indices.union(candidates.stream().map(each -> each.solution().atoms()));
+  }
+
+  /** Returns the first of those given, leaving out any that had to wait for room. */
   List<Candidate> candidates() {
     return candidates;
   }
@@ -56,7 +63,7 @@ final class Rounds {
     return seen;
   }
 
-  /** Returns false if the working set filled up. */
+  /** Returns false if one lambda alone filled the working set. */
   boolean run(int mostWholeScans) {
     for (int round = 0, scans = 0; !open.isEmpty(); round++) {
       boolean whole = pending.isEmpty();
@@ -116,7 +123,16 @@ final class Rounds {
     return violators.stream().filter(own -> own.length > 0).toList();
   }
 
-  /** Returns false if there are violators, and no room for them. */
+  /** Leaves the lower half of the open lambdas to a later stretch, unless there is only one. */
+  private boolean deferLower() {
+    boolean several = open.size() > 1;
+    open = open.subList(0, (open.size() + 1) / 2);
+    candidates = candidates.subList(0, candidates.indexOf(open.get(open.size() - 1)) + 1);
+    pending = pending.stream().filter(open::contains).toList();
+    return several;
+  }
+
+  /** Returns false if there are violators, and no way to make room for them. */
   private boolean admit(List<long[]> violators) {
     if (violators.isEmpty()) {
       return true;
@@ -125,7 +141,7 @@ final class Rounds {
     set.prune(open, set.atoms().size() + wanted > setup.mostAtoms());
     int room = setup.mostAtoms() - set.atoms().size();
     if (room < setup.mostAtoms() / 32) {
-      return false;
+      return deferLower();
     }
     set.add(Admission.choose(violators, Math.min(wanted, room), setup.onSample(lasso)));
     return true;

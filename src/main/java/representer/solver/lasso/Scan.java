@@ -1,5 +1,6 @@
 package representer.solver.lasso;
 
+
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.stream.LongStream;
@@ -39,7 +40,7 @@ record Scan(
   /**
    * Returns the next atoms from a place on, before an end, all from one part of the dictionary.
    *
-   * @param most how many, if that part is dense; and if it is local
+   * @param mostLocal how many, in place of mostDense, if that part is local
    */
   long[] batch(long from, long end, int mostDense, int mostLocal) {
     Union dictionary = training.dictionary();

@@ -49,6 +49,7 @@ final class Setup {
   private static final int GRAMS = 4;
 
   private static final int LEAST_LAMBDAS = 8;
+  private static final int LEAST_ATOMS = 64;
 
   private final Problem problem;
   private final boolean few;
@@ -215,9 +216,14 @@ final class Setup {
 
   /** Returns the capacity of a working set. */
   int mostAtoms() {
-    return (int)
-        Math.min(
-            Limits.WORKING_ATOMS, Math.sqrt((double) Plan.driverBudget() / GRAMS / Double.BYTES));
+    long onDriver = (long) Math.sqrt((double) Plan.driverBudget() / GRAMS / Double.BYTES);
+    long inTask = rows.taskMemory() / taskBytesAnAtom();
+    return (int) Math.max(LEAST_ATOMS, Math.min(Limits.WORKING_ATOMS, Math.min(onDriver, inTask)));
+  }
+
+  /** A Gram pass holds an atom's parameters in three designs, twice each, and a row of a tile. */
+  long taskBytesAnAtom() {
+    return Double.BYTES * (6L * atomCells() + 512);
   }
 
   /** A local dictionary's scan is cheap but for its result, which should come in few batches. */

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import representer.data.Block;
 import representer.data.Moments;
 import representer.data.Pass;
@@ -79,16 +80,27 @@ final class Validator {
               .toList();
       reached = Arrays.copyOf(reached, path.size());
       latest[fold] = path.get(path.size() - 1);
-      for (Scores[] group :
-          lasso.rows().run(new HeldOut(lasso.training(), Stack.of(path), groups / folds.size()))) {
-        byGroup.add(List.of(group));
-      }
+      byGroup.addAll(score(lasso, path, groups / folds.size()));
     }
     solutions.addAll(path);
     for (int k = 0; k < reached.length; k++) {
       int step = k;
       results.add(pool(byGroup.stream().map(group -> group.get(step)).toList()));
     }
+  }
+
+  /** Returns each group's scores along a path, from a pass for each stretch. */
+  private static List<List<Scores>> score(Lasso lasso, List<Solution> path, int groups) {
+    List<List<Scores>> scores =
+        Stream.<List<Scores>>generate(ArrayList::new).limit(groups).toList();
+    int most = Math.max(1, PathSolver.MOST_COLUMNS / lasso.outputs());
+    for (int from = 0; from < path.size(); from += most) {
+      Stack stack = Stack.of(path.subList(from, Math.min(path.size(), from + most)));
+      Scores[][] stretch = lasso.rows().run(new HeldOut(lasso.training(), stack, groups));
+      IntStream.range(0, groups)
+          .forEach(group -> scores.get(group).addAll(List.of(stretch[group])));
+    }
+    return scores;
   }
 
   private static Result pool(List<Scores> groups) {

@@ -1,6 +1,5 @@
 package representer.solver.spline;
 
-
 /** Minimises Huber or logistic loss by a series of least-squares fits, with a line search. */
 record Newton<F>(Space<F> space, double lambda, int heldOut, Goal goal) {
   private static final int MOST_STEPS = 200;

@@ -16,6 +16,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import representer.BadInputException;
 import representer.data.Folds;
+import representer.data.ShippedRows;
+import representer.data.SparseToys;
+import representer.data.Table;
 import representer.data.Toy;
 import representer.model.internal.Fitted;
 import representer.model.internal.Summary;
@@ -130,6 +133,8 @@ class LassoPathTest {
     assertThatThrownBy(() -> Lassos.fit(CURVED, "max-loss=0.01"))
         .isInstanceOf(BadInputException.class)
         .hasMessageContaining("raise --max-loss");
+    assertThatThrownBy(() -> Lassos.fit(CURVED.mapX(row -> new double[] {1}), "max-loss=0.01"))
+        .hasMessageContaining("raise --max-loss");
     Summary slack = Lassos.fit(CURVED, "max-loss=100").summary();
     assertThat(slack.atoms()).isZero();
     assertThat(slack.converged()).isTrue();
@@ -212,6 +217,52 @@ class LassoPathTest {
             .summary();
     assertThat(summary.converged()).isTrue();
     assertThat(summary.validation().auc()).isGreaterThan(0.95);
+  }
+
+  @Test
+  void aFullWorkingSetDefersLambdasAndThenEndsThePath() {
+    // With so little task memory, the working set has its least capacity.
+    Table table =
+        SparseToys.table(
+            SparseToys.of(200, 300, 0, 1), 100, blocks -> new ShippedRows(blocks, 2, 1));
+    Fitted fitted = Fits.fit(new LassoMethod(), table, "path-length=40 min-ratio=1e-3 select=last");
+    double[] gaps = Lassos.path(fitted, "gap");
+    assertThat(Arrays.stream(gaps, 0, gaps.length - 1).max().orElseThrow())
+        .isLessThanOrEqualTo(1e-4);
+    assertThat(Lassos.path(fitted, "atoms")[gaps.length - 2]).isBetween(45.0, 64.0);
+    assertThat(fitted.summary().converged()).isFalse();
+    assertThat(fitted.summary().warnings())
+        .anyMatch(warning -> warning.contains("more than 64 atoms"));
+  }
+
+  @Test
+  void aLabelThatNoAtomSeesGivesTheIntercept() {
+    Toy parabola =
+        Lassos.table(
+            IntStream.rangeClosed(-50, 50)
+                .mapToObj(i -> new double[] {i / 50.0, i * i / 2500.0})
+                .toArray(double[][]::new),
+            1,
+            1);
+    Summary summary = Lassos.fit(parabola, "").summary();
+    assertThat(summary.atoms()).isZero();
+    assertThat(summary.converged()).isTrue();
+  }
+
+  @Test
+  void outliersDoNotEndThePathEarly() {
+    Toy clean = Toy.regression(400, 1, 3);
+    Toy spoilt =
+        clean.withY(
+            i ->
+                new double[] {
+                  i % 100 == 0 ? 1e6 : 3 * clean.x()[i][0] + 0.1 * Math.sin(5 * clean.x()[i][0])
+                });
+    Fitted fitted =
+        Lassos.fit(
+            spoilt, "dictionary=hinge size=40 loss=huber huber-corner=0.05 tol=1e-11 folds=2");
+    assertThat(fitted.outputs(new double[] {0.3})[0])
+        .isCloseTo(0.9 + 0.1 * Math.sin(1.5), within(0.02));
   }
 
   @Test
