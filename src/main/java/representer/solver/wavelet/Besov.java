@@ -18,8 +18,8 @@ record Besov(Transform transform, double smoothness) {
   void forEachDetail(Visitor visitor) {
     for (int level = transform.coarseLevel(); level < transform.levels(); level++) {
       double weight = weight(level);
-      int count = transform.count(level);
-      for (int index = count; index < 2 * count; index++) {
+      int end = transform.count(level + 1);
+      for (int index = transform.count(level); index < end; index++) {
         visitor.visit(level, index, weight);
       }
     }

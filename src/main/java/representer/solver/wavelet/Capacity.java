@@ -1,5 +1,6 @@
 package representer.solver.wavelet;
 
+import org.jspecify.annotations.Nullable;
 import representer.data.Rows;
 import representer.solver.Plan;
 import representer.solver.Problem;
@@ -8,8 +9,9 @@ import representer.solver.Problem;
  * How many points a fit may hold; more distinct values than that are binned.
  *
  * @param driverBytes the driver's peak at that many, and {@code taskBytes} a task's
+ * @param shortOf the flag for the memory that lowered the limit, if any did
  */
-record Capacity(int points, long driverBytes, long taskBytes) {
+record Capacity(int points, long driverBytes, long taskBytes, @Nullable String shortOf) {
   static final int MOST_LEVELS = 22;
 
   private static final int FEWEST_POINTS = 256;
@@ -24,16 +26,18 @@ record Capacity(int points, long driverBytes, long taskBytes) {
   static Capacity of(Problem problem) {
     Rows rows = problem.rows();
     int points = Integer.highestOneBit((1 << MOST_LEVELS) / problem.loss().outputs());
+    String shortOf = null;
     for (; ; points /= 2) {
-      Capacity capacity = at(problem, points);
+      Capacity capacity = at(problem, points, shortOf);
       boolean tasksFit = rows.localTasks() > 0 || capacity.taskBytes() <= rows.taskMemory();
       if ((tasksFit && capacity.driverBytes() <= Plan.driverBudget()) || points <= FEWEST_POINTS) {
         return capacity;
       }
+      shortOf = tasksFit ? "--driver-memory" : "--executor-memory";
     }
   }
 
-  private static Capacity at(Problem problem, int points) {
+  private static Capacity at(Problem problem, int points, @Nullable String shortOf) {
     long rows = problem.census().rows();
     long outputs = problem.loss().outputs();
     long point = Double.BYTES * (outputs + 3);
@@ -42,6 +46,7 @@ record Capacity(int points, long driverBytes, long taskBytes) {
     return new Capacity(
         points,
         Math.max(MERGE_COPIES * merging * point, solving),
-        MERGE_COPIES * Math.min(rows, 2L * points) * point);
+        MERGE_COPIES * Math.min(rows, 2L * points) * point,
+        shortOf);
   }
 }

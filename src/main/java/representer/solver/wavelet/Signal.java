@@ -9,10 +9,12 @@ import representer.linalg.Vectors;
  *
  * @param y one row a label, less its mean
  * @param weights scaled to mean 1
+ * @param gain sqrt(W / m), by which a row of weight 1 is noisier than a point of mean weight
  * @param scatter the loss within the points, which no fit can lower, under those weights
  * @param rounding the size of coefficient that the labels' rounding alone can make
  */
-record Signal(double[][] y, double[] means, double[] weights, double scatter, double rounding) {
+record Signal(
+    double[][] y, double[] means, double[] weights, double gain, double scatter, double rounding) {
   private static final int ROUNDING_ULPS = 16;
 
   static Signal of(Series series) {
@@ -34,7 +36,8 @@ record Signal(double[][] y, double[] means, double[] weights, double scatter, do
       }
     }
     double scatter = scale * Arrays.stream(series.scatter()).sum() / 2;
-    return new Signal(y, means, weights, scatter, ROUNDING_ULPS * Math.ulp(largest));
+    return new Signal(
+        y, means, weights, 1 / Math.sqrt(scale), scatter, ROUNDING_ULPS * Math.ulp(largest));
   }
 
   int size() {
@@ -75,7 +78,7 @@ record Signal(double[][] y, double[] means, double[] weights, double scatter, do
   /** Returns the signal that starts at the given point, and wraps around. */
   Signal startingAt(int first) {
     double[][] turned = Arrays.stream(y).map(row -> rotate(row, first)).toArray(double[][]::new);
-    return new Signal(turned, means, rotate(weights, first), scatter, rounding);
+    return new Signal(turned, means, rotate(weights, first), gain, scatter, rounding);
   }
 
   static double[] rotate(double[] values, int first) {

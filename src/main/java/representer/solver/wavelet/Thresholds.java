@@ -14,6 +14,9 @@ import representer.space.HuberLoss;
 record Thresholds(Signal signal, Besov penalty, double[] noise) {
   private static final String GIVEN = "given";
 
+  /** A threshold of this share of the noise only removes details that were 0 up to rounding. */
+  private static final double NEGLIGIBLE = 1e-6;
+
   /** Estimates the noise by the median size of the finest details. */
   static Thresholds of(Signal signal, Besov penalty) {
     Transform transform = penalty.transform();
@@ -42,17 +45,34 @@ record Thresholds(Signal signal, Besov penalty, double[] noise) {
     return text.equals(WaveletOptions.SURE) || text.equals(WaveletOptions.UNIVERSAL) ? text : GIVEN;
   }
 
+  /** Returns T = lambda sqrt(W), which is in the units of the transform of the rows. */
   double choose(Settings settings) {
     return switch (rule(settings)) {
-      case WaveletOptions.UNIVERSAL -> universal();
-      case WaveletOptions.SURE -> sure();
+      case WaveletOptions.UNIVERSAL -> signal.gain() * universal();
+      case WaveletOptions.SURE -> signal.gain() * sure();
       default ->
           settings
               .find(FitOptions.LAMBDA)
-              // Held finite, so that its product with a norm of 0 is 0.
-              .map(lambda -> Math.min(Double.MAX_VALUE, lambda * Math.sqrt(signal.size())))
+              .map(lambda -> finite(lambda * Math.sqrt(signal.size()) * signal.gain()))
               .orElseGet(() -> Double.parseDouble(settings.get(WaveletOptions.THRESHOLD)));
     };
+  }
+
+  /** Returns what T is to the transform of the pooled points: lambda sqrt(m). */
+  double onPoints(double threshold) {
+    return finite(threshold / signal.gain());
+  }
+
+  /** A finite threshold times a norm of 0 is 0. */
+  private static double finite(double threshold) {
+    return Math.min(Double.MAX_VALUE, threshold);
+  }
+
+  /** Says whether a rule chose a T that leaves the labels as they are. */
+  boolean foundNoNoise(Settings settings, double threshold) {
+    double finest = onPoints(threshold) * penalty.weight(penalty.transform().levels() - 1);
+    return !rule(settings).equals(GIVEN)
+        && finest <= NEGLIGIBLE * Math.sqrt(Vectors.dot(noise, noise));
   }
 
   /**

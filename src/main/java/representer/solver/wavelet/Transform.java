@@ -1,13 +1,19 @@
 package representer.solver.wavelet;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import representer.linalg.Parallel;
 import representer.space.Wavelet;
 
 /**
- * The periodic wavelet transform, orthonormal at any length. Each step halves the smooth part; if
- * its length is odd, its last entry is set aside as a coarse coefficient. The details of level j
- * lie from count(j) to 2 count(j), which for a power of two is the order of PyWavelets' wavedec.
+ * The periodic wavelet transform, orthonormal at any length. Each step halves the smooth part. The
+ * details of level j lie from count(j) to count(j + 1), which for a power of two is the order of
+ * PyWavelets' wavedec.
+ *
+ * <p>An odd length leaves a spare entry, which a rotation with the nearest smooth coefficient makes
+ * into one more detail. A constant's smooth part is then uneven there, so at coarser levels the few
+ * details that would see it are rotated in the same way.
  */
 final class Transform {
   /** Pairs of samples to a thread. */
@@ -21,12 +27,66 @@ final class Transform {
   /** Tap t of coefficient k meets sample 2k + t - lag. */
   private final int lag;
 
+  /** The centre of mass of the low-pass taps. */
+  private final double lowMiddle;
+
+  /** Each level's rotations, in the order that the forward transform makes them. */
+  private final Turn[][] turns;
+
+  /** A rotation of a smooth coefficient and a detail. */
+  private record Turn(int place, int index, double cos, double sin) {
+    /** A direction of -1 undoes it. */
+    void apply(double[] smooth, double[] coefficients, int direction) {
+      double sum = smooth[place];
+      smooth[place] = cos * sum + direction * sin * coefficients[index];
+      coefficients[index] = cos * coefficients[index] - direction * sin * sum;
+    }
+  }
+
   Transform(Wavelet wavelet, int size, int coarseLevel) {
     this.low = wavelet.low();
     this.high = wavelet.high();
     this.size = size;
     this.coarseLevel = coarseLevel;
     this.lag = low.length / 2 - 1;
+    double moment = 0;
+    for (int t = 0; t < low.length; t++) {
+      moment += t * low[t] / Math.sqrt(2);
+    }
+    this.lowMiddle = moment;
+    this.turns = new Turn[levels(size)][0];
+    if (Integer.bitCount(size) > 1) {
+      findTurns();
+    }
+  }
+
+  /**
+   * Transforms a constant, and turns each of its details to 0. Its smooth part is held as an even
+   * height plus an excess, which is exactly 0 away from the ends.
+   */
+  private void findTurns() {
+    double[] details = new double[size];
+    double[] excess = new double[size];
+    double height = 1;
+    for (int level = levels() - 1; level >= coarseLevel; level--) {
+      int half = count(level);
+      int end = excess.length;
+      details[end - 1] = height + excess[end - 1];
+      excess = analyse(excess, high, details);
+      height *= Math.sqrt(2);
+      int besideSpare = Math.floorMod(Math.round((lag - lowMiddle - 1.5) / 2), half);
+      List<Turn> found = new ArrayList<>();
+      for (int index = half; index < end; index++) {
+        if (details[index] != 0) {
+          int place = index < 2 * half ? index - half : besideSpare;
+          double sum = height + excess[place];
+          double length = Math.hypot(sum, details[index]);
+          found.add(new Turn(place, index, sum / length, details[index] / length));
+          excess[place] = length - height;
+        }
+      }
+      turns[level] = found.toArray(Turn[]::new);
+    }
   }
 
   /** Returns floor(log2 size), which is one more than the finest level. */
@@ -42,7 +102,7 @@ final class Transform {
     return coarseLevel;
   }
 
-  /** Returns the number of details of a level: at least 2^level, and under twice that. */
+  /** Returns the length of a level's smooth part: at least 2^level, and under twice that. */
   int count(int level) {
     return size >> (levels() - level);
   }
@@ -57,6 +117,9 @@ final class Transform {
     for (int level = levels() - 1; level >= coarseLevel; level--) {
       coefficients[smooth.length - 1] = smooth[smooth.length - 1];
       smooth = analyse(smooth, high, coefficients);
+      for (Turn turn : turns[level]) {
+        turn.apply(smooth, coefficients, 1);
+      }
     }
     System.arraycopy(smooth, 0, coefficients, 0, smooth.length);
     return coefficients;
@@ -68,16 +131,20 @@ final class Transform {
 
   double[] inverse(double[] coefficients) {
     double[] smooth = Arrays.copyOf(coefficients, count(coarseLevel));
+    double[] details = coefficients.clone();
     for (int level = coarseLevel; level < levels(); level++) {
+      for (int i = turns[level].length - 1; i >= 0; i--) {
+        turns[level][i].apply(smooth, details, -1);
+      }
       double[] finer = new double[count(level + 1)];
-      finer[finer.length - 1] = coefficients[finer.length - 1];
-      synthesise(smooth, coefficients, finer);
+      finer[finer.length - 1] = details[finer.length - 1];
+      synthesise(smooth, details, finer);
       smooth = finer;
     }
     return smooth;
   }
 
-  /** Returns the details of the finest level. */
+  /** Returns the details of the finest level, apart from a spare one. */
   double[] finest(double[] signal) {
     return finest(signal, high);
   }
@@ -96,16 +163,15 @@ final class Transform {
   /** Returns the sample nearest the middle of the k-th wavelet of a level. */
   int middle(int level, int k) {
     boolean finest = level == levels() - 1;
-    double lowMiddle = 0;
     double tapsMiddle = 0;
     for (int t = 0; t < low.length; t++) {
-      lowMiddle += t * low[t] / Math.sqrt(2);
       tapsMiddle += t * high[t] * high[t];
     }
     // A finest wavelet is the filter itself. Others are near psi, which is centred on its support.
     double highMiddle = finest ? tapsMiddle : low.length - 1 - lowMiddle;
-    double place = k;
-    for (int j = level; j < levels(); j++) {
+    boolean spare = k == count(level);
+    double place = spare ? 2.0 * k : k;
+    for (int j = spare ? level + 1 : level; j < levels(); j++) {
       double period = 2.0 * count(j);
       place = 2 * place + (j == level ? highMiddle : lowMiddle) - lag;
       place -= period * Math.floor((place + 0.5) / period);

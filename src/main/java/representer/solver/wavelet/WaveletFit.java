@@ -28,7 +28,7 @@ final class WaveletFit {
   static final String POOLING = "pooling the rows in order";
   static final String SHRINKING = "shrinking the coefficients";
 
-  /** The gap kind of an average of fits, which minimises no one objective. */
+  /** The gap kind of a fit that does not minimise J on the rows: a binned one, or an average. */
   private static final String NO_GAP = "none";
 
   private static final int USUAL_COARSE_LEVEL = 5;
@@ -38,14 +38,16 @@ final class WaveletFit {
   private final Problem problem;
   private final Settings settings;
   private final Schedule schedule;
+  private final Capacity capacity;
   private final Series series;
   private final Signal signal;
   private final Besov penalty;
 
-  private WaveletFit(Problem problem, Schedule schedule, Series series) {
+  private WaveletFit(Problem problem, Schedule schedule, Capacity capacity, Series series) {
     this.problem = problem;
     this.settings = problem.settings();
     this.schedule = schedule;
+    this.capacity = capacity;
     this.series = series;
     this.signal = Signal.of(series);
     Wavelet wavelet = Wavelet.named(settings.get(Wavelet.OPTION));
@@ -56,7 +58,8 @@ final class WaveletFit {
   }
 
   static Outcome run(Problem problem, DoubleSupplier clock, Progress progress) {
-    int most = Capacity.of(problem).points();
+    Capacity capacity = Capacity.of(problem);
+    int most = capacity.points();
     long rows = problem.census().rows();
     double shrinking =
         SECONDS_A_ROW * Math.min(rows, most) * problem.settings().get(WaveletOptions.SHIFTS);
@@ -71,7 +74,7 @@ final class WaveletFit {
     schedule.begin(POOLING);
     Series series = Series.of(problem.rows(), problem.loss(), most);
     schedule.begin(SHRINKING);
-    return new WaveletFit(problem, schedule, series).fit();
+    return new WaveletFit(problem, schedule, capacity, series).fit();
   }
 
   private static int coarseLevel(Settings settings, int points) {
@@ -92,7 +95,7 @@ final class WaveletFit {
     Shrinkage shrinkage =
         new Shrinkage(
             penalty,
-            threshold,
+            thresholds.onPoints(threshold),
             problem.tolerance(),
             settings.get(FitOptions.MAX_ITER),
             this::mustStop);
@@ -104,16 +107,16 @@ final class WaveletFit {
     return new Outcome(
         new WaveletCurve(
             settings.get(Wavelet.OPTION), series.x(), signal.restore(solution.f()), kept.leading()),
-        settings.find(FitOptions.LAMBDA).orElse(threshold / root),
+        settings.find(FitOptions.LAMBDA).orElse(shrinkage.threshold() / root),
         solution.objective() / signal.size(),
         penalty.norm(solution.coefficients()) / root,
         kept.count(),
         solution.gap(),
-        shifts == 1 ? Outcome.PROVED : NO_GAP,
+        shifts == 1 && !series.isBinned() ? Outcome.PROVED : NO_GAP,
         details(threshold, thresholds.noise(), solution),
         null,
         schedule.wasCutShort(),
-        warnings());
+        warnings(thresholds.foundNoNoise(settings, threshold)));
   }
 
   private boolean mustStop() {
@@ -182,8 +185,7 @@ final class WaveletFit {
   }
 
   private Map<String, Object> details(double threshold, double[] noise, Solution solution) {
-    // A point's mean weight is W / m, and a row of weight 1 is noisier by its root.
-    double[] ofRow = Vectors.times(Math.sqrt(series.totalWeight() / signal.size()), noise);
+    double[] ofRow = Vectors.times(signal.gain(), noise);
     Map<String, Object> details = new LinkedHashMap<>();
     details.put("wavelet", settings.get(Wavelet.OPTION));
     details.put("points", (long) signal.size());
@@ -206,12 +208,21 @@ final class WaveletFit {
     return series.binWidth() * problem.scaling().spreads()[0];
   }
 
-  private List<String> warnings() {
+  private List<String> warnings(boolean foundNoNoise) {
     List<String> warnings = new ArrayList<>();
     if (series.isBinned()) {
+      String cause =
+          capacity.shortOf() == null
+              ? ""
+              : ", because memory holds only %s points (raise %s)"
+                  .formatted(capacity.points(), capacity.shortOf());
       warnings.add(
-          "the feature was pooled into %s bins of width %s; the objective and gap treat each bin as one value"
-              .formatted(series.size(), Units.text(binWidth())));
+          "the feature was pooled into %s bins of width %s%s; the objective treats each bin as one value, and no gap is proved"
+              .formatted(series.size(), Units.text(binWidth()), cause));
+    }
+    if (foundNoNoise) {
+      warnings.add(
+          "the automatic threshold is about 0, so nothing was denoised; if the label is noisy, as one with few values can be, give --threshold a number");
     }
     return warnings;
   }

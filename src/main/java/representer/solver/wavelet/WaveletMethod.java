@@ -10,6 +10,7 @@ import representer.options.Option;
 import representer.options.Settings;
 import representer.solver.FitOptions;
 import representer.solver.Method;
+import representer.solver.OneFeature;
 import representer.solver.Outcome;
 import representer.solver.Plan;
 import representer.solver.Problem;
@@ -66,11 +67,7 @@ public final class WaveletMethod implements Method {
       throw new BadInputException(NO_VALIDATION + "the fold or validation column");
     }
     Problem problem = Problem.of(table, settings, true);
-    if (problem.width() > 1) {
-      throw new BadInputException(
-          "wavelet shrinkage takes one feature, and %s vary: choose one, or use the lasso's wavelet dictionary"
-              .formatted(problem.width()));
-    }
+    OneFeature.require(problem, "wavelet shrinkage", "the lasso's wavelet dictionary");
     return problem;
   }
 

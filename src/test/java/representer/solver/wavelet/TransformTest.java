@@ -45,6 +45,18 @@ class TransformTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"haar", "db6", "sym8"})
+  void aSpareEntryBecomesADetailAtTheEnd(String name) {
+    Transform transform = new Transform(Wavelet.named(name), 1001, 3);
+    double[] unit = new double[1001];
+    unit[1000] = 1;
+    double[] wavelet = transform.inverse(unit);
+    assertThat(transform.middle(8, transform.count(8))).isEqualTo(1000);
+    assertThat(wavelet[1000]).isCloseTo(Math.sqrt(2.0 / 3), within(1e-12));
+    assertThat(Arrays.copyOfRange(wavelet, 20, 980)).containsOnly(new double[] {0}, within(1e-15));
+  }
+
   /** The divergence in Stein's estimate is taken by finite differences. */
   @ParameterizedTest
   @ValueSource(ints = {1, 3})

@@ -60,6 +60,45 @@ class WaveletInputsTest {
     assertThat(Fits.predict(fitted, even(blocks).x())).containsExactly(blocks, within(1e-12));
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"sure", "universal"})
+  void aThresholdOfZeroOnADiscreteLabelIsReported(String rule) {
+    SplittableRandom random = new SplittableRandom(1);
+    Toy draws = even(random.doubles(1024).map(u -> u < 0.3 ? 1 : 0).toArray());
+    assertThat(fit(draws, "wavelet=haar threshold=" + rule).summary().warnings())
+        .anyMatch(warning -> warning.contains("give --threshold"));
+    assertThat(fit(draws, "wavelet=haar threshold=0").summary().warnings())
+        .noneMatch(warning -> warning.contains("--threshold"));
+    assertThat(fit(even(y), "wavelet=haar threshold=" + rule).summary().warnings())
+        .noneMatch(warning -> warning.contains("--threshold"));
+  }
+
+  /** The ends lie far from the mean, so shrinking the last point towards that would not pass. */
+  @ParameterizedTest
+  @CsvSource({"haar, 1001", "db4, 1023", "sym8, 1025", "sym8, 1002"})
+  void theLastPointIsDenoisedAtAnyLength(String wavelet, int size) {
+    double[] truth =
+        IntStream.range(0, size).mapToDouble(i -> 10 * Math.cos(2 * Math.PI * i / size)).toArray();
+    double[] last =
+        IntStream.range(0, 20)
+            .mapToObj(seed -> even(noisy(truth, seed)))
+            .mapToDouble(
+                toy -> denoise(toy, "threshold=universal wavelet=" + wavelet)[size - 1] - 10)
+            .toArray();
+    assertThat(Fits.rms(last, new double[last.length])).isLessThan(0.35);
+  }
+
+  /** Haar's finest details of a table whose rows come in tied pairs are pooled away. */
+  @Test
+  void aThresholdIsInTheUnitsOfTheRowsHoweverTheyArePooled() {
+    Toy rows = even(IntStream.range(0, 256).mapToDouble(i -> y[i / 2]).toArray());
+    Toy pairs = rows.mapX(x -> new double[] {Math.floor(x[0] / 2)});
+    String options = "wavelet=haar coarse-level=3 threshold=2";
+    assertThat(denoise(pairs, options)).containsExactly(denoise(rows, options), within(1e-12));
+    assertThat(fit(pairs, options).summary().lambda()).isCloseTo(2.0 / 16, within(1e-15));
+    assertThat(detail(fit(pairs, "lambda=0.125"), "threshold")).isCloseTo(2, within(1e-14));
+  }
+
   @Test
   void unsortedUnevenAndDistantXCountByTheirOrder() {
     Toy moved =
@@ -164,7 +203,9 @@ class WaveletInputsTest {
     assertThat(points).isBetween(2048.0, 4096.0);
     assertThat(detail(fitted, "binWidth")).isCloseTo(20_000 / points, withinPercentage(1));
     assertThat(detail(fitted, "noise")).isCloseTo(1, withinPercentage(8));
-    assertThat(fitted.summary().warnings()).anyMatch(warning -> warning.contains("bins of width"));
+    assertThat(fitted.summary().warnings())
+        .anyMatch(warning -> warning.matches(".*bins of width.*--executor-memory.*"));
+    assertThat(fitted.summary().gapKind()).isEqualTo("none");
     assertThat(fitted.summary().converged()).isTrue();
     assertThat(Fits.rms(Fits.predict(fitted, toy.x()), truth))
         .isLessThan(1.2 * Fits.rms(denoise(toy, ""), truth));
@@ -203,7 +244,7 @@ class WaveletInputsTest {
 
   @Test
   void tablesWithoutAMeaningAreRefused() {
-    assertRefused(Toy.regression(50, 2, 1), "", "one feature, and 2 vary");
+    assertRefused(Toy.regression(50, 2, 1), "", "2 vary ('x0', 'x1'): choose one with --features");
     assertRefused(Toy.classification(50, 1, 2, 1), "", "give --loss squared");
     assertRefused(even(y).withFolds(i -> i % 2), "", "validation column");
   }

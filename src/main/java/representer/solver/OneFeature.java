@@ -1,0 +1,30 @@
+package representer.solver;
+
+import java.util.Arrays;
+import java.util.stream.Collectors;
+import representer.BadInputException;
+
+/** The refusal of several features, where only one can be fitted. */
+public final class OneFeature {
+  private static final int MOST_NAMED = 5;
+
+  private OneFeature() {}
+
+  /**
+   * @param subject what takes one feature
+   * @param alternative what to use for several
+   */
+  public static void require(Problem problem, String subject, String alternative) {
+    int width = problem.width();
+    if (width > 1) {
+      String names =
+          Arrays.stream(problem.scaling().columns())
+              .limit(MOST_NAMED)
+              .mapToObj(column -> "'" + problem.table().columns().features().get(column) + "'")
+              .collect(Collectors.joining(", ", "", width > MOST_NAMED ? ", ..." : ""));
+      throw new BadInputException(
+          "%s takes one feature, and %s vary (%s): choose one with --features, or use %s"
+              .formatted(subject, width, names, alternative));
+    }
+  }
+}
