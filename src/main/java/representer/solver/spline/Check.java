@@ -9,6 +9,7 @@ import representer.solver.tuning.Scores;
  * @param fullGap that over all functions; 1 if nothing is known
  * @param balanced whether the gradient is orthogonal to the unpenalised terms, up to rounding. It
  *     is a dual point, and the gaps are proved, only then.
+ * @param dispersion see {@link Tally#dispersion}
  */
 record Check(
     double objective,
@@ -16,13 +17,14 @@ record Check(
     double spanGap,
     double fullGap,
     boolean balanced,
+    double dispersion,
     Scores heldOut) {
 
   static Check of(
       Tally tally, double lambda, double norm, Penalty.Excess excess, boolean balanced) {
     double objective = tally.meanLoss() + lambda * norm;
     if (objective <= tally.rounding() * tally.rounding()) {
-      return new Check(objective, norm, 0, 0, true, tally.heldOut());
+      return new Check(objective, norm, 0, 0, true, tally.dispersion(), tally.heldOut());
     }
     return new Check(
         objective,
@@ -30,6 +32,7 @@ record Check(
         share(excess.inSpan(), objective),
         share(excess.overall(), objective),
         balanced,
+        tally.dispersion(),
         tally.heldOut());
   }
 

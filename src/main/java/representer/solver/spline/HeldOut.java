@@ -52,12 +52,14 @@ final class HeldOut<F> implements Judge<F> {
   public Trial<F> judge(double lambda, List<F> starts) {
     Scores scores = new Scores(problem.loss());
     List<F> fits = new ArrayList<>();
+    double highest = outside.isEmpty() ? 0 : Double.POSITIVE_INFINITY;
     for (int fold = 0; fold < starts.size(); fold++) {
       if (outside.isEmpty()) {
         Newton.Point<F> point =
             new Newton<>(space, lambda, fold, goal).minimise(starts.get(fold), floor);
         scores.merge(point.check().heldOut());
         fits.add(point.f());
+        highest = Math.max(highest, point.check().objective());
       } else {
         F f = outside.get(fold).minimise(lambda, starts.get(fold), goal);
         Space.Quadratic<F> held = inside.get(fold);
@@ -65,7 +67,7 @@ final class HeldOut<F> implements Judge<F> {
         fits.add(f);
       }
     }
-    return new Trial<>(lambda, fits, scores);
+    return new Trial<>(lambda, fits, scores, highest <= floor);
   }
 
   @Override

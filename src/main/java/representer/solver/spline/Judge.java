@@ -1,6 +1,7 @@
 package representer.solver.spline;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import representer.model.internal.Summary;
 import representer.solver.tuning.Scores;
 
@@ -10,8 +11,9 @@ interface Judge<F> {
    * The fits at one lambda.
    *
    * @param fits one for each fold, or the one fit to all rows
+   * @param floored whether each has so low an objective that a smaller lambda has nothing to gain
    */
-  record Trial<F>(double lambda, List<F> fits, Scores scores) {}
+  record Trial<F>(double lambda, List<F> fits, Scores scores, boolean floored) {}
 
   /** Returns the lambda to start from. */
   double ceiling();
@@ -21,5 +23,5 @@ interface Judge<F> {
 
   Trial<F> judge(double lambda, List<F> starts);
 
-  Summary.Validation report(Trial<F> trial);
+  Summary.@Nullable Validation report(Trial<F> trial);
 }

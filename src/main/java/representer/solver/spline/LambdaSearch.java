@@ -8,8 +8,9 @@ import representer.space.Units;
 
 /**
  * Walks lambda down from the ceiling, each fit starting from the last, until the error has clearly
- * passed its least; then halves the stride about the best. The error can stay level for a long way
- * before fine detail comes into reach, so a level stretch alone does not end the walk.
+ * passed its least or the classes are fitted perfectly; then halves the stride about the best. The
+ * error can stay level for a long way before fine detail comes into reach, so a level stretch alone
+ * does not end the walk.
  */
 record LambdaSearch<F>(Space<F> space, Judge<F> judge, Schedule schedule) {
   /** A smaller lambda must gain this share of the error. */
@@ -33,7 +34,9 @@ record LambdaSearch<F>(Space<F> space, Judge<F> judge, Schedule schedule) {
     Judge.Trial<F> best = attempt(judge.ceiling(), judge.starts());
     Judge.Trial<F> last = best;
     int since = 0;
-    for (int step = 1; step <= ladder.deepest() && !schedule.isOutOfTime(0); step++) {
+    for (int step = 1;
+        step <= ladder.deepest() && !last.floored() && !schedule.isOutOfTime(0);
+        step++) {
       last = attempt(last.lambda() / ladder.stride(), last.fits());
       since = beats(last, best, scale) ? 0 : since + 1;
       best = since == 0 ? last : best;

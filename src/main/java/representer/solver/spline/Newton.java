@@ -2,6 +2,8 @@ package representer.solver.spline;
 
 /** Minimises Huber or logistic loss by a series of least-squares fits, with a line search. */
 record Newton<F>(Space<F> space, double lambda, int heldOut, Goal goal) {
+  static final double NO_FLOOR = -1;
+
   private static final int MOST_STEPS = 200;
 
   /** This many steps without progress mean that rounding has the last word. */

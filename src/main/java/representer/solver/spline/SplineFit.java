@@ -1,5 +1,6 @@
 package representer.solver.spline;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -20,11 +21,16 @@ import representer.space.Loss;
 
 /** One fit: chooses lambda, solves on all rows, and proves the result by a pass over them. */
 final class SplineFit<F> {
-  /** Under logistic loss, an objective this low means that the classes are separated. */
+  /**
+   * Under logistic loss, an objective this low may mean that the polynomial separates the classes.
+   */
   private static final double SEPARATED = 1e-7;
 
   /** Drafts of separated classes stop at this share of the loss of a constant. */
   private static final double DRAFT_SEPARATED = 1e-5;
+
+  /** This many times the ceiling leaves only the unpenalised polynomial. */
+  private static final double RIGID = 1e12;
 
   private final SplinePlan plan;
   private final Problem problem;
@@ -77,9 +83,14 @@ final class SplineFit<F> {
 
   private Judge<F> judge() {
     Goal draft = goal(true, () -> schedule.isOutOfTime(0));
-    return plan.usesGcv()
-        ? new Gcv<>(problem, allRows(), start, Gcv.observations(problem), draft)
-        : new HeldOut<>(problem, space, start, draft, floor(DRAFT_SEPARATED));
+    double floor = floor(DRAFT_SEPARATED);
+    if (plan.holdsOut()) {
+      return new HeldOut<>(problem, space, start, draft, floor);
+    }
+    double observations = Observations.count(problem);
+    return problem.loss().isSquared()
+        ? new Gcv<>(problem, allRows(), start, observations, draft)
+        : new Aic<>(problem, space, start, observations, draft, floor);
   }
 
   private Outcome finish(
@@ -88,12 +99,18 @@ final class SplineFit<F> {
     Goal goal = goal(false, schedule::isPastLimit);
     Map<String, Object> details = plan.details(space.details());
     Newton.Point<F> point;
+    boolean separated = false;
     if (problem.loss().isSquared()) {
       Space.Smooth<F> smooth = allRows().smooth(lambda, draft, goal);
       details.put("degreesOfFreedom", smooth.freedom());
       point = new Newton.Point<>(smooth.f(), space.check(smooth.f(), lambda, Folds.NONE));
     } else {
-      point = new Newton<>(space, lambda, Folds.NONE, goal).minimise(draft, floor(SEPARATED));
+      Newton<F> newton = new Newton<>(space, lambda, Folds.NONE, goal);
+      point = newton.minimise(draft, floor(SEPARATED));
+      if (point.check().objective() <= floor(SEPARATED)) {
+        separated = polynomialSeparates();
+        point = separated ? point : newton.minimise(point.f(), Newton.NO_FLOOR);
+      }
     }
     Check check = point.check();
     boolean full = check.fullGap() <= Math.max(problem.tolerance(), check.spanGap());
@@ -102,9 +119,11 @@ final class SplineFit<F> {
       details.put("fullGap", check.fullGap());
     }
     double gap = full ? check.fullGap() : check.spanGap();
-    // Without a penalty to pay, the scores can grow for ever: min J is 0, and is not attained.
-    boolean separated =
-        check.objective() <= floor(SEPARATED) && lambda * check.norm() < check.objective() / 2;
+    List<String> warnings = new ArrayList<>(plan.warnings());
+    if (separated) {
+      warnings.add(
+          "the unpenalised polynomial separates the classes, so no fit is best and the probabilities are too sure");
+    }
     return new Outcome(
         space.function(point.f(), centring.centres()),
         lambda,
@@ -116,14 +135,19 @@ final class SplineFit<F> {
         details,
         validation,
         schedule.wasCutShort(),
-        separated
-            ? List.of(
-                "the unpenalised polynomial separates the classes, so no fit is best and the probabilities are too sure")
-            : List.of());
+        warnings);
+  }
+
+  /** If so, the scores can grow for ever at no penalty: min J is 0, and is not attained. */
+  private boolean polynomialSeparates() {
+    Newton<F> rigid =
+        new Newton<>(
+            space, RIGID * allRows().ceiling(), Folds.NONE, goal(true, schedule::isPastLimit));
+    return rigid.minimise(start, floor(SEPARATED)).check().objective() <= floor(SEPARATED);
   }
 
   private double floor(double share) {
-    return problem.loss() instanceof LogisticLoss ? share * scale : -1;
+    return problem.loss() instanceof LogisticLoss ? share * scale : Newton.NO_FLOOR;
   }
 
   private Goal goal(boolean draft, BooleanSupplier outOfTime) {

@@ -5,8 +5,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import representer.BadInputException;
-import representer.options.Settings;
+import representer.options.Option;
 import representer.solver.FitOptions;
 import representer.solver.Plan;
 import representer.solver.Problem;
@@ -16,8 +17,9 @@ import representer.solver.Schedule;
  * The size of a fit and what it will cost, known before the work starts.
  *
  * @param size the most edges, for one feature, or the most centres
+ * @param holdsOut whether lambda is judged on the scheme's folds, and not by GCV or AIC
  */
-record SplinePlan(Problem problem, int size) {
+record SplinePlan(Problem problem, int size, boolean holdsOut) {
   static final String EXACT = "exact";
   static final String BINNED = "binned";
   static final String CENTRES = "centres";
@@ -25,9 +27,6 @@ record SplinePlan(Problem problem, int size) {
   static final String PLACING = "placing knots";
   static final String TUNING = "validating lambda";
   static final String FITTING = "fitting all rows";
-
-  private static final int MOST_FEATURES = 500;
-  private static final int MOST_OUTPUTS = 32;
 
   /** The numbers in a pass's sum, at most, unless the user asks for more bins. */
   private static final int AUTO_NUMBERS = 1 << 22;
@@ -38,54 +37,44 @@ record SplinePlan(Problem problem, int size) {
   /** With this few distinct points, holding some out says little about the rest. */
   private static final int FEW_POINTS = 32;
 
-  /** Powers of x up to the fourteenth must stay inside the range of a double. */
-  private static final double WIDEST = 1e15;
+  /** With fewer observations a point than this, AIC favours a fit that interpolates. */
+  private static final int AIC_REPEATS = 4;
+
+  /** Short memory lowers an automatic size no further than these. */
+  private static final int FEWEST_BINS = 256;
+
+  private static final int FEWEST_CENTRES = 50;
 
   /** A sum is serialised into one array of bytes. */
   private static final long LARGEST_SUM = 1L << 30;
 
   static SplinePlan of(Problem problem) {
-    refuseUnsuited(problem);
-    Settings settings = problem.settings();
-    int size =
-        problem.width() == 1
-            ? settings.find(SplineOptions.BINS).orElseGet(() -> autoBins(problem))
-            : settings.find(SplineOptions.SIZE).orElseGet(() -> autoCentres(problem));
-    SplinePlan plan = new SplinePlan(problem, size);
+    Suitability.check(problem);
+    Optional<Integer> given = givenSize(problem);
+    SplinePlan plan =
+        new SplinePlan(problem, given.orElseGet(() -> autoSize(problem)), needsFolds(problem));
+    int fewest = problem.width() == 1 ? FEWEST_BINS : Math.max(FEWEST_CENTRES, 2 * problem.width());
+    while (given.isEmpty() && !plan.fits() && plan.size / 2 >= fewest) {
+      plan = plan.resized(plan.size / 2);
+    }
     plan.refuseTooLarge();
     return plan;
   }
 
-  private static void refuseUnsuited(Problem problem) {
-    Settings settings = problem.settings();
-    int width = problem.width();
-    boolean adaptive = settings.get(SplineOptions.PENALTY).equals(SplineOptions.TV);
-    if (width > 1 && (adaptive || settings.get(SplineOptions.ORDER) != 2)) {
-      throw new BadInputException(
-          "%s takes one feature, and %s vary: choose one with --features, or use --penalty l2 --order 2"
-              .formatted(
-                  adaptive ? "--penalty tv" : "--order " + settings.get(SplineOptions.ORDER),
-                  width));
-    }
-    if (settings.find(width > 1 ? SplineOptions.BINS : SplineOptions.SIZE).isPresent()) {
-      throw new BadInputException(
-          width > 1
-              ? "--bins is for one feature, and " + width + " vary: use --size"
-              : "--size is for several features, and only one varies: use --bins");
-    }
-    if (width > MOST_FEATURES || problem.loss().outputs() > MOST_OUTPUTS) {
-      throw new BadInputException(
-          "a spline takes at most %s features and %s labels or classes, not %s and %s: use fit kernel"
-              .formatted(MOST_FEATURES, MOST_OUTPUTS, width, problem.loss().outputs()));
-    }
-    for (int column : problem.scaling().columns()) {
-      double spread = problem.census().features().deviation(column);
-      if (!settings.get(FitOptions.STANDARDIZE) && (spread > WIDEST || spread < 1 / WIDEST)) {
-        throw new BadInputException(
-            "the spread of '%s' is outside 1e-15 to 1e15: change its units, or use --standardize true"
-                .formatted(problem.table().columns().features().get(column)));
-      }
-    }
+  private SplinePlan resized(int other) {
+    return new SplinePlan(problem, other, holdsOut);
+  }
+
+  private static Option<Integer> sizeOption(Problem problem) {
+    return problem.width() == 1 ? SplineOptions.BINS : SplineOptions.SIZE;
+  }
+
+  private static Optional<Integer> givenSize(Problem problem) {
+    return problem.settings().find(sizeOption(problem));
+  }
+
+  private static int autoSize(Problem problem) {
+    return problem.width() == 1 ? autoBins(problem) : autoCentres(problem);
   }
 
   private static int autoBins(Problem problem) {
@@ -118,11 +107,14 @@ record SplinePlan(Problem problem, int size) {
     return problem.settings().find(FitOptions.LAMBDA).isEmpty() || problem.scheme().given();
   }
 
-  boolean usesGcv() {
-    boolean few = problem.sampler().distinctPoints() <= FEW_POINTS;
+  private static boolean needsFolds(Problem problem) {
+    if (problem.scheme().given() || problem.settings().find(FitOptions.LAMBDA).isPresent()) {
+      return true;
+    }
+    long points = problem.sampler().distinctPoints();
     return problem.loss().isSquared()
-        && !problem.scheme().given()
-        && (penalty() instanceof Roughness || few);
+        ? points > FEW_POINTS && penalty(problem) instanceof Variation
+        : points > FEW_POINTS || Observations.count(problem) < AIC_REPEATS * (double) points;
   }
 
   static Map<String, Object> approximation(String name, long size) {
@@ -148,7 +140,7 @@ record SplinePlan(Problem problem, int size) {
     double rows = (double) problem.census().rows() / problem.rows().parallelism();
     double pass = rows * (line ? 2e-7 : 1e-10 * numbers()) + 0.01;
     double solve = line ? 2e-7 * numbers() : 1e-11 * Math.pow((double) numbers(), 1.5);
-    int folds = usesGcv() ? 1 : problem.scheme().folds();
+    int folds = holdsOut ? problem.scheme().folds() : 1;
     double fit = problem.loss().isSquared() ? solve : 4 * (2 * pass + solve);
     List<Schedule.Stage> stages = new ArrayList<>();
     stages.add(new Schedule.Stage(PLACING, line ? pass : 4 * solve + 0.01));
@@ -165,10 +157,31 @@ record SplinePlan(Problem problem, int size) {
         method,
         problem,
         details(approximation(name, size)),
-        !validates() ? "none" : usesGcv() ? Gcv.NAME : problem.scheme().name(),
+        !validates() ? "none" : judgeName(),
         stages().stream().map(Schedule.Stage::name).toList(),
         driverBytes(),
         taskBytes());
+  }
+
+  private String judgeName() {
+    return holdsOut ? problem.scheme().name() : problem.loss().isSquared() ? Gcv.NAME : Aic.NAME;
+  }
+
+  List<String> warnings() {
+    List<String> warnings = new ArrayList<>();
+    if (!isExact() && givenSize(problem).isEmpty() && size < autoSize(problem)) {
+      warnings.add(
+          "memory lowered --%s to %s; for a finer fit, raise %s"
+              .formatted(sizeOption(problem).name(), size, resized(2 * size).scarceMemory()));
+    }
+    long points = problem.sampler().distinctPoints();
+    boolean levels = points <= FEW_POINTS && problem.census().rows() >= AIC_REPEATS * points;
+    if (levels && holdsOut && validates() && !problem.scheme().given()) {
+      warnings.add(
+          "each fold held out whole values of x, of which there are only %s, so the fit may be too smooth; give --lambda or --fold-column"
+              .formatted(points));
+    }
+    return warnings;
   }
 
   private boolean isExact() {
@@ -195,7 +208,7 @@ record SplinePlan(Problem problem, int size) {
 
   /** Each fold keeps its sums and three fits; a solve holds up to two sweeps or factors. */
   private long driverBytes() {
-    long folds = validates() && !usesGcv() ? problem.scheme().folds() : 0;
+    long folds = validates() && holdsOut ? problem.scheme().folds() : 0;
     long sums = numbers() * (3 + (problem.loss().isSquared() ? 2 * folds : 0));
     long solves = 3 * numbers();
     if (problem.width() == 1) {
@@ -210,22 +223,33 @@ record SplinePlan(Problem problem, int size) {
     return Double.BYTES * (sums + solves) + problem.rows().localTasks() * taskBytes();
   }
 
+  private long taskBudget() {
+    return Math.min(2 * LARGEST_SUM, problem.rows().taskMemory());
+  }
+
+  private boolean fits() {
+    return taskBytes() <= taskBudget() && driverBytes() <= Plan.driverBudget();
+  }
+
+  private String scarceMemory() {
+    return taskBytes() > taskBudget() && problem.rows().localTasks() == 0
+        ? "--executor-memory"
+        : "--driver-memory";
+  }
+
   private void refuseTooLarge() {
-    long available = Math.min(2 * LARGEST_SUM, problem.rows().taskMemory());
-    boolean inTask = taskBytes() > available;
-    if (inTask || driverBytes() > Plan.driverBudget()) {
+    if (!fits()) {
+      boolean inTask = taskBytes() > taskBudget();
       throw new BadInputException(
           String.format(
               Locale.ROOT,
               "this fit needs %,d MB of memory %s, and %,d MB is available: lower --%s from %,d, or raise %s",
               (inTask ? taskBytes() : driverBytes()) >> 20,
               inTask ? "in each task" : "on the driver",
-              (inTask ? available : Plan.driverBudget()) >> 20,
-              problem.width() == 1 ? "bins" : "size",
+              (inTask ? taskBudget() : Plan.driverBudget()) >> 20,
+              sizeOption(problem).name(),
               used(),
-              inTask && problem.rows().localTasks() == 0
-                  ? "--executor-memory"
-                  : "--driver-memory"));
+              scarceMemory()));
     }
   }
 }

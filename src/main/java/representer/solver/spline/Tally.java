@@ -92,6 +92,11 @@ final class Tally implements Serializable {
     return value / weight;
   }
 
+  /** Returns N times the optimism of the mean loss, for each degree of freedom of one output. */
+  double dispersion() {
+    return loss instanceof LogisticLoss ? Math.max(1, loss.outputs() - 1) : 2 * curved / weight;
+  }
+
   Scores heldOut() {
     return heldOut;
   }

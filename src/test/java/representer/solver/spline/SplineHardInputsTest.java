@@ -3,6 +3,7 @@ package representer.solver.spline;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
+import static representer.solver.spline.Splines.assertProved;
 import static representer.solver.spline.Splines.column;
 import static representer.solver.spline.Splines.fit;
 import static representer.solver.spline.Splines.noisy;
@@ -19,6 +20,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import representer.BadInputException;
 import representer.data.ShippedRows;
+import representer.data.Table;
 import representer.data.Toy;
 import representer.linalg.Vectors;
 import representer.model.internal.Fitted;
@@ -35,12 +37,6 @@ class SplineHardInputsTest {
           "heavyTail", u -> 1 / (1.001 - u));
 
   private final Toy toy = noisy(150, u -> u, u -> Math.sin(7 * u), 0.2);
-
-  private static void assertProved(Fitted fitted) {
-    Summary summary = fitted.summary();
-    assertThat(summary.converged()).as(summary.toJson()).isTrue();
-    assertThat(summary.gapKind()).as(summary.toJson()).isEqualTo("proved");
-  }
 
   @ParameterizedTest
   @ValueSource(strings = {"skewed", "nearTies", "clusters", "heavyTail"})
@@ -67,6 +63,24 @@ class SplineHardInputsTest {
             Fits.rms(
                 Fits.predict(fitted, column(x)), Arrays.stream(x).map(Splines::doppler).toArray()))
         .isLessThan(0.12);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"penalty=l2", "penalty=tv"})
+  void manySkewedRowsAreSolvedOnTheDefaultBins(String penalty) {
+    Toy skewed = noisy(300_000, u -> Math.pow(u, 5), u -> Math.sin(7 * u), 0.2);
+    Fitted fitted = fit(skewed, penalty);
+    Summary summary = fitted.summary();
+    assertProved(fitted);
+    assertThat(summary.details()).containsEntry("approximation", "binned");
+    double[] f = Fits.predict(fitted, skewed.x());
+    double error = Fits.rms(f, Arrays.stream(skewed.y()).mapToDouble(y -> y[0]).toArray());
+    assertThat(summary.objective())
+        .isCloseTo(error * error / 2 + summary.lambda() * summary.norm(), within(1e-11));
+    // One lambda serves the cusp at 0 and the sparse end, so some noise is left: under a quarter.
+    double[] truth =
+        Arrays.stream(skewed.x()).mapToDouble(x -> Math.sin(7 * Math.pow(x[0], 0.2))).toArray();
+    assertThat(Fits.rms(f, truth)).isLessThan(0.05);
   }
 
   @Test
@@ -164,6 +178,18 @@ class SplineHardInputsTest {
     assertThat(fitted.predictedClass(fitted.outputs(new double[] {0.6}))).isEqualTo(1);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"lambda=1e-12", "", "penalty=tv lambda=1e-12", "penalty=tv"})
+  void classesThatOnlyACurveSeparatesHaveABestFit(String options) {
+    Toy bands = noisy(300, u -> 3 * u + Math.floor(3 * u), u -> Math.floor(3 * u) % 2, 0);
+    Fitted fitted = fit(Toy.of(bands.x(), bands.y(), 2), options);
+    assertProved(fitted);
+    assertThat(fitted.summary().warnings()).noneMatch(warning -> warning.contains("separates"));
+    assertThat(fitted.summary().lambda()).isGreaterThan(1e-13);
+    assertThat(Arrays.stream(Fits.predict(fitted, column(0.5, 2.5, 4.5))).map(Math::signum))
+        .containsExactly(-1.0, 1.0, -1.0);
+  }
+
   @Test
   void collinearColumnsAndNearlyRepeatedRowsStillFit() {
     Toy plane = Toy.regression(120, 2, 1);
@@ -199,7 +225,7 @@ class SplineHardInputsTest {
     "1, penalty=l1, 'one of l2, tv'",
     "1, size=10, use --bins",
     "2, bins=10, use --size",
-    "2, penalty=tv, --penalty tv takes one feature",
+    "2, penalty=tv, '--penalty tv takes one feature, and 2 vary (''x0'', ''x1''): choose one with --features'",
     "2, order=3, --order 3 takes one feature",
     "501, order=2, at most 500 features"
   })
@@ -207,6 +233,20 @@ class SplineHardInputsTest {
     assertThatThrownBy(() -> fit(Toy.regression(20, width, 1), options))
         .isInstanceOf(BadInputException.class)
         .hasMessageContaining(message);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, bins, 1024", "2, size, 62"})
+  void shortMemoryLowersAnAutomaticSizeAndRefusesAGivenOne(int width, String name, long size) {
+    SplineMethod method = new SplineMethod();
+    Table table =
+        Toy.regression(5000, width, 1).table(500, blocks -> new ShippedRows(blocks, 2, 300_000));
+    Fitted fitted = Fits.fit(method, table, "");
+    assertProved(fitted);
+    assertThat(fitted.summary().details()).containsEntry(name, size);
+    assertThat(fitted.summary().warnings()).anyMatch(text -> text.contains("--executor-memory"));
+    assertThatThrownBy(() -> Fits.fit(method, table, name + "=" + 2 * size))
+        .hasMessageContaining("lower --" + name);
   }
 
   @Test

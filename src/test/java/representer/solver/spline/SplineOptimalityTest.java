@@ -135,7 +135,8 @@ class SplineOptimalityTest {
     assertThat(summary.converged()).isTrue();
     assertThat(summary.objective())
         .isCloseTo(Vectors.dot(r, r) / 2 / toy.rows() + lambda * summary.norm(), within(1e-13));
-    assertThat(gap).isBetween(1 - bound / summary.objective() - 1e-12, 0.3);
+    boolean exact = order <= 2 && bins == toy.rows();
+    assertThat(gap).isBetween(1 - bound / summary.objective() - 1e-12, exact ? 1e-9 : 0.3);
   }
 
   @ParameterizedTest

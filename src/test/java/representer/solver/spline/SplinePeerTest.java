@@ -55,6 +55,10 @@ class SplinePeerTest {
     assertThat(tight.gapKind()).isEqualTo("proved");
 
     Summary early = fit(toy, options + " max-iter=2").summary();
+    // Two Newton steps need not balance the other losses' gradients, and then nothing is claimed.
+    if (loss.equals("squared")) {
+      assertThat(early.gapKind()).isEqualTo("proved");
+    }
     if (early.gapKind().equals("proved")) {
       assertThat(early.objective() * (1 - early.gap())).isLessThan(optimum * (1 + 1e-7));
     }

@@ -1,5 +1,6 @@
 package representer.solver.spline;
 
+import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -10,6 +11,7 @@ import java.util.SplittableRandom;
 import java.util.function.DoubleUnaryOperator;
 import representer.data.Toy;
 import representer.model.internal.Fitted;
+import representer.model.internal.Summary;
 import representer.solver.Fits;
 
 /** Tables and fits for the tests of splines. */
@@ -18,6 +20,12 @@ final class Splines {
 
   static Fitted fit(Toy toy, String options) {
     return Fits.fit(new SplineMethod(), toy.table(), options);
+  }
+
+  static void assertProved(Fitted fitted) {
+    Summary summary = fitted.summary();
+    assertThat(summary.converged()).as(summary.toJson()).isTrue();
+    assertThat(summary.gapKind()).as(summary.toJson()).isEqualTo("proved");
   }
 
   static double[][] column(double... values) {

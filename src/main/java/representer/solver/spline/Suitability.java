@@ -1,0 +1,48 @@
+package representer.solver.spline;
+
+import representer.BadInputException;
+import representer.options.Settings;
+import representer.solver.FitOptions;
+import representer.solver.OneFeature;
+import representer.solver.Problem;
+
+/** Refuses a table that no spline, or not the one asked for, can take. */
+final class Suitability {
+  private static final int MOST_FEATURES = 500;
+  private static final int MOST_OUTPUTS = 32;
+
+  /** Powers of x up to the fourteenth must stay inside the range of a double. */
+  private static final double WIDEST = 1e15;
+
+  private Suitability() {}
+
+  static void check(Problem problem) {
+    Settings settings = problem.settings();
+    int width = problem.width();
+    int order = settings.get(SplineOptions.ORDER);
+    boolean adaptive = settings.get(SplineOptions.PENALTY).equals(SplineOptions.TV);
+    if (adaptive || order != 2) {
+      OneFeature.require(
+          problem, adaptive ? "--penalty tv" : "--order " + order, "--penalty l2 --order 2");
+    }
+    if (settings.find(width > 1 ? SplineOptions.BINS : SplineOptions.SIZE).isPresent()) {
+      throw new BadInputException(
+          width > 1
+              ? "--bins is for one feature, and " + width + " vary: use --size"
+              : "--size is for several features, and only one varies: use --bins");
+    }
+    if (width > MOST_FEATURES || problem.loss().outputs() > MOST_OUTPUTS) {
+      throw new BadInputException(
+          "a spline takes at most %s features and %s labels or classes, not %s and %s: use fit kernel"
+              .formatted(MOST_FEATURES, MOST_OUTPUTS, width, problem.loss().outputs()));
+    }
+    for (int column : problem.scaling().columns()) {
+      double spread = problem.census().features().deviation(column);
+      if (!settings.get(FitOptions.STANDARDIZE) && (spread > WIDEST || spread < 1 / WIDEST)) {
+        throw new BadInputException(
+            "the spread of '%s' is outside 1e-15 to 1e15: change its units, or use --standardize true"
+                .formatted(problem.table().columns().features().get(column)));
+      }
+    }
+  }
+}
