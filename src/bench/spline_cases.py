@@ -20,7 +20,7 @@ def splines(programs: Programs, scale: float) -> Outcome:
     for penalty in ("l2", "tv"):
         flags = ("--penalty", penalty)
         small, large = (fit(penalty, rows, *flags) for rows in (few, 10 * few))
-        same = ("--lambda", str(small.printed["lambda"]), "--bins", str(few))
+        same = ("--lambda", str(small.printed["lambda"]), "--bins", str(few * 11 // 10))
         unbinned = fit(f"{penalty}, unbinned, at the same lambda", few, *flags, *same)
         excess = small.printed["objective"] / unbinned.printed["objective"] - 1
         fits += [small, large, unbinned]
