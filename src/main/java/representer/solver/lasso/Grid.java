@@ -9,7 +9,7 @@ import representer.options.Settings;
 import representer.solver.FitOptions;
 
 /** The lambdas of a path: evenly spaced in their logarithms, and falling. */
-final class Grid {
+public final class Grid {
   static final int A_DECADE = 10;
 
   /** Where a path that validation may end early stops at the latest. */
@@ -22,20 +22,21 @@ final class Grid {
   private Grid() {}
 
   /** Raises the all-zero level to seven digits, so that every layout has the same grid. */
-  static double top(double level) {
+  public static double top(double level) {
     return level > 0
         ? new BigDecimal(level * (1 + 1e-6)).round(new MathContext(7)).doubleValue()
         : 1;
   }
 
   /** Says whether validation decides where the path ends. */
-  static boolean isOpenEnded(Settings settings) {
+  public static boolean isOpenEnded(Settings settings) {
     return settings.find(LassoOptions.MIN_RATIO).isEmpty()
         && settings.find(LassoOptions.PATH_LENGTH).isEmpty()
         && !LassoOptions.rule(settings).equals(LassoOptions.LAST);
   }
 
-  static double[] of(double top, Settings settings) {
+  /** Returns the path, with so many lambdas for each factor of 10 unless the settings say. */
+  public static double[] of(double top, Settings settings, int perDecade) {
     Optional<Double> given = settings.find(FitOptions.LAMBDA);
     double last =
         given.orElse(
@@ -47,7 +48,7 @@ final class Grid {
     long steps =
         given.isPresent()
             ? Math.min(MOST_TO_A_GIVEN_LAMBDA, Math.round(A_DECADE_TO_A_GIVEN_LAMBDA * decades))
-            : Math.min(Limits.PATH_LENGTH - 1, Math.round(A_DECADE * decades));
+            : Math.min(Limits.PATH_LENGTH - 1, Math.round(perDecade * decades));
     int length =
         last >= top
             ? 1

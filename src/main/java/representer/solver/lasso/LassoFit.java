@@ -16,6 +16,7 @@ import representer.solver.Plan;
 import representer.solver.Problem;
 import representer.solver.Progress;
 import representer.solver.Schedule;
+import representer.solver.tuning.HeldOutLoss;
 
 /** One fit, from the all-zero level to the chosen lambda. */
 final class LassoFit {
@@ -138,7 +139,7 @@ final class LassoFit {
       double[] lambdas =
           top == null
               ? new double[] {settings.get(FitOptions.LAMBDA)}
-              : Grid.of(top.lambda(), settings);
+              : Grid.of(top.lambda(), settings, Grid.A_DECADE);
       boolean open = Grid.isOpenEnded(settings);
       validate(validator, lambdas, open, schedule);
       chosen =
@@ -161,7 +162,7 @@ final class LassoFit {
       return;
     }
     schedule.begin(VALIDATE);
-    List<Validator.Result> results = validator.results();
+    List<HeldOutLoss> results = validator.results();
     int first = Math.max(STRETCH, Math.min(FIRST_STRETCH, setup.lambdasInAScan()));
     for (int end = open ? first : lambdas.length; ; end += STRETCH) {
       validator.extend(Arrays.copyOfRange(lambdas, results.size(), Math.min(end, lambdas.length)));
@@ -174,8 +175,8 @@ final class LassoFit {
     }
   }
 
-  private static boolean isStillFalling(List<Validator.Result> results) {
-    double[] losses = results.stream().mapToDouble(Validator.Result::loss).toArray();
+  private static boolean isStillFalling(List<HeldOutLoss> results) {
+    double[] losses = results.stream().mapToDouble(HeldOutLoss::loss).toArray();
     int split = losses.length - PATIENCE;
     double earlier = Arrays.stream(losses, 0, split).min().orElseThrow();
     double recent = Arrays.stream(losses, split, losses.length).min().orElseThrow();

@@ -14,8 +14,8 @@ import representer.space.dictionary.LinearAtoms;
 /** The options of the lasso. */
 public final class LassoOptions {
   static final String BEST = "best";
-  static final String ONE_SE = "one-se";
-  static final String LAST = "last";
+  public static final String ONE_SE = "one-se";
+  public static final String LAST = "last";
 
   public static final Option<String> DICTIONARY =
       Option.text(
@@ -89,7 +89,7 @@ public final class LassoOptions {
   }
 
   /** Returns how the lambda to keep is chosen. */
-  static String rule(Settings settings) {
+  public static String rule(Settings settings) {
     boolean fixed =
         settings.find(FitOptions.LAMBDA).isPresent() || settings.find(MAX_LOSS).isPresent();
     return settings.find(SELECT).orElse(fixed ? LAST : BEST);
@@ -100,11 +100,7 @@ public final class LassoOptions {
       throw new BadInputException(
           "the lasso needs --lambda above 0; a tiny one comes near least squares");
     }
-    refuseTogether(settings, FitOptions.LAMBDA, MAX_LOSS, MIN_RATIO, SELECT);
-    refuseTogether(settings, MAX_LOSS, MIN_RATIO, SELECT, PATH_LENGTH);
-    if (settings.find(PATH_LENGTH).orElse(0) == 1 && !rule(settings).equals(LAST)) {
-      throw new BadInputException("--path-length 1 leaves nothing to choose from: give --lambda");
-    }
+    checkPath(settings);
     Settings defaults = Settings.of(ALL, Map.of());
     for (String name : Dictionaries.names()) {
       for (Option<?> option : Dictionaries.options(name)) {
@@ -113,6 +109,15 @@ public final class LassoOptions {
           throw new BadInputException("--%s needs --dictionary %s".formatted(option.name(), name));
         }
       }
+    }
+  }
+
+  /** Refuses options of the path that contradict each other. */
+  public static void checkPath(Settings settings) {
+    refuseTogether(settings, FitOptions.LAMBDA, MAX_LOSS, MIN_RATIO, SELECT);
+    refuseTogether(settings, MAX_LOSS, MIN_RATIO, SELECT, PATH_LENGTH);
+    if (settings.find(PATH_LENGTH).orElse(0) == 1 && !rule(settings).equals(LAST)) {
+      throw new BadInputException("--path-length 1 leaves nothing to choose from: give --lambda");
     }
   }
 

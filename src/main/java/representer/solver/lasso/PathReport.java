@@ -13,6 +13,7 @@ import representer.model.internal.AtomExpansion;
 import representer.options.Settings;
 import representer.solver.Outcome;
 import representer.solver.Problem;
+import representer.solver.tuning.HeldOutLoss;
 
 /**
  * Turns a path into a model and its summary.
@@ -21,7 +22,7 @@ import representer.solver.Problem;
  * @param wanted the step to keep, if the path got that far
  */
 record PathReport(
-    Problem problem, Setup setup, List<Point> path, List<Validator.Result> results, int wanted) {
+    Problem problem, Setup setup, List<Point> path, List<HeldOutLoss> results, int wanted) {
   static Map<String, Object> dictionary(Settings settings, Setup setup) {
     Map<String, Object> details = new LinkedHashMap<>();
     details.put("dictionary", settings.get(LassoOptions.DICTIONARY));

@@ -2,8 +2,6 @@ package representer.solver.lasso;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.BooleanSupplier;
@@ -11,30 +9,20 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import representer.data.Block;
-import representer.data.Moments;
 import representer.data.Pass;
 import representer.data.Seeds;
 import representer.linalg.Arena;
 import representer.linalg.Vectors;
+import representer.solver.tuning.HeldOutLoss;
 import representer.solver.tuning.Scores;
 import representer.space.Loss;
 
 /** Follows the path without each fold in turn, and scores it on that fold. */
 final class Validator {
-  /** A single fold is cut into this many groups, whose spread gives its standard error. */
-  private static final int GROUPS = 10;
-
   /** A gap this many times the fit's own, within the limit, moves no error noticeably. */
   private static final double LOOSER = 100;
 
   private static final double LOOSEST = 0.01;
-
-  /** One lambda's errors on the held-out rows. */
-  record Result(Scores scores, double standardError) {
-    double loss() {
-      return scores.meanLoss();
-    }
-  }
 
   private final PathSolver solver;
   private final List<Lasso> folds;
@@ -42,7 +30,7 @@ final class Validator {
   /** Each fold's solution at the last lambda tried. */
   private final Solution[] latest;
 
-  private final List<Result> results = new ArrayList<>();
+  private final List<HeldOutLoss> results = new ArrayList<>();
   private final List<Solution> solutions = new ArrayList<>();
 
   Validator(
@@ -56,7 +44,7 @@ final class Validator {
   }
 
   /** Returns a result for each lambda so far. */
-  List<Result> results() {
+  List<HeldOutLoss> results() {
     return results;
   }
 
@@ -67,7 +55,7 @@ final class Validator {
 
   /** Goes on down the path. It gets less far if the atoms grow too many. */
   void extend(double[] lambdas) {
-    int groups = folds.size() > 1 ? folds.size() : GROUPS;
+    int groups = folds.size() > 1 ? folds.size() : HeldOutLoss.GROUPS;
     List<List<Scores>> byGroup = new ArrayList<>();
     List<Solution> path = List.of();
     double[] reached = lambdas;
@@ -85,7 +73,7 @@ final class Validator {
     solutions.addAll(path);
     for (int k = 0; k < reached.length; k++) {
       int step = k;
-      results.add(pool(byGroup.stream().map(group -> group.get(step)).toList()));
+      results.add(HeldOutLoss.pool(byGroup.stream().map(group -> group.get(step)).toList()));
     }
   }
 
@@ -103,22 +91,10 @@ final class Validator {
     return scores;
   }
 
-  private static Result pool(List<Scores> groups) {
-    Moments losses = new Moments(1);
-    List<Scores> scored = groups.stream().filter(group -> group.weight() > 0).toList();
-    scored.forEach(group -> losses.add(new double[] {group.meanLoss()}, 0, group.weight()));
-    double error = scored.size() > 1 ? losses.deviation(0) / Math.sqrt(scored.size() - 1.0) : 0;
-    return new Result(groups.stream().reduce(Scores::merge).orElseThrow(), error);
-  }
 
   /** Returns the step with the least loss, or the first within one standard error of it. */
   int choose(boolean oneStandardError) {
-    Result best = Collections.min(results, Comparator.comparingDouble(Result::loss));
-    double allowed = best.loss() * (1 + 1e-9) + (oneStandardError ? best.standardError() : 0);
-    return IntStream.range(0, results.size())
-        .filter(k -> results.get(k).loss() <= allowed)
-        .findFirst()
-        .orElseThrow();
+    return HeldOutLoss.choose(results, oneStandardError);
   }
 
   /** Scores a stack on the held-out rows, which their keys deal into groups. */
@@ -136,7 +112,8 @@ final class Validator {
           Block block = blocks.next();
           double[] f = predictor.apply(block);
           for (int i = 0; i < block.rows(); i++) {
-            Scores[] group = scores[Math.floorMod(Seeds.combine(block.keys()[i], GROUPS), groups)];
+            Scores[] group =
+                scores[Math.floorMod(Seeds.combine(block.keys()[i], HeldOutLoss.GROUPS), groups)];
             for (int s = 0; s < count && block.folds()[i] == training.heldOut(); s++) {
               double[] own = Vectors.row(f, i * count + s, loss.outputs());
               int at = i * block.labels();
