@@ -1,0 +1,65 @@
+package representer.optim;
+
+import java.io.Serializable;
+import java.util.Arrays;
+
+/**
+ * A = U'U for a semi-definite A, on plain arrays. A coordinate that depends on earlier ones is left
+ * out, and both solves set it to 0.
+ */
+public final class Whitening implements Serializable {
+  private static final long serialVersionUID = 1;
+
+  /** A coordinate is left out once all but this share of its diagonal entry is explained. */
+  private static final double DEPENDENT = 1e-12;
+
+  /** U and its transpose, so that both solves are loops that vectorise. */
+  private final double[][] upper;
+
+  private final double[][] lower;
+  private final double[] inverses;
+
+  public Whitening(double[][] matrix) {
+    int size = matrix.length;
+    upper = new double[size][];
+    lower = new double[size][];
+    inverses = new double[size];
+    for (int i = 0; i < size; i++) {
+      double[] row = Arrays.copyOf(matrix[i], size);
+      lower[i] = new double[i];
+      for (int k = 0; k < i; k++) {
+        lower[i][k] = upper[k][i];
+        subtract(upper[k][i], upper[k], row, i, size);
+      }
+      inverses[i] = row[i] > DEPENDENT * matrix[i][i] ? 1 / Math.sqrt(row[i]) : 0;
+      for (int j = i; j < size; j++) {
+        row[j] *= inverses[i];
+      }
+      upper[i] = row;
+    }
+  }
+
+  /** Replaces a gradient g by U'^-1 g, the gradient in coordinates where A is the identity. */
+  public double[] whiten(double[] gradient) {
+    for (int i = 0; i < inverses.length; i++) {
+      gradient[i] *= inverses[i];
+      subtract(gradient[i], upper[i], gradient, i + 1, inverses.length);
+    }
+    return gradient;
+  }
+
+  /** Replaces a step z in those coordinates by U^-1 z. */
+  public double[] restore(double[] step) {
+    for (int i = inverses.length - 1; i >= 0; i--) {
+      step[i] *= inverses[i];
+      subtract(step[i], lower[i], step, 0, i);
+    }
+    return step;
+  }
+
+  private static void subtract(double factor, double[] row, double[] from, int start, int end) {
+    for (int j = start; j < end; j++) {
+      from[j] -= factor * row[j];
+    }
+  }
+}
