@@ -14,6 +14,11 @@ public interface AtomFamily extends Serializable {
   /** Fills {@code into} with one atom's values on the row-major points from {@code first} on. */
   void values(double[] atom, double[] x, int width, int first, double[] into);
 
+  /** Returns the penalty on a coefficient of length 1. */
+  default double cost(double[] atom) {
+    return 1;
+  }
+
   double[] gradient(double[] atom, double[] x);
 
   Formula formula(double[] atom, Units units);

@@ -1,0 +1,255 @@
+package representer.model.internal;
+
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
+import org.jspecify.annotations.Nullable;
+import representer.linalg.Arena;
+import representer.linalg.Matrix;
+import representer.linalg.Precision;
+import representer.linalg.Products;
+import representer.linalg.Vectors;
+import representer.space.Units;
+import representer.space.dictionary.Atom;
+import representer.space.dictionary.ReluAtoms;
+
+/**
+ * A stack of affine layers, each with or without a ReLU, plus a linear map from the features
+ * straight to the outputs.
+ *
+ * @param skip a row an output; empty if there is none
+ * @param path the same function and its neighbours on a path of lambdas, atom by atom, if kept
+ */
+public record Network(List<Layer> layers, double[] skip, @Nullable AtomExpansion path)
+    implements FittedFunction {
+  static final String KIND = "network";
+
+  private static final String RELU = "relu";
+  private static final String LINEAR = "linear";
+  private static final String PATH = "path_";
+
+  private static final int TILE_ROWS = 256;
+
+  /**
+   * @param weights a row a unit
+   */
+  public record Layer(double[] weights, double[] biases, boolean isRelu) implements Serializable {
+    public Layer {
+      if (biases.length == 0 || weights.length == 0 || weights.length % biases.length != 0) {
+        throw new IllegalArgumentException("a layer's weights and biases do not agree");
+      }
+    }
+
+    int inputs() {
+      return weights.length / biases.length;
+    }
+
+    /** Adds the biases to row-major products, and applies the activation. */
+    double[] activate(double[] products) {
+      for (int at = 0; at < products.length; at += biases.length) {
+        for (int j = 0; j < biases.length; j++) {
+          double sum = products[at + j] + biases[j];
+          products[at + j] = isRelu ? Math.max(0, sum) : sum;
+        }
+      }
+      return products;
+    }
+  }
+
+  public Network {
+    for (int l = 1; l < layers.size(); l++) {
+      if (layers.get(l).inputs() != layers.get(l - 1).biases().length) {
+        throw new IllegalArgumentException("a network's layers do not agree");
+      }
+    }
+  }
+
+  /**
+   * Returns the shallow network of a sum of ReLU atoms and features. Each neuron's weights in and
+   * out have the same length, so its weight decay is its atom's mass.
+   */
+  public static Network of(AtomExpansion path, int width) {
+    AtomExpansion.Step step = path.steps().get(path.chosen());
+    int outputs = path.outputs();
+    double[] skip = new double[outputs * width];
+    DoubleStream.Builder inward = DoubleStream.builder();
+    DoubleStream.Builder biases = DoubleStream.builder();
+    DoubleStream.Builder outward = DoubleStream.builder();
+    for (int term = 0; term < step.places().length; term++) {
+      Atom atom = path.atoms().get(step.places()[term]);
+      double[] row = step.row(term);
+      if (atom.family() instanceof ReluAtoms) {
+        double root = Math.sqrt(Vectors.rowNorm(row, 0, outputs));
+        Arrays.stream(atom.parameters(), 0, width).forEach(w -> inward.add(root * w));
+        biases.add(root * atom.parameters()[width]);
+        Arrays.stream(row).forEach(a -> outward.add(a / root));
+      } else {
+        for (int c = 0; c < outputs; c++) {
+          skip[c * width + (int) atom.parameters()[0]] += row[c];
+        }
+      }
+    }
+    double[] hidden = biases.build().toArray();
+    if (hidden.length == 0) {
+      return new Network(
+          List.of(new Layer(skip, step.intercept(), /* isRelu= */ false)), new double[0], path);
+    }
+    double[] out = Vectors.transpose(outward.build().toArray(), hidden.length, outputs);
+    return new Network(
+        List.of(
+            new Layer(inward.build().toArray(), hidden, /* isRelu= */ true),
+            new Layer(out, step.intercept(), /* isRelu= */ false)),
+        skip,
+        path);
+  }
+
+  static Network restore(Stored stored) {
+    List<Layer> layers = new ArrayList<>();
+    for (String activation : stored.field("activations").split(",", -1)) {
+      if (!List.of(RELU, LINEAR).contains(activation)) {
+        throw new IllegalArgumentException("this release has no activation " + activation);
+      }
+      layers.add(
+          new Layer(
+              stored.array("weights" + layers.size()).values(),
+              stored.array("biases" + layers.size()).values(),
+              activation.equals(RELU)));
+    }
+    Stored path = new Stored(AtomExpansion.KIND, ofPath(stored.fields()), ofPath(stored.arrays()));
+    return new Network(
+        layers,
+        stored.arrays().containsKey("skip") ? stored.array("skip").values() : new double[0],
+        path.fields().isEmpty() ? null : AtomExpansion.restore(path));
+  }
+
+  private static <T> Map<String, T> ofPath(Map<String, T> entries) {
+    return entries.entrySet().stream()
+        .filter(entry -> entry.getKey().startsWith(PATH))
+        .collect(
+            Collectors.toMap(
+                entry -> entry.getKey().substring(PATH.length()), Map.Entry::getValue));
+  }
+
+  @Override
+  public Stored store() {
+    Map<String, String> fields = new TreeMap<>();
+    Map<String, Npy> arrays = new TreeMap<>();
+    fields.put(
+        "activations",
+        layers.stream()
+            .map(layer -> layer.isRelu() ? RELU : LINEAR)
+            .collect(Collectors.joining(",")));
+    for (int l = 0; l < layers.size(); l++) {
+      Layer layer = layers.get(l);
+      arrays.put("weights" + l, new Npy(layer.weights(), layer.inputs()));
+      arrays.put("biases" + l, new Npy(layer.biases(), layer.biases().length));
+    }
+    if (skip.length > 0) {
+      arrays.put("skip", new Npy(skip, layers.get(0).inputs()));
+    }
+    if (path != null) {
+      Stored steps = path.store();
+      steps.fields().forEach((name, field) -> fields.put(PATH + name, field));
+      steps.arrays().forEach((name, array) -> arrays.put(PATH + name, array));
+    }
+    return new Stored(KIND, fields, arrays);
+  }
+
+  @Override
+  public int outputs() {
+    return layers.get(layers.size() - 1).biases().length;
+  }
+
+  @Override
+  public double[] at(double[] x) {
+    double[] f = x;
+    for (Layer layer : layers) {
+      f = layer.activate(times(layer.weights(), f));
+    }
+    Vectors.add(1, times(skip, x), f);
+    return f;
+  }
+
+  private static double[] times(double[] matrix, double[] x) {
+    double[] product = new double[matrix.length / x.length];
+    Arrays.setAll(product, j -> Vectors.dot(matrix, j * x.length, x, 0, x.length));
+    return product;
+  }
+
+  @Override
+  public double[] atAll(double[] x, int rows) {
+    int width = layers.get(0).inputs();
+    double[] all = new double[rows * outputs()];
+    try (Arena arena = new Arena()) {
+      List<Matrix> weights =
+          layers.stream()
+              .map(
+                  layer ->
+                      arena.copyOf(
+                          Precision.DOUBLE, layer.weights(), layer.biases().length, layer.inputs()))
+              .toList();
+      for (int from = 0; from < rows; from += TILE_ROWS) {
+        int count = Math.min(TILE_ROWS, rows - from);
+        double[] f = Arrays.copyOfRange(x, from * width, (from + count) * width);
+        for (int l = 0; l < layers.size(); l++) {
+          f = layers.get(l).activate(timesAll(weights.get(l), f, count));
+        }
+        System.arraycopy(f, 0, all, from * outputs(), f.length);
+      }
+    }
+    for (int i = 0; i < all.length && skip.length > 0; i++) {
+      all[i] += Vectors.dot(skip, i % outputs() * width, x, i / outputs() * width, width);
+    }
+    return all;
+  }
+
+  private static double[] timesAll(Matrix weights, double[] inputs, int rows) {
+    try (Arena arena = new Arena()) {
+      Matrix product = arena.matrix(Precision.DOUBLE, rows, weights.rows());
+      Matrix points = arena.copyOf(Precision.DOUBLE, inputs, rows, weights.columns());
+      Products.multiply(1, points, false, weights, true, 0, product);
+      return product.toArray();
+    }
+  }
+
+  @Override
+  public double[] jacobian(double[] x) {
+    List<double[]> values = new ArrayList<>(List.of(x));
+    layers.forEach(
+        layer -> values.add(layer.activate(times(layer.weights(), values.get(values.size() - 1)))));
+    double[] jacobian = Arrays.copyOf(skip, outputs() * x.length);
+    for (int c = 0; c < outputs(); c++) {
+      double[] slopes = new double[outputs()];
+      slopes[c] = 1;
+      for (int l = layers.size() - 1; l >= 0; l--) {
+        Layer layer = layers.get(l);
+        double[] below = new double[layer.inputs()];
+        for (int j = 0; j < slopes.length; j++) {
+          if (!layer.isRelu() || values.get(l + 1)[j] > 0) {
+            Vectors.add(slopes[j], Vectors.row(layer.weights(), j, below.length), below);
+          }
+        }
+        slopes = below;
+      }
+      for (int k = 0; k < x.length; k++) {
+        jacobian[c * x.length + k] += slopes[k];
+      }
+    }
+    return jacobian;
+  }
+
+  @Override
+  public List<Term> terms(Units units) {
+    return path == null ? List.of() : path.terms(units);
+  }
+
+  @Override
+  public List<Term> termsOnPath(int step, Units units) {
+    return path == null ? List.of() : path.termsOnPath(step, units);
+  }
+}
