@@ -36,23 +36,25 @@ public abstract class Contract {
 
   @Parameter Case tested;
 
-  private double[][] fresh() {
+  final double[][] fresh() {
     return Toy.points(40, tested.width(), 7);
   }
 
-  private Toy toy() {
+  final Toy toy() {
     return tested.classes() == 0
         ? Toy.regression(160, tested.width(), 1)
         : Toy.classification(160, tested.width(), tested.classes(), 1);
   }
 
-  private Fitted fit(Table table) {
+  Fitted fit(Table table) {
     Fitted fitted = Fits.fit(tested.method(), table, "tol=1e-11 " + tested.options());
     assertThat(fitted.summary().converged()).as(fitted.summary().toJson()).isTrue();
     return fitted;
   }
 
-  private void assertSame(Fitted actual, double[][] points, Fitted expected) {
+  /** Compares a fit, at its version of the fresh points, with the fit to another table. */
+  void assertSame(Fitted actual, double[][] points, Table other) {
+    Fitted expected = fit(other);
     assertThat(actual.summary().lambda()).isEqualTo(expected.summary().lambda());
     assertThat(actual.summary().objective())
         .isCloseTo(expected.summary().objective(), within(1e-6 * expected.summary().objective()));
@@ -78,14 +80,14 @@ public abstract class Contract {
     assertSame(
         fit(sorted.table(7, blocks -> new ShippedRows(blocks, 3))),
         fresh(),
-        fit(toy.table(1000, LocalRows::new)));
+        toy.table(1000, LocalRows::new));
   }
 
   @Test
   void weightKIsKCopiesAndWeightZeroIsNoRow() {
     Toy copies =
         toy().pick(IntStream.range(0, 160).flatMap(i -> IntStream.range(0, i % 4).map(copy -> i)));
-    assertSame(fit(toy().withWeights(i -> i % 4).table()), fresh(), fit(copies.table()));
+    assertSame(fit(toy().withWeights(i -> i % 4).table()), fresh(), copies.table());
   }
 
   @Test
@@ -96,7 +98,7 @@ public abstract class Contract {
     assertSame(
         fitted,
         Arrays.stream(fresh()).map(Contract::withConstants).toArray(double[][]::new),
-        fit(toy().table()));
+        toy().table());
   }
 
   private static double[] withConstants(double[] row) {

@@ -1,0 +1,90 @@
+package representer.ml;
+
+import org.apache.spark.ml.param.DoubleParam;
+import org.apache.spark.ml.param.IntParam;
+import org.apache.spark.ml.param.Param;
+import representer.solver.lasso.LassoOptions;
+import representer.solver.measure.MeasureOptions;
+
+/** The options of a fit over measures. */
+public interface MeasureParams extends FitParams {
+  default Param<String> atoms() {
+    return OptionParams.text(this, MeasureOptions.ATOMS);
+  }
+
+  default String getAtoms() {
+    return getOrDefault(atoms());
+  }
+
+  default IntParam power() {
+    return OptionParams.integer(this, MeasureOptions.POWER);
+  }
+
+  default int getPower() {
+    return (int) getOrDefault(power());
+  }
+
+  default DoubleParam smoothness() {
+    return OptionParams.number(this, MeasureOptions.SMOOTHNESS);
+  }
+
+  default double getSmoothness() {
+    return (double) getOrDefault(smoothness());
+  }
+
+  default DoubleParam minWidth() {
+    return OptionParams.number(this, MeasureOptions.MIN_WIDTH);
+  }
+
+  default double getMinWidth() {
+    return (double) getOrDefault(minWidth());
+  }
+
+  default IntParam maxAtoms() {
+    return OptionParams.integer(this, MeasureOptions.MAX_ATOMS);
+  }
+
+  default int getMaxAtoms() {
+    return (int) getOrDefault(maxAtoms());
+  }
+
+  default Param<String> step() {
+    return OptionParams.text(this, MeasureOptions.STEP);
+  }
+
+  default String getStep() {
+    return getOrDefault(step());
+  }
+
+  default IntParam pathLength() {
+    return OptionParams.integer(this, MeasureOptions.PATH_LENGTH);
+  }
+
+  default int getPathLength() {
+    return (int) getOrDefault(pathLength());
+  }
+
+  default DoubleParam minRatio() {
+    return OptionParams.number(this, LassoOptions.MIN_RATIO);
+  }
+
+  default double getMinRatio() {
+    return (double) getOrDefault(minRatio());
+  }
+
+  default Param<String> select() {
+    return OptionParams.text(this, LassoOptions.SELECT);
+  }
+
+  default String getSelect() {
+    return getOrDefault(select());
+  }
+
+  default DoubleParam maxLoss() {
+    return OptionParams.number(this, LassoOptions.MAX_LOSS);
+  }
+
+  default double getMaxLoss() {
+    return (double) getOrDefault(maxLoss());
+  }
+}

@@ -1,0 +1,164 @@
+package representer.solver.measure;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+import representer.data.Seeds;
+
+/**
+ * Conditional gradient at one lambda. A round asks the oracle for atoms, re-solves all
+ * coefficients, slides, and then merges and prunes. It is kept only if the objective is no higher.
+ *
+ * @param listener hears of the state before each round, and at the end
+ */
+record FrankWolfe(
+    Setup setup, Ladder ladder, BooleanSupplier outOfTime, BiConsumer<Stage, Point> listener) {
+  /** A round adds up to this many atoms, or this share of those in use. */
+  private static final int FEWEST_ADDED = 8;
+
+  private static final double SHARE_ADDED = 0.33;
+
+  /** A local search must come back empty this many times in a row for a full solve to end. */
+  private static final int CONFIRMATIONS = 3;
+
+  /** Passes of a re-solve whose metric is not exact, and more where the gap is to be proved. */
+  private static final int CORRECTIONS = 3;
+
+  private static final int EXACT_CORRECTIONS = 30;
+
+  Point solve(Stage stage, Measure start, double lambda, Care care) {
+    Oracle oracle = setup.oracle();
+    Round round = round(stage, lambda, care);
+    int iterations = care.slideIterations(stage, oracle);
+    Round.State at = begin(round, stage.read(start), iterations);
+    Stall stall = new Stall(care, oracle.isExact(), stage.isLocal());
+    double bound = 0;
+    for (int rounds = 0, empty = 0; ; rounds++) {
+      at = oracle.isExact() ? balanced(round, at) : at;
+      Measure measure = at.measure();
+      int wanted = Math.max(FEWEST_ADDED, (int) (SHARE_ADDED * measure.size()));
+      Oracle.Finding found = oracle.search(stage, measure, wanted, seed(stage, lambda, rounds));
+      Reading wide = stage.read(measure.plus(found.positions()));
+      double own = wide.bound(lambda, Math.max(found.bound(), wide.bestScore()), setup.loss());
+      if (!oracle.isExact()) {
+        // An estimate is only as good as the latest search, whereas a proved bound stays true.
+        bound = own;
+      } else if (Corrector.isBalanced(at.reading(), at.metric())) {
+        bound = Math.max(bound, own);
+      }
+      Point point =
+          new Point(lambda, measure, at.reading().loss(), at.reading().gap(lambda, bound));
+      listener.accept(stage, point);
+      empty = point.gap() <= care.tolerance() ? empty + 1 : 0;
+      if (empty >= (oracle.isExact() || care.isDraft() ? 1 : CONFIRMATIONS)
+          || rounds >= care.mostRounds()
+          || (setup.isTextbook()
+              ? measure.size() >= care.mostAtoms()
+              : empty == 0 && stall.isReached(point))
+          || outOfTime.getAsBoolean()) {
+        return point;
+      }
+      if (empty == 0) {
+        Reading offered = admit(wide, measure.size(), lambda, setup.isTextbook() ? 1 : wanted);
+        at =
+            setup.isTextbook()
+                ? textbook(round, at, offered)
+                : improve(round, at, round.correct(offered), iterations);
+      }
+    }
+  }
+
+  /** Returns a measure's standing on all rows from one pass, with atoms found on a sample. */
+  Point assess(Measure measure, double lambda) {
+    Stage suited = ladder.stages().get(ladder.rungFor(measure, 0));
+    Stage sample = suited.isLocal() ? suited : ladder.largestLocal();
+    Oracle.Finding found =
+        setup.oracle().search(sample, measure, FEWEST_ADDED, seed(sample, lambda, 0));
+    Reading wide = ladder.all().read(measure.plus(found.positions()));
+    Point point =
+        new Point(
+            lambda,
+            measure,
+            wide.loss(),
+            wide.gap(lambda, wide.bound(lambda, wide.bestScore(), setup.loss())));
+    listener.accept(ladder.all(), point);
+    return point;
+  }
+
+  private Round round(Stage stage, double lambda, Care care) {
+    boolean exact = setup.oracle().isExact();
+    return new Round(
+        new Corrector(stage, lambda, care.tolerance(), exact ? EXACT_CORRECTIONS : CORRECTIONS),
+        exact || stage.isLocal() ? stage : ladder.largestLocal(),
+        ladder.stages().get(0),
+        setup.geometry(),
+        care.mostAtoms());
+  }
+
+  /**
+   * Suits a start to this lambda and these rows, so that the first search seeks what is missing.
+   */
+  private Round.State begin(Round round, Reading start, int iterations) {
+    Quadratic metric = round.metric(start);
+    Round.State state = Round.State.pruned(start, metric);
+    boolean idle = setup.isTextbook() || outOfTime.getAsBoolean();
+    return idle ? state : improve(round, state, round.correct(start, metric), iterations / 2);
+  }
+
+  /** Slides and tidies what a re-solve has made of a state. */
+  private Round.State improve(Round round, Round.State from, Round.State grown, int iterations) {
+    double lambda = round.corrector().lambda();
+    double before = from.reading().objective(lambda);
+    double allowed = (1 + Corrector.ROUNDING) * before;
+
+    Round.State best = grown.reading().objective(lambda) <= allowed ? grown : from;
+    if (iterations == 0) {
+      return best;
+    }
+    Round.State next = round.tidy(round.slide(grown.measure(), iterations, outOfTime), before);
+    if (next.reading().objective(lambda) <= allowed) {
+      return next;
+    }
+    // Making room for the new atoms cost more than they gained, or the quadratic misjudged a merge.
+    Round.State slid =
+        round.correct(
+            round.corrector().stage().read(round.slide(best.measure(), iterations, outOfTime)));
+    return slid.reading().objective(lambda) <= best.reading().objective(lambda) ? slid : best;
+  }
+
+  private static Round.State textbook(Round round, Round.State from, Reading offered) {
+    return offered.measure().size() > from.measure().size() ? round.blend(offered) : from;
+  }
+
+  private Round.State balanced(Round round, Round.State state) {
+    return new Round.State(
+        Corrector.balance(round.corrector().stage(), state.reading(), state.metric(), 0, outOfTime),
+        state.metric());
+  }
+
+  /** Keeps the atoms in use, and the best of the others that score above lambda. */
+  private Reading admit(Reading wide, int used, double lambda, int most) {
+    List<double[]> positions = wide.measure().positions();
+    double[] scores = IntStream.range(used, positions.size()).mapToDouble(wide::score).toArray();
+    IntStream fresh =
+        Arrays.stream(Oracle.ranking(scores))
+            .map(rank -> used + rank)
+            .filter(j -> wide.score(j) > lambda)
+            .filter(
+                j ->
+                    setup.isTextbook()
+                        || positions.stream()
+                            .limit(used)
+                            .noneMatch(each -> Arrays.equals(each, positions.get(j))))
+            .limit(most);
+    return wide.keep(IntStream.concat(IntStream.range(0, used), fresh).toArray());
+  }
+
+  /** Lambda's bits depend on the layout, so only its first few go in. */
+  private long seed(Stage stage, double lambda, int round) {
+    long place = Seeds.combine(Math.round(16 * Math.log(lambda)), stage.training().heldOut());
+    return Seeds.combine(Seeds.combine(setup.seed(), place), round);
+  }
+}

@@ -1,0 +1,195 @@
+package representer.solver.measure;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.DoubleSupplier;
+import java.util.stream.IntStream;
+import representer.data.Folds;
+import representer.data.Sampler;
+import representer.options.Settings;
+import representer.solver.FitOptions;
+import representer.solver.Outcome;
+import representer.solver.Problem;
+import representer.solver.Progress;
+import representer.solver.Schedule;
+import representer.solver.lasso.Grid;
+import representer.solver.lasso.LassoOptions;
+import representer.solver.tuning.HeldOutLoss;
+
+/** One fit, from the all-zero level to the chosen lambda. */
+final class MeasureFit {
+  private static final String LEVEL = "finding the all-zero level";
+  private static final String VALIDATE = "validating";
+  private static final String PATH = "following the path";
+
+  /** Each lambda needs a search and a slide, so the grid is coarser than the lasso's. */
+  private static final int A_DECADE = 4;
+
+  private final Problem problem;
+  private final Settings settings;
+  private final Sizes sizes;
+  private final Schedule schedule;
+  private final Setup setup;
+  private final Care care;
+  private final Trace trace = new Trace();
+
+  MeasureFit(Sizes sizes, DoubleSupplier clock, Progress progress) {
+    this.sizes = sizes;
+    problem = sizes.problem();
+    settings = problem.settings();
+    schedule =
+        new Schedule(
+            stages(problem),
+            settings.find(FitOptions.TIME_LIMIT).orElse(Double.POSITIVE_INFINITY),
+            clock,
+            progress);
+    schedule.begin(LEVEL);
+    setup = new Setup(sizes);
+    care = Care.full(settings);
+  }
+
+  static boolean validates(Problem problem) {
+    return !LassoOptions.rule(problem.settings()).equals(LassoOptions.LAST)
+        || problem.scheme().given();
+  }
+
+  static List<Schedule.Stage> stages(Problem problem) {
+    double path =
+        1
+            + 3e-4 * Math.min(problem.census().rows(), Sampler.CAPACITY)
+            + 3e-5 * problem.census().rows() / problem.rows().parallelism();
+    List<Schedule.Stage> stages =
+        new ArrayList<>(
+            List.of(new Schedule.Stage(LEVEL, path / 10), new Schedule.Stage(PATH, path)));
+    if (validates(problem)) {
+      boolean last = problem.settings().find(LassoOptions.MAX_LOSS).isPresent();
+      stages.add(
+          last ? 2 : 1, new Schedule.Stage(VALIDATE, path * (1 + problem.scheme().folds() / 2.0)));
+    }
+    return stages;
+  }
+
+  Outcome run() {
+    Ladder ladder = setup.ladder(Folds.NONE);
+    NullModel empty = NullModel.of(setup, ladder, schedule::isPastLimit);
+    Measure start = empty.reading().measure();
+    double top = Grid.top(empty.level());
+    MeasureReport report = new MeasureReport(problem, setup, trace, top);
+    if (empty.isPerfect()) {
+      return report.perfect(empty.reading());
+    }
+    Follower follower =
+        new Follower(
+            new FrankWolfe(setup, ladder, schedule::isPastLimit, this::record), care, start);
+    Optional<Double> limit = settings.find(LassoOptions.MAX_LOSS);
+    if (limit.isPresent()) {
+      schedule.begin(PATH);
+      Point first =
+          empty.reading().loss() <= limit.get()
+              ? follower.finish(top)
+              : follower.glance(start, top);
+      List<Point> path =
+          LossLimit.path(
+              follower,
+              first,
+              limit.get(),
+              care.tolerance(),
+              setup.oracle().isExact(),
+              schedule::isPastLimit);
+      List<HeldOutLoss> results =
+          validates(problem)
+              ? validate(path.stream().mapToDouble(Point::lambda).toArray()).results()
+              : List.of();
+      return report.outcome(path, results, path.size() - 1, schedule.wasCutShort());
+    }
+    double[] lambdas =
+        setup.isTextbook()
+            ? new double[] {settings.get(FitOptions.LAMBDA)}
+            : Grid.of(top, settings, A_DECADE);
+    String rule = LassoOptions.rule(settings);
+    List<Point> path = new ArrayList<>();
+    if (rule.equals(LassoOptions.LAST)) {
+      List<HeldOutLoss> results = validates(problem) ? validate(lambdas).results() : List.of();
+      schedule.begin(PATH);
+      for (int k = 0; k + 1 < lambdas.length && !schedule.isPastLimit(); k++) {
+        path.add(follower.step(lambdas[k]));
+      }
+      boolean whole = path.size() + 1 == lambdas.length;
+      path.add(follower.finish(lambdas[lambdas.length - 1]));
+      return report.outcome(
+          path, whole ? results : List.of(), path.size() - 1, schedule.wasCutShort());
+    }
+    Validator validator = validate(lambdas);
+    List<HeldOutLoss> results = validator.results();
+    int chosen = HeldOutLoss.choose(results, rule.equals(LassoOptions.ONE_SE));
+    int length =
+        Grid.isOpenEnded(settings) ? HeldOutLoss.choose(results, false) + 1 : results.size();
+    schedule.begin(PATH);
+    for (int k = 0; k < length; k++) {
+
+      path.add(
+          k == chosen
+              ? follower.finishFrom(validator.pooled(k), lambdas[k])
+              : follower.glance(validator.solution(k), lambdas[k]));
+    }
+    return report.outcome(path, results, chosen, schedule.wasCutShort());
+  }
+
+  private Validator validate(double[] lambdas) {
+    schedule.begin(VALIDATE);
+    // No fold starts from a measure that has seen its rows.
+    Validator validator =
+        new Validator(
+            IntStream.range(0, problem.scheme().folds())
+                .mapToObj(
+                    fold ->
+                        new FrankWolfe(
+                            setup,
+                            setup.ladder(fold),
+                            this::isValidationLate,
+                            (stage, point) -> {}))
+                .map(solver -> new Follower(solver, care, setup.constant()))
+                .toList(),
+            sizes.hasRoomForFolds());
+    boolean open = Grid.isOpenEnded(settings);
+    for (double lambda : lambdas) {
+      validator.extend(lambda);
+      int step = validator.results().size() - 1;
+      schedule.report(
+          String.format(
+              Locale.ROOT,
+              "lambda %.3g: %d atoms, held-out loss %.5g",
+              lambda,
+              validator.solution(step).size(),
+              validator.results().get(step).loss()));
+      if ((open && !validator.isStillFalling())
+          || (step + 1 < lambdas.length && isValidationLate())) {
+        break;
+      }
+    }
+    return validator;
+  }
+
+  /** The folds ask from their own threads. */
+  private synchronized boolean isValidationLate() {
+    return schedule.isOutOfTime(0);
+  }
+
+  private void record(Stage stage, Point point) {
+    boolean all = stage.size() == problem.census().rows() && stage.isLocal() == sizes.isLocal();
+    if (all) {
+      trace.add(schedule.now(), point);
+    }
+    schedule.report(
+        String.format(
+            Locale.ROOT,
+            "lambda %.3g on %d rows: %d atoms, objective %.7g, gap %.2g",
+            point.lambda(),
+            stage.size(),
+            point.measure().size(),
+            point.objective(),
+            point.gap()));
+  }
+}

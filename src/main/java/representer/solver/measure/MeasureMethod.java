@@ -1,0 +1,90 @@
+package representer.solver.measure;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.DoubleSupplier;
+import representer.BadInputException;
+import representer.data.Limits;
+import representer.data.Table;
+import representer.options.Option;
+import representer.options.Settings;
+import representer.solver.Method;
+import representer.solver.Outcome;
+import representer.solver.Plan;
+import representer.solver.Problem;
+import representer.solver.Progress;
+import representer.solver.Schedule;
+import representer.space.continuum.Polynomials;
+
+/** The least mean loss plus lambda times the total mass of a measure over a continuum of atoms. */
+public final class MeasureMethod implements Method {
+  @Override
+  public String name() {
+    return "measure";
+  }
+
+  @Override
+  public String description() {
+    return "Fit atoms that move freely: a shallow network that chooses its own width.";
+  }
+
+  @Override
+  public List<Option<?>> options() {
+    return MeasureOptions.ALL;
+  }
+
+  @Override
+  public void check(Settings settings) {
+    MeasureOptions.check(settings);
+  }
+
+  @Override
+  public Problem prepare(Table table, Settings settings) {
+    Problem problem = Problem.of(table, settings, /* ignoresShifts= */ true);
+    if (problem.width() > Limits.MEASURE_FEATURES) {
+      throw new BadInputException(
+          "a measure takes at most %s features that vary, and there are %s: use --features, or fit lasso"
+              .formatted(Limits.MEASURE_FEATURES, problem.width()));
+    }
+    long terms = Polynomials.count(problem.width(), MeasureOptions.degree(settings));
+    if (terms > Limits.MEASURE_FEATURES + 1) {
+      throw new BadInputException(
+          "--power %s in %s features leaves %s monomials free, and the limit is %s: lower --power"
+              .formatted(
+                  settings.get(MeasureOptions.POWER),
+                  problem.width(),
+                  terms,
+                  Limits.MEASURE_FEATURES + 1));
+    }
+    long bytes = Sizes.of(problem).driverBytes();
+    if (bytes > Plan.driverBudget()) {
+      throw new BadInputException(
+          "this fit may need %s MB on the driver, which has %s MB for it: lower --max-atoms, or raise --driver-memory"
+              .formatted(bytes >> 20, Plan.driverBudget() >> 20));
+    }
+    return problem;
+  }
+
+  @Override
+  public Plan describe(Problem problem) {
+    Sizes sizes = Sizes.of(problem);
+    Map<String, Object> details = new LinkedHashMap<>();
+    details.put("family", problem.settings().get(MeasureOptions.ATOMS));
+    details.put("mostAtoms", (long) problem.settings().get(MeasureOptions.MAX_ATOMS));
+    details.put("gapKind", Setup.isProved(problem) ? Outcome.PROVED : Outcome.ESTIMATED);
+    return Plan.of(
+        name(),
+        problem,
+        details,
+        MeasureFit.validates(problem) ? problem.scheme().name() : "none",
+        MeasureFit.stages(problem).stream().map(Schedule.Stage::name).toList(),
+        sizes.driverBytes(),
+        sizes.taskBytes());
+  }
+
+  @Override
+  public Outcome solve(Problem problem, DoubleSupplier clock, Progress progress) {
+    return new MeasureFit(Sizes.of(problem), clock, progress).run();
+  }
+}

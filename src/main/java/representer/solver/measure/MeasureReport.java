@@ -1,0 +1,148 @@
+package representer.solver.measure;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import representer.model.internal.AtomExpansion;
+import representer.model.internal.Network;
+import representer.solver.FitOptions;
+import representer.solver.Outcome;
+import representer.solver.Problem;
+import representer.solver.lasso.Grid;
+import representer.solver.lasso.LassoOptions;
+import representer.solver.tuning.HeldOutLoss;
+import representer.space.LogisticLoss;
+import representer.space.dictionary.Atom;
+
+/**
+ * Turns a path into a model and its summary.
+ *
+ * @param top the all-zero level
+ */
+record MeasureReport(Problem problem, Setup setup, Trace trace, double top) {
+  /** Reports a polynomial that leaves nothing for atoms to do. */
+  Outcome perfect(Reading reading) {
+    boolean classes = problem.loss() instanceof LogisticLoss;
+    double lambda = problem.settings().find(FitOptions.LAMBDA).orElse(0.0);
+    return outcome(
+        List.of(new Point(lambda, reading.measure(), reading.loss(), classes ? 1 : 0)),
+        List.of(),
+        0,
+        /* cutShort= */ false,
+        List.of(
+            classes
+                ? "the part that is not penalised separates the classes, so there is no minimum and the probabilities are extreme; --atoms gaussian or sigmoid penalises all but the intercept"
+                : "the part that is not penalised fits every row, so the model has no atoms"));
+  }
+
+  /**
+   * @param results for the first steps of the path, or none
+   */
+  Outcome outcome(List<Point> path, List<HeldOutLoss> results, int chosen, boolean cutShort) {
+    List<String> warnings = new ArrayList<>();
+    Point point = path.get(chosen);
+    if (point.measure().size() >= setup.mostAtoms() && point.gap() > problem.tolerance()) {
+      warnings.add(
+          "the model has all the %s atoms that --max-atoms allows; more may fit better"
+              .formatted(setup.mostAtoms()));
+    }
+    if (!cutShort
+        && point.gap() > problem.tolerance()
+        && !setup.oracle().isExact()
+        && !setup.isTextbook()) {
+      warnings.add(
+          "the search ended once its rounds gained little; its estimated gap often overstates what is left, and a lower --tol searches for longer");
+    }
+    if (!cutShort
+        && chosen > 0
+        && chosen == results.size() - 1
+        && !LassoOptions.rule(problem.settings()).equals(LassoOptions.LAST)
+        && !Grid.isOpenEnded(problem.settings())) {
+      warnings.add(
+          "validation chose the last lambda of the path; a lower --min-ratio may fit better");
+    }
+    return outcome(path, results, chosen, cutShort, warnings);
+  }
+
+  private Outcome outcome(
+      List<Point> path,
+      List<HeldOutLoss> results,
+      int chosen,
+      boolean cutShort,
+      List<String> warnings) {
+    Point point = path.get(chosen);
+    Map<String, Object> details = new LinkedHashMap<>();
+    details.put("family", problem.settings().get(MeasureOptions.ATOMS));
+    details.put("allZeroLambda", top);
+    details.put("pathLength", (long) path.size());
+    details.put("trainingLoss", point.loss());
+    details.put(
+        "path", IntStream.range(0, path.size()).mapToObj(k -> step(path, results, k)).toList());
+    details.put("trace", trace.toDetail(point.lambda()));
+    boolean reached =
+        point.loss() <= problem.settings().find(LassoOptions.MAX_LOSS).orElse(point.loss());
+    AtomExpansion expansion = expansion(path, chosen);
+    return new Outcome(
+        setup.space().family().degree() == 1 ? Network.of(expansion, problem.width()) : expansion,
+        point.lambda(),
+        point.objective(),
+        point.measure().norm(),
+        point.measure().size(),
+        reached ? point.gap() : 1,
+        setup.oracle().isExact() ? Outcome.PROVED : Outcome.ESTIMATED,
+        details,
+        chosen < results.size()
+            ? results
+                .get(chosen)
+                .scores()
+                .beside(setup.baseline().onFolds(), problem.scheme().name())
+            : null,
+        cutShort,
+        warnings);
+  }
+
+  private static Map<String, Object> step(List<Point> path, List<HeldOutLoss> results, int index) {
+    Point point = path.get(index);
+    Map<String, Object> step = new LinkedHashMap<>();
+    step.put("lambda", point.lambda());
+    step.put("objective", point.objective());
+    step.put("loss", point.loss());
+    step.put("norm", point.measure().norm());
+    step.put("atoms", (long) point.measure().size());
+    step.put("gap", point.gap());
+    if (index < results.size() && Double.isFinite(results.get(index).loss())) {
+      step.put("validationLoss", results.get(index).loss());
+      step.put("standardError", results.get(index).standardError());
+    }
+    return step;
+  }
+
+  /** The steps share the monomials, and each has atoms of its own. */
+  private AtomExpansion expansion(List<Point> path, int chosen) {
+    Space space = setup.space();
+    int outputs = space.outputs();
+    List<Atom> atoms =
+        new ArrayList<>(
+            IntStream.range(1, space.free().size()).mapToObj(space.free()::atom).toList());
+    int monomials = atoms.size();
+    List<AtomExpansion.Step> steps = new ArrayList<>();
+    for (Point point : path) {
+      Measure measure = point.measure();
+      IntStream own = IntStream.range(atoms.size(), atoms.size() + measure.size());
+      measure.positions().forEach(position -> atoms.add(space.family().atom(position)));
+      steps.add(
+          new AtomExpansion.Step(
+              IntStream.concat(IntStream.range(0, monomials), own).toArray(),
+              DoubleStream.concat(
+                      Arrays.stream(measure.polynomial()).skip(outputs),
+                      Arrays.stream(space.amplitudes(measure)))
+                  .toArray(),
+              Arrays.copyOf(measure.polynomial(), outputs)));
+    }
+    return new AtomExpansion(atoms, steps, chosen);
+  }
+}

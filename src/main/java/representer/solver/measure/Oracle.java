@@ -1,0 +1,56 @@
+package representer.solver.measure;
+
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
+import representer.data.Block;
+import representer.linalg.Arena;
+import representer.linalg.Precision;
+
+/** Finds the atoms that correlate most with the gradient of the loss at a measure. */
+interface Oracle {
+  /**
+   * @param positions varied atoms, the best first
+   * @param bound on the score of every atom, if the oracle is exact; else 0
+   */
+  record Finding(List<double[]> positions, double bound) {}
+
+  /** Returns up to the wanted number of atoms. Only a local search uses the seed. */
+  Finding search(Stage stage, Measure measure, int wanted, long seed);
+
+  /** Says whether it bounds the score of every atom, which proves the gap. */
+  boolean isExact();
+
+  /** Says whether some optimum needs only the finitely many atoms that it can return. */
+  default boolean isFinite() {
+    return false;
+  }
+
+  /** Returns the indices of the values, the greatest first. */
+  static int[] ranking(double[] values) {
+    return IntStream.range(0, values.length)
+        .boxed()
+        .sorted(Comparator.comparingDouble(i -> -values[i]))
+        .mapToInt(Integer::intValue)
+        .toArray();
+  }
+
+  /** Visits each patch of some rows, with the loss's slopes at a measure set. */
+  static void forEachResidual(
+      Training training, Measure measure, Iterator<Block> blocks, BiConsumer<Patch, Block> visit) {
+    Patch patch =
+        new Patch(training.space(), training.patchLength(measure.size()), Precision.DOUBLE);
+    try (Arena arena = new Arena()) {
+      Tiles tiles = LinkTiles.of(training.space(), measure, patch.length, arena);
+      patch.forEach(
+          blocks,
+          block -> {
+            tiles.forward(patch, measure.polynomial(), patch.f);
+            patch.differentiate(training, block, new double[2]);
+            visit.accept(patch, block);
+          });
+    }
+  }
+}

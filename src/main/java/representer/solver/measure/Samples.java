@@ -1,0 +1,94 @@
+package representer.solver.measure;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+import representer.data.Block;
+import representer.data.LocalRows;
+import representer.data.Rows;
+import representer.data.Sample;
+import representer.linalg.Vectors;
+
+/** Brings rows to the driver, as blocks in an order that does not depend on the layout. */
+final class Samples {
+  /** Up to this many rows are one block, which one thread works on. */
+  private static final int ONE_BLOCK = 2048;
+
+  private Samples() {}
+
+  private record Row(Block block, int index) {
+    long key() {
+      return block.keys()[index];
+    }
+
+    double[] labels() {
+      return Vectors.row(block.y(), index, block.labels());
+    }
+  }
+
+  /** Returns all the rows, which must be few. */
+  static List<Block> gather(Rows rows) {
+    List<Row> all = new ArrayList<>();
+    for (Block block : LocalRows.gather(rows).blocks()) {
+      IntStream.range(0, block.rows()).forEach(i -> all.add(new Row(block, i)));
+    }
+    all.sort(Comparator.comparingLong(Row::key).thenComparing(Row::labels, Arrays::compare));
+    return pack(all);
+  }
+
+  /** Returns a sample's points as rows. A point with several classes gives a row for each. */
+  static List<Block> of(Sample sample, int classes) {
+    Block points =
+        new Block(sample.x(), sample.targets(), sample.weights(), sample.folds())
+            .withKeys(sample.keys());
+    List<Row> rows = new ArrayList<>();
+    for (int i = 0; i < sample.size() && classes == 0; i++) {
+      rows.add(new Row(points, i));
+    }
+    for (int i = 0; i < sample.size() && classes > 0; i++) {
+      double[] target = Vectors.row(sample.targets(), i, sample.outputs());
+      double[] shares = classes == 2 ? new double[] {1 - target[0], target[0]} : target;
+      for (int c = 0; c < classes; c++) {
+        if (shares[c] > 0) {
+          Block row =
+              new Block(
+                  Vectors.row(sample.x(), i, sample.width()),
+                  new double[] {c},
+                  new double[] {shares[c] * sample.weights()[i]},
+                  new int[] {sample.folds()[i]});
+          rows.add(new Row(row.withKeys(new long[] {sample.keys()[i]}), 0));
+        }
+      }
+    }
+    return pack(rows);
+  }
+
+  /** Cuts rows into blocks of near-equal length, in a number that suits four threads. */
+  private static List<Block> pack(List<Row> rows) {
+    int count =
+        rows.size() <= ONE_BLOCK ? 1 : (rows.size() + 4 * ONE_BLOCK - 1) / (4 * ONE_BLOCK) * 4;
+    return IntStream.range(0, count)
+        .mapToObj(
+            b ->
+                rows.subList(
+                    (int) ((long) rows.size() * b / count), (int) (rows.size() * (b + 1L) / count)))
+        .map(Samples::block)
+        .toList();
+  }
+
+  private static Block block(List<Row> rows) {
+    int width = rows.get(0).block().width();
+    double[] x = new double[rows.size() * width];
+    for (int i = 0; i < rows.size(); i++) {
+      System.arraycopy(rows.get(i).block().x(), rows.get(i).index() * width, x, i * width, width);
+    }
+    return new Block(
+            x,
+            rows.stream().flatMapToDouble(row -> Arrays.stream(row.labels())).toArray(),
+            rows.stream().mapToDouble(row -> row.block().weights()[row.index()]).toArray(),
+            rows.stream().mapToInt(row -> row.block().folds()[row.index()]).toArray())
+        .withKeys(rows.stream().mapToLong(Row::key).toArray());
+  }
+}
