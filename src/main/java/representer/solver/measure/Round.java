@@ -15,8 +15,11 @@ import representer.optim.GramLasso;
  */
 record Round(
     Corrector corrector, Stage metricRows, Stage chartRows, Geometry geometry, int mostAtoms) {
-  /** Merges and drops may together give back about this share of what the round has gained. */
-  private static final double GIVEN_BACK = 0.3;
+  /** Merges may together give back this share of what the round has gained, and so may drops. */
+  private static final double GIVEN_BACK = 0.05;
+
+  /** Drops of atoms that explain no more than noise would may give back this share. */
+  private static final double GIVEN_BACK_FOR_NOISE = 0.3;
 
   private static final int MOST_HALVINGS = 20;
 
@@ -47,7 +50,7 @@ record Round(
       return solved;
     }
     Thinning thinning = new Thinning(solved.reading(), solved.metric(), corrector.lambda());
-    thinning.prune(mostAtoms, 0);
+    thinning.prune(mostAtoms, cost -> 0);
     return correct(thinning, solved.reading(), solved.metric());
   }
 
@@ -84,7 +87,10 @@ record Round(
     double gain = Math.max(0, before - reading.objective(corrector.lambda()));
     Thinning thinning = new Thinning(reading, metric, corrector.lambda());
     thinning.merge(pairs, GIVEN_BACK * gain / (measure.size() + 1));
-    thinning.prune(mostAtoms, GIVEN_BACK * gain);
+    // Each number fitted to noise lowers the loss by about its share of the rows.
+    Stage stage = corrector.stage();
+    double noise = reading.loss() * (stage.space().width() + measure.outputs()) / stage.size();
+    thinning.prune(mostAtoms, cost -> gain * (cost < noise ? GIVEN_BACK_FOR_NOISE : GIVEN_BACK));
     return correct(thinning, reading, metric);
   }
 

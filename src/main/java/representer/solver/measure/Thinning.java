@@ -3,6 +3,7 @@ package representer.solver.measure;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.DoubleUnaryOperator;
 import java.util.stream.IntStream;
 import representer.linalg.Vectors;
 import representer.optim.Whitening;
@@ -92,8 +93,10 @@ final class Thinning {
   /**
    * Drops the atoms that the others can best make up for, while they are too many or the budget
    * lasts. Near the optimum, dropping atom j costs the objective |a_j|^2 / 2 (G^-1)_jj.
+   *
+   * @param budget for all drops together, given the cost of the next
    */
-  void prune(int most, double budget) {
+  void prune(int most, DoubleUnaryOperator budget) {
     int[] support =
         IntStream.range(0, gone.length)
             .filter(j -> Vectors.rowNorm(theta, j, outputs) > 0)
@@ -111,7 +114,7 @@ final class Thinning {
       }
       int worst = Vectors.argMax(savings);
       spent -= savings[worst];
-      if (left <= most && spent >= budget) {
+      if (left <= most && spent >= budget.applyAsDouble(-savings[worst])) {
         return;
       }
       double[] column = inverse[worst].clone();
