@@ -51,8 +51,8 @@ final class Chart {
     double[][] slopes = GramPass.symmetric(grams[1]);
     double[] amplitudes = space.amplitudes(measure);
     // A bump's link changes by about its own value over one stride.
-    double[] rates = strides.clone();
-    Arrays.setAll(rates, j -> space.family().isRadial() ? 1 / strides[j] : 1);
+    double[] rates =
+        Arrays.stream(strides).map(stride -> space.family().isRadial() ? 1 / stride : 1).toArray();
     double[] moved = space.timesEach(rates, amplitudes);
     int outputs = space.outputs();
     for (int j = 0; j < atoms; j++) {

@@ -64,8 +64,12 @@ final class Validator {
     results.add(result);
     if (result.loss() < least - Math.max(WORTHWHILE * result.loss(), result.standardError() / 10)) {
       idle = 0;
-    } else if (folds.stream().filter(Follower::climb).toList().isEmpty()) {
-      idle++;
+    } else {
+      boolean climbed = false;
+      for (Follower fold : folds) {
+        climbed |= fold.climb();
+      }
+      idle += climbed ? 0 : 1;
     }
     least = Math.min(least, result.loss());
   }
