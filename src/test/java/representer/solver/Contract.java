@@ -152,6 +152,6 @@ public abstract class Contract {
   @Test
   @Tag("cluster")
   void separateExecutorsAgree() {
-    assertSame(fit(toy().table(30, TestCluster::rows)), fresh(), fit(toy().table()));
+    assertSame(fit(toy().table(30, TestCluster::rows)), fresh(), toy().table());
   }
 }
