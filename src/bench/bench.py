@@ -8,6 +8,7 @@ from pathlib import Path
 
 import kernel_cases
 import lasso_cases
+import measure_cases
 import spline_cases
 from measure import FailedError
 from programs import Programs
@@ -26,6 +27,9 @@ CASES: dict[str, Callable[[Programs, float], Outcome]] = {
     "million": lasso_cases.million,
     "hundred-million": lasso_cases.hundred_million,
     "splines": spline_cases.splines,
+    "measure-protein": measure_cases.protein,
+    "measure-friedman": measure_cases.friedman,
+    "ten-million": measure_cases.ten_million,
 }
 
 

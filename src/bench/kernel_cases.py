@@ -6,7 +6,7 @@ import sys
 from dataclasses import dataclass
 
 import measure
-from measure import Fit
+from measure import Command, Fit
 from problem import BANDWIDTH, LAMBDA
 from programs import HERE, JAR, JAVA, PYSPARK, SKLEARN, Programs, with_pyspark, with_sklearn
 from report import Outcome

@@ -6,6 +6,7 @@ import java.util.stream.Stream;
 import representer.solver.Method;
 import representer.solver.kernel.KernelMethod;
 import representer.solver.lasso.LassoMethod;
+import representer.solver.measure.MeasureMethod;
 import representer.solver.spline.SplineMethod;
 import representer.solver.wavelet.WaveletMethod;
 import representer.study.TargetFamily;
@@ -13,7 +14,12 @@ import representer.study.TargetFamily;
 /** Every command apart from {@code run}, which calls one of these. */
 final class Commands {
   private static final List<Method> METHODS =
-      List.of(new KernelMethod(), new LassoMethod(), new SplineMethod(), new WaveletMethod());
+      List.of(
+          new KernelMethod(),
+          new LassoMethod(),
+          new SplineMethod(),
+          new WaveletMethod(),
+          new MeasureMethod());
 
   /**
    * A command whose second word picks one of several.

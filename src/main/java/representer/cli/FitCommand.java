@@ -1,4 +1,5 @@
 package representer.cli;
+import representer.solver.lasso.LassoOptions;
 
 import com.google.gson.JsonObject;
 import java.io.IOException;
@@ -74,7 +75,7 @@ final class FitCommand {
   }
 
   private static boolean hasPath(Method method) {
-    return method.name().equals("lasso");
+    return method.options().stream().anyMatch(option -> option.name().equals(LassoOptions.PATH_LENGTH.name()));
   }
 
   private static void run(Method method, Call call) throws IOException {

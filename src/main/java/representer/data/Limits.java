@@ -25,5 +25,10 @@ public final class Limits {
 
   public static final int PATH_LENGTH = 1_000;
 
+  /** Features of a fit over measures, and monomials that it leaves free besides the constant. */
+  public static final int MEASURE_FEATURES = 1_000;
+
+  public static final int MEASURE_ATOMS = 4_096;
+
   private Limits() {}
 }

@@ -33,6 +33,10 @@ public final class LocalRows implements Rows {
     return new LocalRows(List.of(rows.run(new Gather())), rows.tasks());
   }
 
+  public List<Block> blocks() {
+    return blocks;
+  }
+
   @Override
   public Tasks tasks() {
     return tasks;

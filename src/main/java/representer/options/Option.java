@@ -66,9 +66,16 @@ public record Option<T>(
 
   /** An option that is {@code auto} by default, or one of the given words. */
   public static Option<String> choice(String name, List<String> words, String help) {
+    return choice(name, words, AUTO, help);
+  }
+
+  /** A choice whose default is one of its words. */
+  public static Option<String> choice(
+      String name, List<String> words, String fallback, String help) {
     String label = String.join("|", words);
     String range = "one of " + String.join(", ", words);
-    return new Option<>(name, String.class, label, range, AUTO, help, text -> oneOf(words, text));
+    return new Option<>(
+        name, String.class, label, range, fallback, help, text -> oneOf(words, text));
   }
 
   /** An option whose text goes through {@code check}, which may throw its own error. */

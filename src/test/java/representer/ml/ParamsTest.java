@@ -1,6 +1,5 @@
 package representer.ml;
 
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
@@ -43,7 +42,11 @@ class ParamsTest {
   /** Each estimator has a line here. */
   static Stream<FunctionEstimator<?, ?>> estimators() {
     return Stream.of(
-        new KernelMachine(), new DictionaryLasso(), new Spline(), new WaveletShrinkage());
+        new KernelMachine(),
+        new DictionaryLasso(),
+        new Spline(),
+        new WaveletShrinkage(),
+        new SparseMeasure());
   }
 
   static Stream<Arguments> options() {

@@ -185,9 +185,11 @@ public record AtomExpansion(List<Atom> atoms, List<Step> steps, int chosen)
           Term.of(
               formula.text(),
               Vectors.times(formula.factor(), row),
-              Vectors.rowNorm(row, 0, row.length)));
+              atom.family().cost(atom.parameters()) * Vectors.rowNorm(row, 0, row.length)));
     }
-    terms.sort(Comparator.comparingDouble(Term::mass).reversed());
+    terms.sort(
+        Comparator.comparing((Term term) -> term.mass() > 0)
+            .thenComparingDouble(term -> -term.mass()));
     terms.add(0, Term.of(Term.INTERCEPT, intercept, 0));
     return terms;
   }

@@ -13,6 +13,7 @@ public record Stored(String kind, Map<String, String> fields, Map<String, Npy> a
       case ThinPlate.KIND -> ThinPlate.restore(this);
       case WaveletCurve.KIND -> WaveletCurve.restore(this);
       case AtomExpansion.KIND -> AtomExpansion.restore(this);
+      case Network.KIND -> Network.restore(this);
       default -> throw new IllegalArgumentException("this release has no function of kind " + kind);
     };
   }

@@ -1,0 +1,81 @@
+"""Frank-Wolfe over measures, beside PyTorch and the lasso."""
+
+import json
+import os
+from pathlib import Path
+
+import measure
+from measure import Command, FailedError, Fit
+from programs import HERE, ROOT, Programs, environment
+from report import Outcome
+
+PYTORCH = "2.14.1"
+PEER_SECONDS = 60
+NEURONS = 128
+PROTEIN_ROWS = 41_157
+
+
+def _python() -> Path:
+    packages = ("python=3.13", f"pytorch-cpu={PYTORCH}", "pyarrow", "matplotlib-base")
+    return environment("torch", *packages) / "bin/python"
+
+
+def _described(fit: Fit) -> str:
+    return f"{fit.printed['objective']:.5g} with {fit.printed['atoms']}"
+
+
+def _race(programs: Programs, name: str, rows: int, tables: tuple[Path, Path]) -> Outcome:
+    """The first fit validates lambda. The second starts afresh at it, as PyTorch does."""
+    tuned = programs.fit("Representer, no options", "measure", rows, tables, [], heap="4g")
+    penalty = tuned.printed["lambda"]
+    flags: Command = ["--lambda", penalty, "--max-atoms", NEURONS, "--time-limit", PEER_SECONDS / 2]
+    ours = programs.fit("Representer, at that lambda", "measure", rows, tables, flags, heap="4g")
+    command: Command = [_python(), HERE / "torch_peer.py", *tables, penalty, PEER_SECONDS]
+    peer = measure.fit(f"PyTorch {PYTORCH}", rows, command, programs.repeats)
+
+    traces = programs.scratch / "traces.json"
+    traces.write_text(
+        json.dumps({"Representer": ours.printed["trace"], peer.program: peer.printed["trace"]})
+    )
+    chart = ROOT / f"output/objective-{name}.png"
+    title = f"{name}, {rows:,} rows, lambda {penalty:.3g}"
+    measure.execute([_python(), HERE / "plot.py", traces, chart, title])
+
+    reached = [at for at in ours.printed["trace"] if at["objective"] <= peer.printed["objective"]]
+    outcome = (
+        f"We reach that after {reached[0]['seconds']:.1f} s with {reached[0]['atoms']}"
+        if reached
+        else "We do not reach that"
+    )
+    finding = (
+        f"At lambda {penalty:.3g}, PyTorch (step size {peer.printed['stepSize']}) ends at "
+        f"{_described(peer)} live neurons. {outcome}, and end at {_described(ours)}"
+    )
+    return Outcome([tuned, ours, peer], finding)
+
+
+def protein(programs: Programs, _scale: float) -> Outcome:
+    if "REPRESENTER_DATA" not in os.environ:
+        raise FailedError("this case needs uci/protein in the folder that REPRESENTER_DATA names")
+    tables = programs.scratch / "protein-train.parquet", programs.scratch / "protein-test.parquet"
+    folder = Path(os.environ["REPRESENTER_DATA"], "uci/protein")
+    measure.execute([_python(), HERE / "protein.py", folder, *tables])
+    race = _race(programs, "protein", PROTEIN_ROWS, tables)
+
+    atoms = ("--dictionary", "linear,relu", "--size", "100000", "--tol", "0.01")
+    flags = (*atoms, "--lambda", str(race.fits[0].printed["lambda"]), "--path-length", "1")
+    lasso = programs.fit("Representer's lasso", "lasso", PROTEIN_ROWS, tables, flags, heap="4g")
+    finding = f"{race.finding}. The lasso on 100,000 atoms ends at {_described(lasso)}"
+    return Outcome([*race.fits, lasso], finding)
+
+
+def friedman(programs: Programs, scale: float) -> Outcome:
+    rows = round(1_000_000 * scale)
+    return _race(programs, "friedman", rows, programs.friedman(rows))
+
+
+def ten_million(programs: Programs, scale: float) -> Outcome:
+    rows = round(10_000_000 * scale)
+    tables = programs.friedman(rows)
+    fit = programs.fit("Representer, no options", "measure", rows, tables, [], heap="4g")
+    return Outcome([fit], f"{fit.printed['atoms']} atoms, in a 4g heap")
