@@ -1,5 +1,4 @@
 package representer.cli;
-import representer.solver.lasso.LassoOptions;
 
 import com.google.gson.JsonObject;
 import java.io.IOException;
@@ -20,6 +19,7 @@ import representer.options.Settings;
 import representer.solver.FitOptions;
 import representer.solver.Method;
 import representer.solver.Plan;
+import representer.solver.lasso.LassoOptions;
 import representer.spark.Metrics;
 import representer.spark.Output;
 import representer.spark.Selection;
@@ -75,7 +75,8 @@ final class FitCommand {
   }
 
   private static boolean hasPath(Method method) {
-    return method.options().stream().anyMatch(option -> option.name().equals(LassoOptions.PATH_LENGTH.name()));
+    return method.options().stream()
+        .anyMatch(option -> option.name().equals(LassoOptions.PATH_LENGTH.name()));
   }
 
   private static void run(Method method, Call call) throws IOException {

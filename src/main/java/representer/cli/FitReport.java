@@ -20,7 +20,7 @@ final class FitReport {
 
   /** Details that are for programs. */
   private static final Set<String> JSON_ONLY =
-      Set.of("flops", "kernelSpec", "terms", "path", CONSTANT_COUNT);
+      Set.of("flops", "kernelSpec", "terms", "path", "trace", CONSTANT_COUNT);
 
   private FitReport() {}
 

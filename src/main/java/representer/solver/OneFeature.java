@@ -11,6 +11,8 @@ public final class OneFeature {
   private OneFeature() {}
 
   /**
+   * Refuses a problem in which more than one feature varies.
+   *
    * @param subject what takes one feature
    * @param alternative what to use for several
    */

@@ -97,7 +97,9 @@ public record Outcome(
     if (cutShort) {
       all.add(
           "the time limit cut the fit short, so this is the best model so far; raise --time-limit");
-    } else if (gap > problem.tolerance()) {
+    } else if (gap > problem.tolerance()
+        && warnings.stream().noneMatch(own -> own.contains("--tol"))) {
+      // A method that has its own advice on the tolerance knows better why it stopped.
       all.add(
           String.format(
               Locale.ROOT,

@@ -1,6 +1,5 @@
 package representer.solver;
 
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 

@@ -36,6 +36,8 @@ public record Network(List<Layer> layers, double[] skip, @Nullable AtomExpansion
   private static final int TILE_ROWS = 256;
 
   /**
+   * An affine map, with or without a ReLU after it.
+   *
    * @param weights a row a unit
    */
   public record Layer(double[] weights, double[] biases, boolean isRelu) implements Serializable {

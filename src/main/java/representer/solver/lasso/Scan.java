@@ -1,6 +1,5 @@
 package representer.solver.lasso;
 
-
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.stream.LongStream;

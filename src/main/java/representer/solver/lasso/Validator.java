@@ -91,7 +91,6 @@ final class Validator {
     return scores;
   }
 
-
   /** Returns the step with the least loss, or the first within one standard error of it. */
   int choose(boolean oneStandardError) {
     return HeldOutLoss.choose(results, oneStandardError);

@@ -12,6 +12,8 @@ import representer.linalg.Precision;
 /** Finds the atoms that correlate most with the gradient of the loss at a measure. */
 interface Oracle {
   /**
+   * What a search found.
+   *
    * @param positions varied atoms, the best first
    * @param bound on the score of every atom, if the oracle is exact; else 0
    */

@@ -1,6 +1,5 @@
 package representer.solver.lasso;
 
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
