@@ -2,6 +2,7 @@ package representer.optim;
 
 import java.io.Serializable;
 import java.util.Arrays;
+import representer.linalg.Vectors;
 
 /**
  * A = U'U for a semi-definite A, on plain arrays. A coordinate that depends on earlier ones is left
@@ -18,14 +19,17 @@ public final class Whitening implements Serializable {
 
   private final double[][] lower;
   private final double[] inverses;
+  private final double[] lengths;
 
   public Whitening(double[][] matrix) {
     int size = matrix.length;
     upper = new double[size][];
     lower = new double[size][];
     inverses = new double[size];
+    lengths = new double[size];
     for (int i = 0; i < size; i++) {
       double[] row = Arrays.copyOf(matrix[i], size);
+      lengths[i] = Math.sqrt(matrix[i][i]);
       lower[i] = new double[i];
       for (int k = 0; k < i; k++) {
         lower[i][k] = upper[k][i];
@@ -46,6 +50,21 @@ public final class Whitening implements Serializable {
       subtract(gradient[i], upper[i], gradient, i + 1, inverses.length);
     }
     return gradient;
+  }
+
+  /**
+   * Returns the most of a gradient that lies along a coordinate left out, as a share of that
+   * coordinate's length. It is 0 up to rounding if the coordinate truly depends on the others.
+   */
+  public double unseen(double[] gradient) {
+    double[] whitened = whiten(gradient.clone());
+    double most = 0;
+    for (int i = 0; i < inverses.length; i++) {
+      if (inverses[i] == 0 && lengths[i] > 0) {
+        most = Math.max(most, Math.abs(gradient[i] - Vectors.dot(lower[i], whitened)) / lengths[i]);
+      }
+    }
+    return most;
   }
 
   /** Replaces a step z in those coordinates by U^-1 z. */

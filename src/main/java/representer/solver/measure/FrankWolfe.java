@@ -42,6 +42,10 @@ record FrankWolfe(
       Oracle.Finding found = oracle.search(stage, measure, wanted, seed(stage, lambda, rounds));
       Reading wide = stage.read(measure.plus(found.positions()));
       double own = wide.bound(lambda, Math.max(found.bound(), wide.bestScore()), setup.loss());
+      if (!at.metric().seesAll(at.reading())) {
+        // The polynomial is not at its optimum, so the dual point is not feasible.
+        own = 0;
+      }
       if (!oracle.isExact()) {
         // An estimate is only as good as the latest search, whereas a proved bound stays true.
         bound = own;

@@ -17,6 +17,9 @@ record Quadratic(int outputs, Whitening free, double[][] projections, double[][]
   /** An atom is a polynomial on these rows if no more than this share of its square is left. */
   private static final double NOTHING_LEFT = 1e-13;
 
+  /** A gradient below this share of the rows' own is put down to rounding. */
+  private static final double UNSEEN = 1e-10;
+
   /** A step's result, and its squared length in this metric. */
   record Step(Measure measure, double squaredLength) {}
 
@@ -60,6 +63,17 @@ record Quadratic(int outputs, Whitening free, double[][] projections, double[][]
     return IntStream.range(0, outputs)
         .mapToObj(c -> free.whiten(Vectors.row(byOutput, c, terms)))
         .toArray(double[][]::new);
+  }
+
+  /** Says whether no monomial that this matrix takes for dependent could lower the loss. */
+  boolean seesAll(Reading reading) {
+    int terms = reading.byPolynomial().length / outputs;
+    double[] byOutput = Vectors.transpose(reading.byPolynomial(), terms, outputs);
+    return IntStream.range(0, outputs)
+        .allMatch(
+            c ->
+                free.unseen(Vectors.row(byOutput, c, terms))
+                    <= UNSEEN * Math.sqrt(reading.squaredSlope()));
   }
 
   double squaredImbalance(Reading reading) {

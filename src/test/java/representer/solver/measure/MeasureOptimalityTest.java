@@ -2,6 +2,7 @@ package representer.solver.measure;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,11 +13,13 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import representer.data.Folds;
+import representer.data.TestCluster;
 import representer.data.Toy;
 import representer.linalg.Arena;
 import representer.linalg.Vectors;
@@ -199,6 +202,30 @@ class MeasureOptimalityTest {
     Summary shipped = Measures.fitDistributed(toy, 200, "lambda=1e-3 tol=1e-7").summary();
     assertThat(shipped.converged()).isTrue();
     assertThat(shipped.objective()).isCloseTo(local.objective(), within(1e-7 * local.objective()));
+  }
+
+  @Tag("cluster")
+  @ParameterizedTest
+  @CsvSource({"1, lambda=1e-2 path-length=1", "3, lambda=1e-2 path-length=1 max-iter=4"})
+  void passesRunOnSeparateExecutors(int width, String options) {
+    Toy toy = Toy.regression(1500, width, 1);
+    double expected = Measures.fitDistributed(toy, 300, options).summary().objective();
+    assertThat(
+            Measures.fitDistributed(toy.table(500, TestCluster::rows), 300, options)
+                .summary()
+                .objective())
+        .isCloseTo(expected, withinPercentage(width == 1 ? 0.01 : 2));
+  }
+
+  @Test
+  void aNearlyRepeatedColumnThatHoldsTheLabelIsNotProvedUseless() {
+    Toy toy = Toy.regression(60, 2, 1);
+    Toy close =
+        toy.withY(i -> new double[] {toy.x()[i][1]})
+            .mapX(row -> new double[] {row[0], row[0] + 5e-7 * row[1]});
+    Summary summary = Measures.fit(close, "lambda=0.1 max-iter=3").summary();
+    // The affine part alone fits every row, so the least objective is 0.
+    assertThat(summary.objective() * (1 - summary.gap())).isLessThan(1e-6);
   }
 
   @Test

@@ -1,5 +1,6 @@
 package representer.solver.measure;
 
+
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -28,8 +29,12 @@ final class Measures {
 
   /** Fits as if the table were too long for the driver, on rows that behave like a cluster's. */
   static Fitted fitDistributed(Toy toy, int mostLocalRows, String options) {
+    return fitDistributed(
+        toy.table(500, blocks -> new ShippedRows(blocks, 3)), mostLocalRows, options);
+  }
+
+  static Fitted fitDistributed(Table table, int mostLocalRows, String options) {
     MeasureMethod method = new MeasureMethod();
-    Table table = toy.table(500, blocks -> new ShippedRows(blocks, 3));
     Problem problem = method.prepare(table, Fits.settings(method, options));
     return new MeasureFit(new Sizes(problem, mostLocalRows), () -> 0, Progress.silent())
         .run()
