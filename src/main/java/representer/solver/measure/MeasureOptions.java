@@ -52,12 +52,12 @@ public final class MeasureOptions {
           "a number above 0 and at most 8",
           value -> value > 0 && value <= 8,
           "1",
-          "A fourier atom of frequency w costs (1 + |w|) to this power.");
+          "A fourier atom costs 1 plus the length of its frequency, to this power.");
   public static final Option<Double> MIN_WIDTH =
       Option.positive(
           "min-width",
           Option.AUTO,
-          "Least deviation of a gaussian atom, or least 1 / |w| of a sigmoid, in scaled features; auto is 0.05 or 0.25 of their deviation.");
+          "Least deviation of a gaussian atom, or least width (1 over the length of w) of a sigmoid, in scaled features; auto is 0.05 or 0.25 of their deviation.");
   public static final Option<Integer> MAX_ATOMS =
       Option.integer("max-atoms", 1, Limits.MEASURE_ATOMS, "512", "Most atoms in the model.");
   public static final Option<String> STEP =
