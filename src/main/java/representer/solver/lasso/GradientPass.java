@@ -2,6 +2,7 @@ package representer.solver.lasso;
 
 import java.util.Iterator;
 import java.util.function.Function;
+import representer.data.ArraySums;
 import representer.data.Block;
 import representer.linalg.Arena;
 import representer.linalg.Precision;
@@ -9,7 +10,7 @@ import representer.space.dictionary.Design;
 
 /** Sums a stack's gradient in some atoms' coefficients, a row an atom, and then its totals. */
 record GradientPass(Training training, Stack stack, long[] atoms, Precision precision)
-    implements Sums {
+    implements ArraySums {
   @Override
   public double[][] sum(Iterator<Block> blocks) {
     double[] gradient = new double[atoms.length * stack.columns()];

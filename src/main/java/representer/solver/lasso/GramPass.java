@@ -3,6 +3,7 @@ package representer.solver.lasso;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.function.Function;
+import representer.data.ArraySums;
 import representer.data.Block;
 import representer.linalg.Arena;
 import representer.linalg.Precision;
@@ -15,7 +16,7 @@ import representer.space.dictionary.Design;
  * rows of the Gram matrix, weighted by the loss's curvature; for each, its products with that
  * curvature and with each output's slope; and the same products for the intercept.
  */
-record GramPass(Training training, Stack at, long[] atoms, int first) implements Sums {
+record GramPass(Training training, Stack at, long[] atoms, int first) implements ArraySums {
   /** Keeps rows that are fitted with certainty from making the matrix singular. */
   private static final double LEAST_CURVATURE = 1e-9;
 

@@ -14,6 +14,7 @@ import representer.options.Settings;
 import representer.solver.Outcome;
 import representer.solver.Problem;
 import representer.solver.tuning.HeldOutLoss;
+import representer.solver.tuning.PathStep;
 
 /**
  * Turns a path into a model and its summary.
@@ -104,18 +105,14 @@ record PathReport(
 
   private Map<String, Object> step(int index) {
     Point point = path.get(index);
-    Map<String, Object> step = new LinkedHashMap<>();
-    step.put("lambda", point.lambda());
-    step.put("objective", point.objective());
-    step.put("loss", point.loss());
-    step.put("norm", point.norm());
-    step.put("atoms", (long) point.solution().atoms().length);
-    step.put("gap", point.gap());
-    if (index < results.size() && Double.isFinite(results.get(index).loss())) {
-      step.put("validationLoss", results.get(index).loss());
-      step.put("standardError", results.get(index).standardError());
-    }
-    return step;
+    return new PathStep(
+            point.lambda(),
+            point.objective(),
+            point.loss(),
+            point.norm(),
+            point.solution().atoms().length,
+            point.gap())
+        .toDetail(results, index);
   }
 
   private AtomExpansion function(int chosen) {

@@ -1,6 +1,7 @@
 package representer.solver.measure;
 
 import java.util.Iterator;
+import representer.data.ArraySums;
 import representer.data.Block;
 import representer.linalg.Arena;
 import representer.linalg.Matrix;

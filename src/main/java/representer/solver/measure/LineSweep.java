@@ -3,6 +3,7 @@ package representer.solver.measure;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.stream.IntStream;
+import representer.data.ArraySums;
 import representer.data.Block;
 import representer.linalg.Vectors;
 

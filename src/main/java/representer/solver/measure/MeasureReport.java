@@ -15,6 +15,7 @@ import representer.solver.Problem;
 import representer.solver.lasso.Grid;
 import representer.solver.lasso.LassoOptions;
 import representer.solver.tuning.HeldOutLoss;
+import representer.solver.tuning.PathStep;
 import representer.space.LogisticLoss;
 import representer.space.dictionary.Atom;
 
@@ -107,18 +108,14 @@ record MeasureReport(Problem problem, Setup setup, Trace trace, double top) {
 
   private static Map<String, Object> step(List<Point> path, List<HeldOutLoss> results, int index) {
     Point point = path.get(index);
-    Map<String, Object> step = new LinkedHashMap<>();
-    step.put("lambda", point.lambda());
-    step.put("objective", point.objective());
-    step.put("loss", point.loss());
-    step.put("norm", point.measure().norm());
-    step.put("atoms", (long) point.measure().size());
-    step.put("gap", point.gap());
-    if (index < results.size() && Double.isFinite(results.get(index).loss())) {
-      step.put("validationLoss", results.get(index).loss());
-      step.put("standardError", results.get(index).standardError());
-    }
-    return step;
+    return new PathStep(
+            point.lambda(),
+            point.objective(),
+            point.loss(),
+            point.measure().norm(),
+            point.measure().size(),
+            point.gap())
+        .toDetail(results, index);
   }
 
   /** The steps share the monomials, and each has atoms of its own. */

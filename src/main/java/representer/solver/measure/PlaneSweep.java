@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
+import representer.data.ArraySums;
 import representer.data.Block;
 import representer.data.Sample;
 import representer.linalg.Vectors;

@@ -1,10 +1,9 @@
-package representer.solver.measure;
+package representer.data;
 
-import representer.data.Pass;
 import representer.linalg.Vectors;
 
 /** A pass whose accumulator is a few arrays that add up. */
-interface ArraySums extends Pass<double[][]> {
+public interface ArraySums extends Pass<double[][]> {
   @Override
   default double[][] merge(double[][] left, double[][] right) {
     for (int part = 0; part < left.length; part++) {
