@@ -3,23 +3,11 @@ package representer.cli;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import representer.solver.Method;
-import representer.solver.kernel.KernelMethod;
-import representer.solver.lasso.LassoMethod;
-import representer.solver.measure.MeasureMethod;
-import representer.solver.spline.SplineMethod;
-import representer.solver.wavelet.WaveletMethod;
+import representer.solver.Methods;
 import representer.study.TargetFamily;
 
 /** Every command apart from {@code run}, which calls one of these. */
 final class Commands {
-  private static final List<Method> METHODS =
-      List.of(
-          new KernelMethod(),
-          new LassoMethod(),
-          new SplineMethod(),
-          new WaveletMethod(),
-          new MeasureMethod());
 
   /**
    * A command whose second word picks one of several.
@@ -37,7 +25,7 @@ final class Commands {
 
   static List<Command> all() {
     return Stream.of(
-            METHODS.stream().map(FitCommand::of),
+            Methods.ALL.stream().map(FitCommand::of),
             Stream.of(
                 PredictCommand.command(), EvaluateCommand.command(), InspectCommand.command()),
             TargetFamily.all().stream().map(GenerateCommand::of),

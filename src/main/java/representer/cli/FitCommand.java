@@ -22,6 +22,7 @@ import representer.solver.Plan;
 import representer.solver.lasso.LassoOptions;
 import representer.spark.Metrics;
 import representer.spark.Output;
+import representer.spark.SavedModels;
 import representer.spark.Selection;
 import representer.spark.TableFile;
 import representer.spark.TrainingTable;
@@ -68,10 +69,17 @@ final class FitCommand {
         "fit " + method.name(),
         method.description(),
         "--data train.csv --label y --model model --test test.csv",
-        Stream.of(own, outputs, method.options().stream().map(Flag::value).toList())
+        Stream.of(
+                own,
+                outputs,
+                method.options().stream().map(option -> flag(method, option)).toList())
             .flatMap(List::stream)
             .toList(),
         call -> run(method, call));
+  }
+
+  private static Flag flag(Method method, Option<?> option) {
+    return method.modelOption().filter(option::equals).map(Flag::path).orElse(Flag.value(option));
   }
 
   private static boolean hasPath(Method method) {
@@ -79,8 +87,9 @@ final class FitCommand {
         .anyMatch(option -> option.name().equals(LassoOptions.PATH_LENGTH.name()));
   }
 
-  private static void run(Method method, Call call) throws IOException {
-    Settings settings = settings(method, call);
+  private static void run(Method named, Call call) throws IOException {
+    Settings settings = settings(named, call);
+    Method method = SavedModels.open(named, settings, call.cluster().hadoop());
     boolean dry = call.get(DRY_RUN);
     if (!dry && call.orNull(CommonFlags.MODEL) == null) {
       throw new BadInputException("fit needs --model, the folder to save the model in");

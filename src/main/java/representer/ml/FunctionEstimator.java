@@ -17,6 +17,7 @@ import representer.options.Settings;
 import representer.solver.FitOptions;
 import representer.solver.Method;
 import representer.solver.Progress;
+import representer.spark.SavedModels;
 import representer.spark.TrainingTable;
 import representer.spark.Width;
 
@@ -59,14 +60,17 @@ public abstract class FunctionEstimator<
     try {
       Settings settings = settings(inputs);
       method().check(settings);
+      Method method =
+          SavedModels.open(
+              method(), settings, dataset.sparkSession().sparkContext().hadoopConfiguration());
       try (TrainingTable training =
           TrainingTable.of(
               dataset.toDF(),
               inputs.roles(),
               settings.find(FitOptions.LOSS),
               OptionalInt.empty(),
-              method().takesSparse(settings))) {
-        fitted = method().fit(training.table(), settings, Progress.silent());
+              method.takesSparse(settings))) {
+        fitted = method.fit(training.table(), settings, Progress.silent());
       }
     } catch (BadInputException refused) {
       throw new BadInputException(reword(String.valueOf(refused.getMessage())), refused);

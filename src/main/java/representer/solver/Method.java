@@ -2,6 +2,7 @@ package representer.solver;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.DoubleSupplier;
 import representer.data.Table;
 import representer.model.internal.Fitted;
@@ -25,6 +26,16 @@ public interface Method {
   /** Says whether sparse input should reach it as sparse blocks. */
   default boolean takesSparse(Settings settings) {
     return false;
+  }
+
+  /** Returns its option that names the folder of a model to build on, if it has one. */
+  default Optional<Option<String>> modelOption() {
+    return Optional.empty();
+  }
+
+  /** Returns this method, building on the model in that folder, which only the caller can open. */
+  default Method buildingOn(Fitted model) {
+    return this;
   }
 
   /** Makes the cheap first passes, and refuses a table that the method cannot take. */
