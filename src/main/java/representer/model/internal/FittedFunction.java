@@ -2,6 +2,7 @@ package representer.model.internal;
 
 import java.io.Serializable;
 import java.util.List;
+import representer.linalg.Vectors;
 import representer.space.Units;
 
 /** A function of the scaled features, with one output a label or class. */
@@ -16,6 +17,16 @@ public interface FittedFunction extends Serializable {
 
   /** Returns each output's gradient at a point, one a row. */
   double[] jacobian(double[] x);
+
+  /** Returns the Jacobians at a few hundred row-major points, one after another. */
+  default double[] jacobians(double[] x, int rows) {
+    double[] all = new double[x.length * outputs()];
+    for (int i = 0; i < rows; i++) {
+      double[] one = jacobian(Vectors.row(x, i, x.length / rows));
+      System.arraycopy(one, 0, all, i * one.length, one.length);
+    }
+    return all;
+  }
 
   /**
    * Returns its summands, if they are worth reading: those not penalised, then the rest by falling

@@ -1,6 +1,5 @@
 package representer.model.internal;
 
-import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -9,11 +8,10 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
-import representer.linalg.Arena;
-import representer.linalg.Matrix;
-import representer.linalg.Precision;
-import representer.linalg.Products;
+import representer.linalg.RowMajor;
 import representer.linalg.Vectors;
+import representer.space.AffineLayer;
+import representer.space.Backprop;
 import representer.space.Units;
 import representer.space.dictionary.Atom;
 import representer.space.dictionary.ReluAtoms;
@@ -40,26 +38,11 @@ public record Network(List<Layer> layers, double[] skip, @Nullable AtomExpansion
    *
    * @param weights a row a unit
    */
-  public record Layer(double[] weights, double[] biases, boolean isRelu) implements Serializable {
+  public record Layer(double[] weights, double[] biases, boolean isRelu) implements AffineLayer {
     public Layer {
       if (biases.length == 0 || weights.length == 0 || weights.length % biases.length != 0) {
         throw new IllegalArgumentException("a layer's weights and biases do not agree");
       }
-    }
-
-    int inputs() {
-      return weights.length / biases.length;
-    }
-
-    /** Adds the biases to row-major products, and applies the activation. */
-    double[] activate(double[] products) {
-      for (int at = 0; at < products.length; at += biases.length) {
-        for (int j = 0; j < biases.length; j++) {
-          double sum = products[at + j] + biases[j];
-          products[at + j] = isRelu ? Math.max(0, sum) : sum;
-        }
-      }
-      return products;
     }
   }
 
@@ -187,20 +170,13 @@ public record Network(List<Layer> layers, double[] skip, @Nullable AtomExpansion
   public double[] atAll(double[] x, int rows) {
     int width = layers.get(0).inputs();
     double[] all = new double[rows * outputs()];
-    try (Arena arena = new Arena()) {
-      List<Matrix> weights =
-          layers.stream()
-              .map(
-                  layer ->
-                      arena.copyOf(
-                          Precision.DOUBLE, layer.weights(), layer.biases().length, layer.inputs()))
-              .toList();
+    try (Backprop stack = new Backprop(layers)) {
       for (int from = 0; from < rows; from += TILE_ROWS) {
         int count = Math.min(TILE_ROWS, rows - from);
-        double[] f = Arrays.copyOfRange(x, from * width, (from + count) * width);
-        for (int l = 0; l < layers.size(); l++) {
-          f = layers.get(l).activate(timesAll(weights.get(l), f, count));
-        }
+        double[] f =
+            stack
+                .values(Arrays.copyOfRange(x, from * width, (from + count) * width))
+                .get(layers.size());
         System.arraycopy(f, 0, all, from * outputs(), f.length);
       }
     }
@@ -210,44 +186,51 @@ public record Network(List<Layer> layers, double[] skip, @Nullable AtomExpansion
     return all;
   }
 
-  private static double[] timesAll(Matrix weights, double[] inputs, int rows) {
-    try (Arena arena = new Arena()) {
-      Matrix product = arena.matrix(Precision.DOUBLE, rows, weights.rows());
-      Matrix points = arena.copyOf(Precision.DOUBLE, inputs, rows, weights.columns());
-      Products.multiply(1, points, false, weights, true, 0, product);
-      return product.toArray();
-    }
+  @Override
+  public double[] jacobian(double[] x) {
+    return jacobians(x, 1);
   }
 
   @Override
-  public double[] jacobian(double[] x) {
-    List<double[]> values = new ArrayList<>(List.of(x));
-    layers.forEach(
-        layer -> values.add(layer.activate(times(layer.weights(), values.get(values.size() - 1)))));
-    double[] jacobian = Arrays.copyOf(skip, outputs() * x.length);
-    for (int c = 0; c < outputs(); c++) {
-      double[] slopes = new double[outputs()];
-      slopes[c] = 1;
-      for (int l = layers.size() - 1; l >= 0; l--) {
-        Layer layer = layers.get(l);
-        double[] below = new double[layer.inputs()];
-        for (int j = 0; j < slopes.length; j++) {
-          if (!layer.isRelu() || values.get(l + 1)[j] > 0) {
-            Vectors.add(slopes[j], Vectors.row(layer.weights(), j, below.length), below);
-          }
+  public double[] jacobians(double[] x, int rows) {
+    int width = layers.get(0).inputs();
+    double[] all = new double[rows * outputs() * width];
+    try (Backprop stack = new Backprop(layers)) {
+      List<double[]> values = stack.values(x);
+      for (int c = 0; c < outputs(); c++) {
+        double[] slopes = stack.slopes(values, c).get(0);
+        for (int i = 0; i < rows; i++) {
+          System.arraycopy(slopes, i * width, all, (i * outputs() + c) * width, width);
         }
-        slopes = below;
-      }
-      for (int k = 0; k < x.length; k++) {
-        jacobian[c * x.length + k] += slopes[k];
       }
     }
-    return jacobian;
+    for (int i = 0; i < all.length && skip.length > 0; i++) {
+      all[i] += skip[i % skip.length];
+    }
+    return all;
+  }
+
+  /** Returns the same function with each hidden linear layer multiplied into the next. */
+  public Network collapsed() {
+    List<Layer> merged = new ArrayList<>();
+    for (Layer layer : layers) {
+      if (merged.isEmpty() || merged.get(merged.size() - 1).isRelu()) {
+        merged.add(layer);
+        continue;
+      }
+      Layer below = merged.remove(merged.size() - 1);
+      merged.add(
+          new Layer(
+              RowMajor.product(layer.weights(), below.weights(), layer.inputs()),
+              Vectors.plus(layer.biases(), 1, times(layer.weights(), below.biases())),
+              layer.isRelu()));
+    }
+    return new Network(merged, skip, path);
   }
 
   @Override
   public List<Term> terms(Units units) {
-    return path == null ? List.of() : path.terms(units);
+    return path == null ? Neurons.terms(this, units) : path.terms(units);
   }
 
   @Override

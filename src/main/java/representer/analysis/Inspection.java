@@ -1,0 +1,83 @@
+package representer.analysis;
+
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import representer.data.Block;
+import representer.data.BlockMap;
+import representer.data.Rows;
+import representer.data.Scaling;
+import representer.data.SparseRows;
+import representer.data.Table;
+import representer.model.internal.Fitted;
+import representer.model.internal.KernelExpansion;
+import representer.model.internal.Network;
+import representer.model.internal.Term;
+
+/**
+ * What a model learned. Everything but the terms is in the model's own coordinates: the features as
+ * it scales them, and the labels' units or the classes' scores.
+ *
+ * @param space the function space in which the summary's norm is measured
+ * @param norm the summary's: R, the penalty without lambda
+ * @param terms those not penalised, then the rest by falling mass; none if they say nothing
+ * @param gradients null without data
+ * @param network null unless the function has hidden layers
+ */
+public record Inspection(
+    Space space,
+    double norm,
+    List<Term> terms,
+    @Nullable Gradients gradients,
+    @Nullable Anatomy network) {
+
+  /** Inspects the model alone. */
+  public static Inspection of(Fitted fitted) {
+    return of(fitted, (Survey) null);
+  }
+
+  /** Adds one pass over a table, dense or sparse, that has the model's features in its order. */
+  public static Inspection of(Fitted fitted, Table table) {
+    return ofScaled(fitted, table.rows().map(new Scaled(fitted.scaling())));
+  }
+
+  /** Adds one pass over rows that have been through the model's scaling. Labels are not read. */
+  public static Inspection ofScaled(Fitted fitted, Rows rows) {
+    return of(fitted, SurveyPass.run(fitted.function(), fitted.scaling().columns().length, rows));
+  }
+
+  private static Inspection of(Fitted fitted, @Nullable Survey survey) {
+    Gradients gradients = survey == null ? null : Gradients.of(survey, fitted.units().names());
+    return new Inspection(
+        Space.of(fitted),
+        fitted.summary().norm(),
+        fitted.function() instanceof KernelExpansion kernel
+            ? KernelTerms.of(kernel, fitted.units())
+            : fitted.function().terms(fitted.units()),
+        gradients,
+        fitted.function() instanceof Network network && network.layers().size() > 1
+            ? Anatomy.of(network, Decay.of(fitted), survey, gradients)
+            : null);
+  }
+
+  private record Scaled(Scaling scaling) implements BlockMap {
+    @Override
+    public Block apply(Block block) {
+      SparseRows sparse = block.sparse();
+      if (sparse == null) {
+        return scaling.apply(block);
+      }
+      int[] kept = scaling.columns();
+      double[] x = new double[block.rows() * kept.length];
+      for (int i = 0; i < block.rows(); i++) {
+        for (int e = sparse.starts()[i]; e < sparse.starts()[i + 1]; e++) {
+          int j = Arrays.binarySearch(kept, sparse.columns()[e]);
+          if (j >= 0) {
+            x[i * kept.length + j] = sparse.values()[e];
+          }
+        }
+      }
+      return block.withX(scaling.applyToKept(x));
+    }
+  }
+}

@@ -1,0 +1,119 @@
+package representer.analysis;
+
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import representer.BadInputException;
+import representer.data.Block;
+import representer.data.Pass;
+import representer.data.Rows;
+import representer.data.Seeds;
+import representer.linalg.RowMajor;
+import representer.linalg.Vectors;
+import representer.model.internal.FittedFunction;
+import representer.model.internal.Network;
+import representer.model.internal.Network.Layer;
+import representer.space.Backprop;
+
+/** The one pass of an inspection, over scaled rows. */
+record SurveyPass(FittedFunction function, int width) implements Pass<Survey> {
+  /** Above this many features, C is known only through S C, for a wide Gaussian matrix S. */
+  private static final int MOST_EXACT = 512;
+
+  private static final int SKETCH_ROWS = 128;
+  private static final int MOST_SKETCH_CELLS = 1 << 22;
+  private static final int TILE_ROWS = 256;
+  private static final int MOST_TILE_CELLS = 1 << 20;
+
+  static Survey run(FittedFunction function, int width, Rows rows) {
+    Survey survey = rows.run(new SurveyPass(function, width));
+    if (survey.rows == 0) {
+      throw new BadInputException("there are no rows with a weight above 0 to inspect");
+    }
+    if (!Double.isFinite(Arrays.stream(survey.squares).sum())) {
+      throw new BadInputException(
+          "a row lies so far from the training data that its gradient overflows");
+    }
+    return survey;
+  }
+
+  static int sketchRows(int width) {
+    return width <= MOST_EXACT ? width : Math.min(SKETCH_ROWS, MOST_SKETCH_CELLS / width);
+  }
+
+  /** Returns S, which each task draws for itself. */
+  static double[] sketcher(int width) {
+    SplittableRandom random = Seeds.random(0, "gradient sketch");
+    return DoubleStream.generate(random::nextGaussian)
+        .limit((long) sketchRows(width) * width)
+        .toArray();
+  }
+
+  @Override
+  public Survey sum(Iterator<Block> blocks) {
+    List<Layer> layers = function instanceof Network network ? network.layers() : List.of();
+    Survey survey = new Survey(width, layers.stream().mapToInt(Layer::units).toArray());
+    double[] sketcher = sketchRows(width) < width ? sketcher(width) : new double[0];
+    int step =
+        Math.max(1, Math.min(TILE_ROWS, MOST_TILE_CELLS / Math.max(1, width) / function.outputs()));
+    try (Backprop stack = new Backprop(layers)) {
+      while (blocks.hasNext()) {
+        Block block = blocks.next();
+        survey.rows += block.rows();
+        survey.weight += Arrays.stream(block.weights()).sum();
+        for (int from = 0; from < block.rows() && width > 0; from += step) {
+          Block tile = block.slice(from, Math.min(block.rows(), from + step));
+          addGradients(tile, sketcher, survey);
+          if (!layers.isEmpty()) {
+            addNeurons(tile, stack.values(tile.x()), survey);
+          }
+        }
+      }
+    }
+    return survey;
+  }
+
+  private void addGradients(Block tile, double[] sketcher, Survey survey) {
+    double[] gradients = function.jacobians(tile.x(), tile.rows());
+    int count = tile.rows() * function.outputs();
+    for (int row = 0; row < count; row++) {
+      double root = Math.sqrt(tile.weights()[row / function.outputs()]);
+      for (int j = 0, at = row * width; j < width; j++, at++) {
+        gradients[at] *= root;
+        survey.squares[j] += gradients[at] * gradients[at];
+      }
+    }
+    double[] left =
+        sketcher.length == 0 ? gradients : RowMajor.rowProducts(gradients, sketcher, width);
+    Vectors.add(1, RowMajor.columnProducts(left, gradients, count), survey.product);
+  }
+
+  private void addNeurons(Block tile, List<double[]> values, Survey survey) {
+    long[] keys = Seeds.keys(0, IntStream.range(0, width).toArray()).apply(tile).keys();
+    for (int i = 0; i < tile.rows(); i++) {
+      survey.offer(keys[i], Vectors.row(tile.x(), i, width));
+      for (int l = 0; l < survey.firing.length; l++) {
+        long[] firing = survey.firing[l];
+        double[] value = values.get(l + 1);
+        for (int k = 0; k < firing.length; k++) {
+          firing[k] += value[i * firing.length + k] > 0 ? 1 : 0;
+        }
+      }
+    }
+  }
+
+  @Override
+  public Survey merge(Survey left, Survey right) {
+    return left.add(right);
+  }
+
+  @Override
+  public long bytes() {
+    return (long) Double.BYTES
+        * width
+        * (sketchRows(width) + 1 + (function instanceof Network ? Survey.PROBES : 0));
+  }
+}
