@@ -1,5 +1,7 @@
 package representer;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noFields;
@@ -62,9 +64,16 @@ class LayeringTest {
         .that()
         .resideOutsideOfPackages("representer.spark..", "representer.ml..", "representer.cli..")
         .should()
-        .dependOnClassesThat()
-        .resideInAnyPackage("org.apache..", "org.slf4j..", "com.esotericsoftware..")
+        .dependOnClassesThat(
+            resideInAnyPackage("org.apache..", "org.slf4j..", "com.esotericsoftware..")
+                .and(resideOutsideOfPackage("org.apache.xmlgraphics..")))
         .check(MAIN);
+  }
+
+  @Test
+  void onlyReportsUseTheChartLibraries() {
+    onlyUsedBy("org.knowm..", "representer.report..");
+    onlyUsedBy("org.apache.xmlgraphics..", "representer.report..");
   }
 
   @Test

@@ -1,0 +1,64 @@
+package representer.report;
+
+import java.util.stream.DoubleStream;
+
+/**
+ * Places an axis's values on a range of order one, (even(value) - origin) / unit. XChart rounds its
+ * ticks to ten decimals, and labels a logarithmic axis only at powers of ten.
+ */
+record Ruler(Axis axis, double origin, double unit, double from, double to) {
+  static Ruler covering(Axis axis, DoubleStream values) {
+    if (!axis.names().isEmpty()) {
+      return new Ruler(axis, 0, 1, -0.4, axis.names().size() - 0.6);
+    }
+    java.util.DoubleSummaryStatistics seen =
+        values.map(axis::even).filter(Double::isFinite).summaryStatistics();
+    double low = seen.getCount() == 0 ? 0 : seen.getMin();
+    double high = seen.getCount() == 0 ? 1 : seen.getMax();
+    if (high - low <= 1e-12 * Math.abs(high) + 1e-300) {
+      double margin = axis.logarithmic() || Math.abs(high) < 1e-290 ? 1 : 0.1 * Math.abs(high);
+      low -= margin;
+      high += margin;
+    }
+    if (axis.logarithmic() && high - low > 1 && high - low < 3) {
+      low = Math.floor(2 * low) / 2;
+      high = Math.ceil(2 * high) / 2;
+    }
+    double unit = Math.pow(10, Math.floor(Math.log10(high / 2 - low / 2)));
+    double origin = 100 * unit * Math.rint(low / unit / 100);
+    return new Ruler(axis, origin, unit, (low - origin) / unit, (high - origin) / unit);
+  }
+
+  double place(double value) {
+    double place = (axis.even(value) - origin) / unit;
+    return Double.isFinite(place) ? place : Double.NaN;
+  }
+
+  /** The pixels between ticks: whole categories, and whole decades where there are enough. */
+  int spacing(int pixels, int usual) {
+    double span = (to - from) * unit;
+    if (!axis.names().isEmpty()) {
+      return (int) (pixels / span);
+    }
+    return axis.logarithmic() && span > 1.9 ? Math.max(usual, (int) (pixels / span)) : usual;
+  }
+
+  String label(double place) {
+    if (!axis.names().isEmpty()) {
+      int index = (int) Math.rint(place);
+      if (index < 0 || index >= axis.names().size()) {
+        // Such a tick is not drawn, but XChart wants every label to differ.
+        return Text.number(place);
+      }
+      return Math.abs(place - index) < 1e-6 ? Text.shorten(axis.names().get(index), 28) : "";
+    }
+    double value = origin + unit * Math.rint(1000 * place) / 1000;
+    if (axis.logarithmic()) {
+      return Text.number(Math.pow(10, value), 2 + (int) Math.max(0, 0.5 - Math.log10(unit)));
+    }
+    double reach = Math.abs(origin) / unit + Math.max(Math.abs(from), Math.abs(to));
+    return Math.abs(value) < 1e-4 * unit
+        ? "0"
+        : Text.number(value, 3 + (int) Math.max(0, Math.log10(reach)));
+  }
+}

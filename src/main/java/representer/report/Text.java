@@ -1,0 +1,53 @@
+package representer.report;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+
+/** Text and numbers as pages and charts show them. */
+public final class Text {
+  private Text() {}
+
+  /** Four significant digits, without trailing zeros. */
+  public static String number(double value) {
+    return number(value, 4);
+  }
+
+  public static String number(double value, int digits) {
+    if (!Double.isFinite(value)) {
+      return Double.isNaN(value) ? "-" : value > 0 ? "inf" : "-inf";
+    }
+    BigDecimal rounded = new BigDecimal(value).round(new MathContext(digits)).stripTrailingZeros();
+    int exponent = rounded.precision() - rounded.scale() - 1;
+    return exponent >= -3 && exponent < Math.max(5, digits)
+        ? rounded.toPlainString()
+        : rounded.movePointLeft(exponent).toPlainString() + "e" + exponent;
+  }
+
+  /** Makes text safe in an element or a quoted attribute, of HTML or XML. */
+  static String escape(String text) {
+    StringBuilder safe = new StringBuilder();
+    text.codePoints()
+        .forEach(
+            c -> {
+              if ("<>&\"'".indexOf(c) >= 0) {
+                safe.append("&#").append(c).append(';');
+              } else {
+                boolean illegal =
+                    c < ' ' || (c >= 0xD800 && c <= 0xDFFF) || c == 0xFFFE || c == 0xFFFF;
+                safe.appendCodePoint(illegal ? ' ' : c);
+              }
+            });
+    return safe.toString();
+  }
+
+  /** Cuts the middle out of a long text, since names often differ at their ends. */
+  static String shorten(String text, int most) {
+    int[] points = text.codePoints().toArray();
+    int tail = most / 3;
+    return points.length <= most
+        ? text
+        : new String(points, 0, most - tail - 1)
+            + "…"
+            + new String(points, points.length - tail, tail);
+  }
+}

@@ -1,0 +1,64 @@
+package representer.report;
+
+/**
+ * One series of a chart. A NaN breaks a line. A trace with an empty name stays out of the legend.
+ *
+ * @param low the lower ends of error bars in y, or empty; {@code high} likewise
+ * @param pen traces with the same pen share a colour, a marker and a dash; -1 takes the trace's
+ *     position in its chart
+ */
+public record Trace(
+    String name, Kind kind, double[] x, double[] y, double[] low, double[] high, int pen) {
+  public enum Kind {
+    /** A line in the pen's dash. */
+    LINE,
+    /** A solid line with the pen's marker at each point. */
+    MARKED,
+    /** The pen's marker at each point. */
+    POINTS,
+    /** Small faint markers, for many rows. */
+    CLOUD,
+    /** A thin dashed line, for theory or a reference. */
+    GUIDE
+  }
+
+  public Trace {
+    if (x.length != y.length
+        || low.length != high.length
+        || (low.length > 0 && low.length != y.length)) {
+      throw new IllegalArgumentException("The arrays of trace '" + name + "' differ in length");
+    }
+  }
+
+  public static Trace line(String name, double[] x, double[] y) {
+    return of(name, Kind.LINE, x, y);
+  }
+
+  public static Trace marked(String name, double[] x, double[] y) {
+    return of(name, Kind.MARKED, x, y);
+  }
+
+  public static Trace points(String name, double[] x, double[] y) {
+    return of(name, Kind.POINTS, x, y);
+  }
+
+  public static Trace cloud(String name, double[] x, double[] y) {
+    return of(name, Kind.CLOUD, x, y);
+  }
+
+  public static Trace guide(String name, double[] x, double[] y) {
+    return of(name, Kind.GUIDE, x, y);
+  }
+
+  public Trace withBars(double[] lows, double[] highs) {
+    return new Trace(name, kind, x, y, lows, highs, pen);
+  }
+
+  public Trace withPen(int index) {
+    return new Trace(name, kind, x, y, low, high, index);
+  }
+
+  private static Trace of(String name, Kind kind, double[] x, double[] y) {
+    return new Trace(name, kind, x, y, new double[0], new double[0], -1);
+  }
+}
