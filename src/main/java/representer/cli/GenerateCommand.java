@@ -2,12 +2,15 @@ package representer.cli;
 
 import com.google.gson.JsonObject;
 import java.io.IOException;
+import java.util.List;
 import java.util.stream.Stream;
 import representer.options.Option;
+import representer.spark.Formula;
 import representer.spark.Generator;
 import representer.spark.Output;
 import representer.study.Synthetic;
 import representer.study.TargetFamily;
+import representer.study.TargetOptions;
 
 /** {@code generate TARGET}. */
 final class GenerateCommand {
@@ -29,17 +32,20 @@ final class GenerateCommand {
   private static final Option<String> OUTPUT =
       Flag.text(
           "output", "PATH", "Where to write: CSV and libsvm are one file, and Parquet a folder.");
-  private static final Option<Double> NOISE =
-      Option.number(
-          "noise",
-          "a number from 0 to 1e100",
-          noise -> noise >= 0 && noise <= 1e100,
-          "1",
-          "Deviation of the normal noise added to y.");
   private static final Option<Long> SEED =
       Option.longInteger("seed", "0", "Seed of the rows; give a test table another.");
 
   private GenerateCommand() {}
+
+  /** Returns every family of targets. Spark starts only if an expression is made. */
+  static List<TargetFamily> families(Cluster cluster) {
+    return Stream.concat(TargetFamily.all().stream(), Stream.of(Formula.family(cluster::spark)))
+        .toList();
+  }
+
+  static Stream<Command> all() {
+    return families(new Cluster()).stream().map(GenerateCommand::of);
+  }
 
   static Command of(TargetFamily family) {
     Stream<Flag> own =
@@ -47,7 +53,7 @@ final class GenerateCommand {
             Flag.value(ROWS).needed(),
             Flag.path(OUTPUT).needed(),
             Flag.value(CommonFlags.FORMAT),
-            Flag.value(NOISE),
+            Flag.value(TargetOptions.NOISE),
             Flag.value(SEED),
             Flag.value(CommonFlags.PARTITIONS),
             Flag.toggle(CommonFlags.OVERWRITE));
@@ -56,12 +62,18 @@ final class GenerateCommand {
         family.description(),
         "--rows 100000 --output train.parquet",
         Stream.concat(own, family.options().stream().map(Flag::value)).toList(),
-        call -> run(family, call));
+        call -> run(family.name(), call));
   }
 
-  private static void run(TargetFamily family, Call call) throws IOException {
+  private static void run(String name, Call call) throws IOException {
+    TargetFamily family =
+        families(call.cluster()).stream()
+            .filter(one -> one.name().equals(name))
+            .findFirst()
+            .orElseThrow();
     Synthetic table =
-        new Synthetic(family.member().apply(call.settings()), call.get(NOISE), call.get(SEED));
+        new Synthetic(
+            family.member().apply(call.settings()), call.get(TargetOptions.NOISE), call.get(SEED));
     long rows = call.get(ROWS).longValue();
     String path = call.get(OUTPUT);
     Output output =

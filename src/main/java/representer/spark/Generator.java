@@ -16,6 +16,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
+import representer.BadInputException;
 import representer.study.Synthetic;
 
 /** Writes a synthetic table, made on executors. */
@@ -27,6 +28,10 @@ public final class Generator {
 
   public static void write(
       SparkSession spark, Synthetic table, long rows, OptionalInt partitions, Output output) {
+    if (output.format() == Format.LIBSVM && table.target().outputs() > 1) {
+      throw new BadInputException(
+          "a libsvm file holds one label, and this target has several: write CSV or Parquet");
+    }
     List<String> columns = table.columns();
     JavaSparkContext context = JavaSparkContext.fromSparkContext(spark.sparkContext());
     long suitable =

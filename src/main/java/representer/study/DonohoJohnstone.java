@@ -2,6 +2,7 @@ package representer.study;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
 import representer.data.Moments;
@@ -90,6 +91,13 @@ record DonohoJohnstone(Shape shape, double scale, int grid) implements Target {
       sum += HEIGHTS[j] / (distance * distance * distance * distance);
     }
     return sum;
+  }
+
+  @Override
+  public Optional<Rates> rates() {
+    return shape == Shape.BLOCKS || shape == Shape.HEAVISINE
+        ? Optional.of(Rates.jumps())
+        : Optional.empty();
   }
 
   @Override

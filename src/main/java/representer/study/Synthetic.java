@@ -2,10 +2,15 @@ package representer.study;
 
 import java.io.Serializable;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import representer.BadInputException;
+import representer.data.Block;
+import representer.data.BlockBuilder;
+import representer.data.Folds;
 import representer.data.Seeds;
 
 /**
@@ -15,21 +20,64 @@ import representer.data.Seeds;
  * @param noise the deviation of the normal noise on y
  */
 public record Synthetic(Target target, double noise, long seed) implements Serializable {
+
   public List<String> columns() {
-    return Stream.concat(
-            IntStream.rangeClosed(1, target.dimension()).mapToObj(k -> "x" + k), Stream.of("y"))
-        .toList();
+    return Stream.concat(features().stream(), labels().stream()).toList();
   }
 
-  /** Returns x1 to xd, then y. */
+  List<String> features() {
+    return numbered("x", target.dimension());
+  }
+
+  List<String> labels() {
+    return target.outputs() == 1 ? List.of("y") : numbered("y", target.outputs());
+  }
+
+  private static List<String> numbered(String stem, int count) {
+    return IntStream.rangeClosed(1, count).mapToObj(k -> stem + k).toList();
+  }
+
+  /** Returns x1 to xd, then the labels. */
   public double[] row(long index) {
     SplittableRandom random =
         new SplittableRandom(Seeds.combine(Seeds.derive(seed, "synthetic"), index));
     double[] x = target.draw(index, random);
-    double radius = StrictMath.sqrt(-2 * StrictMath.log(1 - random.nextDouble()));
-    double normal = radius * StrictMath.cos(2 * Math.PI * random.nextDouble());
-    double[] row = Arrays.copyOf(x, x.length + 1);
-    row[x.length] = target.value(x) + noise * normal;
+    double[] values = target.values(x);
+    double[] row = Arrays.copyOf(x, x.length + values.length);
+    for (int c = 0; c < values.length; c++) {
+      if (!Double.isFinite(values[c])) {
+        throw new BadInputException(
+            "the target is %s at x = %s: it must be a finite number wherever inputs are drawn"
+                .formatted(values[c], Arrays.toString(Arrays.copyOf(x, Math.min(x.length, 8)))));
+      }
+      row[x.length + c] = values[c] + noise * Distribution.normal(random);
+    }
     return row;
+  }
+
+  /** Makes the rows from {@code from} up to {@code to}, a block at a time. */
+  public Iterator<Block> blocks(long from, long to) {
+    int width = target.dimension();
+    BlockBuilder builder = new BlockBuilder(width, target.outputs());
+    return new Iterator<>() {
+      private long next = from;
+
+      @Override
+      public boolean hasNext() {
+        return next < to;
+      }
+
+      @Override
+      public Block next() {
+        while (hasNext() && !builder.isFull()) {
+          double[] row = row(next++);
+          for (int j = 0; j < width; j++) {
+            builder.put(j, row[j]);
+          }
+          builder.endRow(row, width, 1, Folds.NONE);
+        }
+        return builder.take();
+      }
+    };
   }
 }

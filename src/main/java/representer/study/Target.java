@@ -1,19 +1,36 @@
 package representer.study;
 
 import java.io.Serializable;
-import java.util.Arrays;
+import java.util.Optional;
 import java.util.SplittableRandom;
 
 /** A known function, and the distribution of its inputs. */
 public interface Target extends Serializable {
   int dimension();
 
+  /** Returns its first output. */
   double value(double[] x);
+
+  default int outputs() {
+    return 1;
+  }
+
+  default double[] values(double[] x) {
+    return new double[] {value(x)};
+  }
 
   /** Draws the input of the row with this index; by default it is uniform on the unit cube. */
   default double[] draw(long index, SplittableRandom random) {
-    double[] x = new double[dimension()];
-    Arrays.setAll(x, unused -> random.nextDouble());
-    return x;
+    return Distribution.CUBE.draw(dimension(), random);
+  }
+
+  /** Returns what theory says of the class that it stands for. */
+  default Optional<Rates> rates() {
+    return Optional.empty();
+  }
+
+  /** Returns what tells it apart from another target of the same family and options. */
+  default String fingerprint() {
+    return "";
   }
 }

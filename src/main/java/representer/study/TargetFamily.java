@@ -10,7 +10,23 @@ import representer.options.Settings;
 public record TargetFamily(
     String name, String description, List<Option<?>> options, Function<Settings, Target> member) {
 
+  /** Returns those that need no Spark. */
   public static List<TargetFamily> all() {
-    return Stream.concat(Stream.of(Friedman1.FAMILY), DonohoJohnstone.families()).toList();
+    return Stream.of(
+            Stream.of(Friedman1.FAMILY, Circuit.IMPEDANCE, Circuit.PHASE),
+            DonohoJohnstone.families(),
+            Stream.of(
+                Sobolev.FAMILY,
+                Zigzag.KINK,
+                Zigzag.FAMILY,
+                ReluTeacher.FAMILY,
+                ReluTeacher.INDEX_RANK_2,
+                MultiIndex.FAMILY,
+                LinearMap.FAMILY,
+                Bottleneck.FAMILY,
+                Pyramid.FAMILY,
+                UserClass.FAMILY))
+        .flatMap(families -> families)
+        .toList();
   }
 }

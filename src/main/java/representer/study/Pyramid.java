@@ -1,0 +1,30 @@
+package representer.study;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import representer.options.Option;
+
+/** (1 - |x|_1)_+: a small network of three layers, but of infinite shallow norm from d = 2. */
+record Pyramid(int dimension) implements Target {
+  private static final Option<Integer> DIMENSION =
+      Option.integer(
+          "dimension", 1, 6, "2", "Number of features; the pyramid fills 1/d! of the box.");
+
+  static final TargetFamily FAMILY =
+      new TargetFamily(
+          "pyramid",
+          "1 less the l1 length of x, or 0 if that is more, with x uniform on [-1, 1]^d.",
+          List.of(DIMENSION),
+          settings -> new Pyramid(settings.get(DIMENSION)));
+
+  @Override
+  public double value(double[] x) {
+    return Math.max(0, 1 - Arrays.stream(x).map(Math::abs).sum());
+  }
+
+  @Override
+  public double[] draw(long index, SplittableRandom random) {
+    return Distribution.BOX.draw(dimension, random);
+  }
+}
