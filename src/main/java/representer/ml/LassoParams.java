@@ -9,7 +9,7 @@ import representer.space.Wavelet;
 import representer.space.dictionary.HingeAtoms;
 
 /** The options of the lasso. */
-public interface LassoParams extends FitParams {
+public interface LassoParams extends PathParams {
   default Param<String> dictionary() {
     return OptionParams.text(this, LassoOptions.DICTIONARY);
   }
@@ -56,29 +56,5 @@ public interface LassoParams extends FitParams {
 
   default int getPathLength() {
     return (int) getOrDefault(pathLength());
-  }
-
-  default DoubleParam minRatio() {
-    return OptionParams.number(this, LassoOptions.MIN_RATIO);
-  }
-
-  default double getMinRatio() {
-    return (double) getOrDefault(minRatio());
-  }
-
-  default Param<String> select() {
-    return OptionParams.text(this, LassoOptions.SELECT);
-  }
-
-  default String getSelect() {
-    return getOrDefault(select());
-  }
-
-  default DoubleParam maxLoss() {
-    return OptionParams.number(this, LassoOptions.MAX_LOSS);
-  }
-
-  default double getMaxLoss() {
-    return (double) getOrDefault(maxLoss());
   }
 }

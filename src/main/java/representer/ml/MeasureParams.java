@@ -3,11 +3,10 @@ package representer.ml;
 import org.apache.spark.ml.param.DoubleParam;
 import org.apache.spark.ml.param.IntParam;
 import org.apache.spark.ml.param.Param;
-import representer.solver.lasso.LassoOptions;
 import representer.solver.measure.MeasureOptions;
 
 /** The options of a fit over measures. */
-public interface MeasureParams extends FitParams {
+public interface MeasureParams extends PathParams {
   default Param<String> atoms() {
     return OptionParams.text(this, MeasureOptions.ATOMS);
   }
@@ -62,29 +61,5 @@ public interface MeasureParams extends FitParams {
 
   default int getPathLength() {
     return (int) getOrDefault(pathLength());
-  }
-
-  default DoubleParam minRatio() {
-    return OptionParams.number(this, LassoOptions.MIN_RATIO);
-  }
-
-  default double getMinRatio() {
-    return (double) getOrDefault(minRatio());
-  }
-
-  default Param<String> select() {
-    return OptionParams.text(this, LassoOptions.SELECT);
-  }
-
-  default String getSelect() {
-    return getOrDefault(select());
-  }
-
-  default DoubleParam maxLoss() {
-    return OptionParams.number(this, LassoOptions.MAX_LOSS);
-  }
-
-  default double getMaxLoss() {
-    return (double) getOrDefault(maxLoss());
   }
 }

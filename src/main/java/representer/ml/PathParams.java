@@ -1,0 +1,32 @@
+package representer.ml;
+
+import org.apache.spark.ml.param.DoubleParam;
+import org.apache.spark.ml.param.Param;
+import representer.solver.lasso.LassoOptions;
+
+/** The options of a fit that follows a path of lambdas. */
+public interface PathParams extends FitParams {
+  default DoubleParam minRatio() {
+    return OptionParams.number(this, LassoOptions.MIN_RATIO);
+  }
+
+  default double getMinRatio() {
+    return (double) getOrDefault(minRatio());
+  }
+
+  default Param<String> select() {
+    return OptionParams.text(this, LassoOptions.SELECT);
+  }
+
+  default String getSelect() {
+    return getOrDefault(select());
+  }
+
+  default DoubleParam maxLoss() {
+    return OptionParams.number(this, LassoOptions.MAX_LOSS);
+  }
+
+  default double getMaxLoss() {
+    return (double) getOrDefault(maxLoss());
+  }
+}
