@@ -9,6 +9,7 @@ final class Follower {
   private final Care care;
   private Measure measure;
   private int rung;
+  private boolean wasHeldBack;
 
   /**
    * @param care that of a full solve
@@ -23,13 +24,16 @@ final class Follower {
   /** Drafts the next lambda on a stage that suits it. */
   Point draft(double lambda) {
     rung = ladder.rungFor(measure, rung);
-    return solve(ladder.stages().get(rung), lambda, care.draft());
+    Point point = solve(ladder.stages().get(rung), lambda, care.draft());
+    rung += ladder.isOutgrown(rung, point) ? 1 : 0;
+    return point;
   }
 
   /** Drafts the next lambda, and says how it stands on all rows. */
   Point step(double lambda) {
+    boolean onAll = ladder.rungFor(measure, rung) + 1 == ladder.stages().size();
     Point draft = draft(lambda);
-    return rung + 1 == ladder.stages().size() ? draft : glance(draft.measure(), lambda);
+    return onAll ? draft : glance(draft.measure(), lambda);
   }
 
   /** Says how a draft from other rows stands on all. Few passes are spent on it. */
@@ -55,11 +59,18 @@ final class Follower {
         ladder.rungFor(
             draft, Math.max(rung, ladder.stages().size() - (ladder.all().isLocal() ? 1 : 2)));
     int validated = draft.support().length;
-    return finish(
-        lambda,
+    Care full =
         solver.setup().oracle().isExact()
             ? care
-            : care.withAtMost(validated + Math.max(SPARE_ATOMS, validated / 2)));
+            : care.withAtMost(validated + Math.max(SPARE_ATOMS, validated / 2));
+    Point point = finish(lambda, full);
+    wasHeldBack = full.mostAtoms() < care.mostAtoms() && point.measure().size() >= full.mostAtoms();
+    return point;
+  }
+
+  /** Says whether {@link #finishFrom} ended at its own bound on the atoms. */
+  boolean wasHeldBack() {
+    return wasHeldBack;
   }
 
   private Point finish(double lambda, Care full) {

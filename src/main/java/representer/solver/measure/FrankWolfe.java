@@ -40,7 +40,11 @@ record FrankWolfe(
       Measure measure = at.measure();
       int wanted = Math.max(FEWEST_ADDED, (int) (SHARE_ADDED * measure.size()));
       Oracle.Finding found = oracle.search(stage, measure, wanted, seed(stage, lambda, rounds));
-      Reading wide = stage.read(measure.plus(found.positions()));
+      List<double[]> offspring =
+          oracle.isExact() || setup.isTextbook() || rounds >= care.mostRounds()
+              ? List.of()
+              : Offspring.draw(stage, measure, wanted, seed(stage, lambda, rounds));
+      Reading wide = stage.read(measure.plus(found.positions()).plus(offspring));
       double own = wide.bound(lambda, Math.max(found.bound(), wide.bestScore()), setup.loss());
       if (!at.metric().seesAll(at.reading())) {
         // The polynomial is not at its optimum, so the dual point is not feasible.
@@ -65,7 +69,10 @@ record FrankWolfe(
         return point;
       }
       if (empty == 0) {
-        Reading offered = admit(wide, measure.size(), lambda, setup.isTextbook() ? 1 : wanted);
+        Reading offered =
+            offspring.isEmpty()
+                ? admit(wide, measure.size(), lambda, setup.isTextbook() ? 1 : wanted)
+                : admitByGain(wide, measure.size(), lambda, wanted);
         at =
             setup.isTextbook()
                 ? textbook(round, at, offered)
@@ -122,6 +129,9 @@ record FrankWolfe(
       return best;
     }
     Round.State next = round.tidy(round.slide(grown.measure(), iterations, outOfTime), before);
+    if (round.addsOnlyNoise(from, grown, next)) {
+      return from;
+    }
     if (next.reading().objective(lambda) <= allowed) {
       return next;
     }
@@ -158,6 +168,12 @@ record FrankWolfe(
                             .noneMatch(each -> Arrays.equals(each, positions.get(j))))
             .limit(most);
     return wide.keep(IntStream.concat(IntStream.range(0, used), fresh).toArray());
+  }
+
+  private Reading admitByGain(Reading wide, int used, double lambda, int most) {
+    Quadratic metric = Quadratic.of(ladder.stages().get(0), wide.measure());
+    int[] fresh = Offspring.choose(wide, metric, used, lambda, most);
+    return wide.keep(IntStream.concat(IntStream.range(0, used), Arrays.stream(fresh)).toArray());
   }
 
   /** Lambda's bits depend on the layout, so only its first few go in. */

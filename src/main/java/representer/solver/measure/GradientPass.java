@@ -6,8 +6,13 @@ import representer.data.Block;
 import representer.linalg.Arena;
 import representer.linalg.Precision;
 
-/** The mean loss of a measure, and its derivatives. The constants name the parts of the result. */
-record GradientPass(Training training, Measure measure, Precision precision) implements ArraySums {
+/**
+ * The mean loss of a measure, and its derivatives. The constants name the parts of the result.
+ *
+ * @param withWeights whether those in the positions are needed
+ */
+record GradientPass(Training training, Measure measure, Precision precision, boolean withWeights)
+    implements ArraySums {
   /** The mean loss, and the rows' mean squared gradient. */
   static final int TOTALS = 0;
 
@@ -22,14 +27,14 @@ record GradientPass(Training training, Measure measure, Precision precision) imp
     int length = training.patchLength(measure.size());
     try (Arena arena = new Arena()) {
       Tiles tiles = Tiles.of(space, measure.size(), length, precision, arena);
-      Patch patch = new Patch(space, length, tiles.precision());
+      Patch patch = new Patch(training, length, tiles.precision());
       tiles.set(space.weights(measure.positions()), space.amplitudes(measure));
       patch.forEach(
           blocks,
           block -> {
             tiles.forward(patch, measure.polynomial(), patch.f);
             patch.differentiate(training, block, totals);
-            tiles.backward(patch);
+            tiles.backward(patch, withWeights);
           });
       Tiles.Gradient gradient = tiles.gradient();
       return new double[][] {

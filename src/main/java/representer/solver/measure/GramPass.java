@@ -23,7 +23,7 @@ record GramPass(Training training, Measure measure, boolean withSlopes) implemen
     int free = space.free().size();
     int atoms = measure.size();
     int sloped = withSlopes ? atoms : 0;
-    Patch patch = new Patch(space, training.patchLength(atoms), Precision.DOUBLE);
+    Patch patch = new Patch(training, training.patchLength(atoms), Precision.DOUBLE);
     double[] line = new double[patch.length];
     try (Arena arena = new Arena()) {
       LinkTiles tiles = LinkTiles.of(space, measure, patch.length, arena);

@@ -13,6 +13,9 @@ record Ladder(List<Stage> stages) {
   /** With this many, more rows would lower the held-out loss by well under 1%. */
   private static final int AMPLE = 100;
 
+  /** A sample also gives way once its atoms could fit this share of the penalty term to noise. */
+  private static final double NOISE_SHARE = 0.05;
+
   Stage all() {
     return stages.get(stages.size() - 1);
   }
@@ -29,6 +32,16 @@ record Ladder(List<Stage> stages) {
       rung++;
     }
     return rung;
+  }
+
+  /**
+   * Says whether a sample's noise has come to matter beside the penalty, with a larger one here.
+   */
+  boolean isOutgrown(int rung, Point point) {
+    return rung + 1 < stages.size()
+        && stages.get(rung + 1).isLocal()
+        && point.measure().size() * stages.get(rung).noise(point.loss())
+            > NOISE_SHARE * (point.objective() - point.loss());
   }
 
   /** Says whether validation should try the next stage, when it has stopped improving on this. */

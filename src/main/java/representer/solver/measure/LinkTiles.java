@@ -99,11 +99,19 @@ final class LinkTiles implements Tiles {
   }
 
   @Override
-  public void backward(Patch patch) {
+  public void backward(Patch patch, boolean withWeights) {
     for (int c = 0; c < outputs.rows(); c++) {
       outputs.write(c, patch.slopes[c], 0);
     }
     Products.multiply(1, values, false, outputs, true, kept, byAmplitudes);
+    if (withWeights) {
+      addByWeights();
+    }
+    patch.addPolynomialGradient(byPolynomial);
+    kept = 1;
+  }
+
+  private void addByWeights() {
     Products.multiply(1, amplitudes, false, outputs, false, 0, values);
     for (int j = 0; j < values.rows(); j++) {
       values.read(j, line, 0);
@@ -112,8 +120,6 @@ final class LinkTiles implements Tiles {
       values.write(j, line, 0);
     }
     Products.multiply(1, values, false, inputs, true, kept, byWeights);
-    patch.addPolynomialGradient(byPolynomial);
-    kept = 1;
   }
 
   static void multiply(double[] factors, double[] values) {

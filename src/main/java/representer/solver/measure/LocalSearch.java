@@ -1,5 +1,6 @@
 package representer.solver.measure;
 
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -78,7 +79,7 @@ record LocalSearch(Geometry geometry) implements Oracle {
     Ascent.Peak[] on(List<Block> blocks, boolean onDriver) {
       Residuals residuals = new Residuals(training, measure, blocks, !onDriver);
       Ascent ascent = new Ascent(residuals, geometry);
-      long own = onDriver ? seed : Seeds.combine(seed, blocks.get(0).keys()[0]);
+      long own = onDriver ? seed : Seeds.combine(seed, Arrays.hashCode(blocks.get(0).x()));
       List<double[]> starts = starts(residuals, ascent, new SplittableRandom(own));
       Ascent.Peak[] peaks = new Ascent.Peak[starts.size()];
       boolean shared = onDriver && residuals.rows() > MANY_ROWS;

@@ -15,9 +15,9 @@ final class LossLimit {
   /** A local search does not place the loss more finely than this share. */
   private static final double LOCAL_TOLERANCE = 0.01;
 
-  /**
-   * Three strides that lower the loss by less than this share show that the limit is out of reach.
-   */
+  /** The limit is out of reach if so many strides lower the loss by less than this share. */
+  private static final int FLAT_STRIDES = 9;
+
   private static final double FLAT = 1e-3;
 
   private LossLimit() {}
@@ -37,7 +37,8 @@ final class LossLimit {
         return path;
       }
       if (path.size() > MOST_STRIDES
-          || (path.size() > 6 && below.loss() > (1 - FLAT) * path.get(path.size() - 4).loss())) {
+          || (path.size() > FLAT_STRIDES
+              && below.loss() > (1 - FLAT) * path.get(path.size() - 1 - FLAT_STRIDES).loss())) {
         throw new BadInputException(
             "these atoms get the loss no lower than about %s: raise --max-loss or --max-atoms"
                 .formatted(Units.text(below.loss())));

@@ -102,7 +102,8 @@ final class MeasureFit {
           validates(problem)
               ? validate(path.stream().mapToDouble(Point::lambda).toArray()).results()
               : List.of();
-      return report.outcome(path, results, path.size() - 1, schedule.wasCutShort());
+      return report.outcome(
+          path, results, path.size() - 1, schedule.wasCutShort(), /* heldBack= */ false);
     }
     double[] lambdas =
         setup.isTextbook()
@@ -119,7 +120,11 @@ final class MeasureFit {
       boolean whole = path.size() + 1 == lambdas.length;
       path.add(follower.finish(lambdas[lambdas.length - 1]));
       return report.outcome(
-          path, whole ? results : List.of(), path.size() - 1, schedule.wasCutShort());
+          path,
+          whole ? results : List.of(),
+          path.size() - 1,
+          schedule.wasCutShort(),
+          /* heldBack= */ false);
     }
     Validator validator = validate(lambdas);
     List<HeldOutLoss> results = validator.results();
@@ -134,7 +139,7 @@ final class MeasureFit {
               ? follower.finishFrom(validator.pooled(k), lambdas[k])
               : follower.glance(validator.solution(k), lambdas[k]));
     }
-    return report.outcome(path, results, chosen, schedule.wasCutShort());
+    return report.outcome(path, results, chosen, schedule.wasCutShort(), follower.wasHeldBack());
   }
 
   private Validator validate(double[] lambdas) {

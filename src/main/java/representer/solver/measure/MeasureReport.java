@@ -17,6 +17,7 @@ import representer.solver.lasso.LassoOptions;
 import representer.solver.tuning.HeldOutLoss;
 import representer.solver.tuning.PathStep;
 import representer.space.LogisticLoss;
+import representer.space.Units;
 import representer.space.dictionary.Atom;
 
 /**
@@ -42,8 +43,10 @@ record MeasureReport(Problem problem, Setup setup, Trace trace, double top) {
 
   /**
    * @param results for the first steps of the path, or none
+   * @param heldBack whether the chosen point was kept near the number of atoms that was validated
    */
-  Outcome outcome(List<Point> path, List<HeldOutLoss> results, int chosen, boolean cutShort) {
+  Outcome outcome(
+      List<Point> path, List<HeldOutLoss> results, int chosen, boolean cutShort, boolean heldBack) {
     List<String> warnings = new ArrayList<>();
     Point point = path.get(chosen);
     if (point.measure().size() >= setup.mostAtoms() && point.gap() > problem.tolerance()) {
@@ -51,7 +54,11 @@ record MeasureReport(Problem problem, Setup setup, Trace trace, double top) {
           "the model has all the %s atoms that --max-atoms allows; more may fit better"
               .formatted(setup.mostAtoms()));
     }
-    if (!cutShort
+    if (heldBack && point.gap() > problem.tolerance()) {
+      warnings.add(
+          "the model was kept near the number of atoms that did best in validation, since more would mostly fit noise; --lambda %s solves without that bound"
+              .formatted(Units.text(point.lambda())));
+    } else if (!cutShort
         && point.gap() > problem.tolerance()
         && !setup.oracle().isExact()
         && !setup.isTextbook()) {

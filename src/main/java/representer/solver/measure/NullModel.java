@@ -18,6 +18,9 @@ record NullModel(Reading reading, double level, boolean isPerfect) {
   /** A score of this share of the greatest possible is rounding: every atom is a polynomial. */
   private static final double NO_SCORE = 1e-12;
 
+  /** The Gram matrix of so many costs a pass like any other, and saves several. */
+  private static final int FEW_MONOMIALS = 64;
+
   static NullModel of(Setup setup, Ladder ladder, BooleanSupplier outOfTime) {
     Stage sample = ladder.largestLocal();
     Reading constant = sample.read(setup.constant());
@@ -25,7 +28,8 @@ record NullModel(Reading reading, double level, boolean isPerfect) {
     Quadratic metric = Quadratic.of(sample, constant.measure());
     Reading best = Corrector.balance(sample, constant, metric, enough, outOfTime);
     if (!ladder.all().isLocal()) {
-      metric = Quadratic.of(setup.oracle().isExact() ? ladder.all() : sample, best.measure());
+      boolean small = setup.space().free().size() <= FEW_MONOMIALS;
+      metric = Quadratic.of(small ? ladder.all() : sample, best.measure());
       best =
           Corrector.balance(
               ladder.all(), ladder.all().read(best.measure()), metric, enough, outOfTime);

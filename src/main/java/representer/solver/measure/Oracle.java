@@ -42,8 +42,7 @@ interface Oracle {
   /** Visits each patch of some rows, with the loss's slopes at a measure set. */
   static void forEachResidual(
       Training training, Measure measure, Iterator<Block> blocks, BiConsumer<Patch, Block> visit) {
-    Patch patch =
-        new Patch(training.space(), training.patchLength(measure.size()), Precision.DOUBLE);
+    Patch patch = new Patch(training, training.patchLength(measure.size()), Precision.DOUBLE);
     try (Arena arena = new Arena()) {
       Tiles tiles = LinkTiles.of(training.space(), measure, patch.length, arena);
       patch.forEach(

@@ -90,7 +90,7 @@ final class ReluTiles implements Tiles {
   }
 
   @Override
-  public void backward(Patch patch) {
+  public void backward(Patch patch, boolean withWeights) {
     double[] slopes = patch.slopes[0];
     for (int i = 0; i < spare.length; i++) {
       spare[i] = (float) slopes[i];

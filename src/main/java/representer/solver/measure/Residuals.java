@@ -4,7 +4,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
 import representer.data.Block;
+import representer.data.Scaling;
 import representer.linalg.Arena;
 import representer.linalg.Precision;
 import representer.linalg.Vectors;
@@ -13,6 +15,7 @@ import representer.optim.Whitening;
 /** The loss's slopes on a bounded number of rows, ready to be correlated with many atoms. */
 final class Residuals {
   private final Space space;
+  private final @Nullable Scaling scaling;
   private final List<Patch> patches = new ArrayList<>();
 
   /** Each patch's block. */
@@ -22,15 +25,17 @@ final class Residuals {
    * @param isPart whether these are only some of the rows on which the measure was fitted
    */
   Residuals(Training training, Measure measure, List<Block> blocks, boolean isPart) {
-    this.space = training.space();
+    space = training.space();
+    scaling = training.scaling();
 
     List<double[]> shares = new ArrayList<>();
+
     Oracle.forEachResidual(
         training,
         measure,
         blocks.iterator(),
         (patch, block) -> {
-          Patch copy = new Patch(space, patch.length, Precision.DOUBLE);
+          Patch copy = new Patch(training, patch.length, Precision.DOUBLE);
           copy.load(block, patch.from);
           Arrays.setAll(copy.slopes, c -> patch.slopes[c].clone());
           patches.add(copy);
@@ -43,7 +48,7 @@ final class Residuals {
       project(shares);
     }
     for (int p = 0; p < patches.size() && space.allowsFloat(); p++) {
-      Patch narrow = new Patch(space, patches.get(p).length, Precision.FLOAT);
+      Patch narrow = new Patch(training, patches.get(p).length, Precision.FLOAT);
       narrow.load(sources.get(p), patches.get(p).from);
       narrow.slopes[0] = patches.get(p).slopes[0];
       patches.set(p, narrow);
@@ -97,10 +102,11 @@ final class Residuals {
       double size = Math.abs(patch.slopes[random.nextInt(space.outputs())][row]);
       if (size > most) {
         most = size;
-        point = Vectors.row(sources.get(place).x(), patch.from + row, space.width());
+        Block block = sources.get(place);
+        point = Vectors.row(block.x(), patch.from + row, block.width());
       }
     }
-    return point;
+    return scaling == null ? point : scaling.apply(point);
   }
 
   int rows() {
@@ -118,7 +124,7 @@ final class Residuals {
     tiles.set(space.weights(positions), directions);
     for (Patch patch : patches) {
       tiles.forward(patch, none, unused);
-      tiles.backward(patch);
+      tiles.backward(patch, /* withWeights= */ true);
     }
     return tiles.gradient();
   }

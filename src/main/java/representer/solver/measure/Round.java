@@ -21,6 +21,12 @@ record Round(
   /** Drops of atoms that explain no more than noise would may give back this share. */
   private static final double GIVEN_BACK_FOR_NOISE = 0.3;
 
+  /** On a sample, an atom must explain this many times what noise would, or it harms other rows. */
+  private static final double SIGNIFICANT = 4;
+
+  /** The same for each atom that a round adds: atoms fitted to noise can lean on each other. */
+  private static final double SIGNIFICANT_TOGETHER = 2.5;
+
   private static final int MOST_HALVINGS = 20;
 
   /** A reading in which every atom has mass, and the quadratic on those atoms. */
@@ -87,11 +93,24 @@ record Round(
     double gain = Math.max(0, before - reading.objective(corrector.lambda()));
     Thinning thinning = new Thinning(reading, metric, corrector.lambda());
     thinning.merge(pairs, GIVEN_BACK * gain / (measure.size() + 1));
-    // Each number fitted to noise lowers the loss by about its share of the rows.
-    Stage stage = corrector.stage();
-    double noise = reading.loss() * (stage.space().width() + measure.outputs()) / stage.size();
-    thinning.prune(mostAtoms, cost -> gain * (cost < noise ? GIVEN_BACK_FOR_NOISE : GIVEN_BACK));
+    double noise = corrector.stage().noise(reading.loss());
+    thinning.prune(
+        mostAtoms,
+        cost ->
+            corrector.stage().isSample() && cost < SIGNIFICANT * noise
+                ? Double.POSITIVE_INFINITY
+                : gain * (cost < noise ? GIVEN_BACK_FOR_NOISE : GIVEN_BACK));
     return correct(thinning, reading, metric);
+  }
+
+  /** Says whether a round on a sample gained too little for the atoms that it added. */
+  boolean addsOnlyNoise(State from, State grown, State next) {
+    double gain =
+        from.reading().objective(corrector.lambda()) - next.reading().objective(corrector.lambda());
+    int added = Math.max(0, next.measure().size() - from.measure().size());
+    return corrector.stage().isSample()
+        && grown.measure().size() > from.measure().size()
+        && gain < SIGNIFICANT_TOGETHER * added * corrector.stage().noise(next.reading().loss());
   }
 
   /**

@@ -7,9 +7,13 @@ import java.util.List;
 import java.util.stream.IntStream;
 import representer.data.Block;
 import representer.data.LocalRows;
+import representer.data.Moments;
 import representer.data.Rows;
 import representer.data.Sample;
+import representer.data.Scaling;
 import representer.linalg.Vectors;
+import representer.solver.Problem;
+import representer.space.SquaredLoss;
 
 /** Brings rows to the driver, as blocks in an order that does not depend on the layout. */
 final class Samples {
@@ -38,8 +42,41 @@ final class Samples {
     return pack(all);
   }
 
+  /** Draws samples of ascending sizes. Without classes, each is the start of the largest. */
+  static List<List<Block>> draw(Problem problem, Rows rows, int[] sizes) {
+    int classes = problem.table().columns().classes().size();
+    if (classes > 0 || sizes.length == 0) {
+      return Arrays.stream(sizes)
+          .mapToObj(size -> of(problem.sampler().draw(rows, size, problem.loss()), classes))
+          .toList();
+    }
+    int most = sizes[sizes.length - 1];
+    Sample largest = problem.sampler().draw(rows, most, SquaredLoss.of(problem.loss().outputs()));
+    return Arrays.stream(sizes)
+        .mapToObj(size -> of(size == most ? largest : largest.first(size), 0))
+        .toList();
+  }
+
+  /** Returns each feature's variance on all rows if a sample shows little of it, and else 0. */
+  static double[] unseen(Problem problem, List<Block> sample) {
+    Moments seen = new Moments(problem.width());
+    for (Block block : sample) {
+      for (int i = 0; i < block.rows(); i++) {
+        seen.add(block.x(), i * block.width(), block.weights()[i]);
+      }
+    }
+    Scaling scaling = problem.scaling();
+    double[] unseen = new double[problem.width()];
+    for (int k = 0; k < unseen.length; k++) {
+      double deviation =
+          problem.census().features().deviation(scaling.columns()[k]) / scaling.spreads()[k];
+      unseen[k] = seen.deviation(k) < deviation / 2 ? deviation * deviation : 0;
+    }
+    return unseen;
+  }
+
   /** Returns a sample's points as rows. A point with several classes gives a row for each. */
-  static List<Block> of(Sample sample, int classes) {
+  private static List<Block> of(Sample sample, int classes) {
     Block points =
         new Block(sample.x(), sample.targets(), sample.weights(), sample.folds())
             .withKeys(sample.keys());

@@ -54,15 +54,12 @@ final class Setup {
     allLocal = sizes.isLocal();
     List<Block> whole = allLocal ? Samples.gather(problem.rows()) : List.of();
     rows = allLocal ? new LocalRows(whole) : problem.rows();
-    int classes = problem.table().columns().classes().size();
-    for (int size : sizes.samples()) {
-      local.add(Samples.of(problem.sampler().draw(rows, size, problem.loss()), classes));
-    }
+    local.addAll(Samples.draw(problem, rows, sizes.samples()));
     if (allLocal) {
       local.add(whole);
     }
     baseline = Baseline.of(rows, problem.loss(), problem.scheme());
-    geometry = Geometry.of(stage(local.get(0), Folds.NONE));
+    geometry = Geometry.of(stage(0, Folds.NONE));
     if (!isProved(problem)) {
       oracle = new LocalSearch(geometry);
     } else {
@@ -136,19 +133,25 @@ final class Setup {
   /** Returns the stages without one fold, or with all. */
   Ladder ladder(int heldOut) {
     List<Stage> stages =
-        new ArrayList<>(local.stream().map(blocks -> stage(blocks, heldOut)).toList());
+        new ArrayList<>(
+            IntStream.range(0, local.size()).mapToObj(rung -> stage(rung, heldOut)).toList());
     if (!allLocal) {
       double weight =
           IntStream.range(0, baseline.weights().length)
               .filter(group -> Folds.trains(group - 1, heldOut))
               .mapToDouble(group -> baseline.weights()[group])
               .sum();
+      // With no fold held out, passes need no keys, and scale the rows as they turn them.
+      boolean asRead = heldOut == Folds.NONE;
       stages.add(
           new Stage(
-              new Training(space, loss(), heldOut, weight, BLOCK_ROWS),
-              rows,
+              new Training(
+                  space, loss(), heldOut, weight, BLOCK_ROWS, asRead ? problem.scaling() : null),
+              asRead ? problem.effort().counting(problem.table().rows()) : rows,
               List.of(),
-              problem.census().rows()));
+              problem.census().rows(),
+              /* isSample= */ false,
+              new double[0]));
     }
     stages.removeIf(stage -> stage.training().weight() == 0);
     if (stages.isEmpty() || !stages.get(0).isLocal()) {
@@ -158,7 +161,9 @@ final class Setup {
     return new Ladder(stages);
   }
 
-  private Stage stage(List<Block> blocks, int heldOut) {
+  private Stage stage(int rung, int heldOut) {
+    List<Block> blocks = local.get(rung);
+    boolean isSample = !allLocal || rung + 1 < local.size();
     double weight = 0;
     for (Block block : blocks) {
       for (int i = 0; i < block.rows(); i++) {
@@ -167,10 +172,12 @@ final class Setup {
     }
     int longest = blocks.stream().mapToInt(Block::rows).max().orElseThrow();
     return new Stage(
-        new Training(space, loss(), heldOut, weight, longest),
+        new Training(space, loss(), heldOut, weight, longest, null),
         new LocalRows(blocks),
         blocks,
-        blocks.stream().mapToLong(Block::rows).sum());
+        blocks.stream().mapToLong(Block::rows).sum(),
+        isSample,
+        isSample ? Samples.unseen(problem, blocks) : new double[0]);
   }
 
   /** Returns the best constant, or 0 if there is no intercept. */

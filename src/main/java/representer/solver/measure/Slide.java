@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
-import representer.linalg.Precision;
 import representer.linalg.Vectors;
 import representer.optim.Lbfgs;
 import representer.space.continuum.Continuum;
@@ -87,7 +86,7 @@ final class Slide {
   double evaluate(double[] point, double[] gradient) {
     Place place = at(point);
     double[] v = place.v();
-    double[][] sums = stage.gradient(place.measure(), Precision.FLOAT);
+    double[][] sums = stage.gradient(place.measure());
     double[] byAmplitudes = sums[GradientPass.BY_AMPLITUDES];
     int outputs = space.outputs();
     int coordinates = space.width() + 1;

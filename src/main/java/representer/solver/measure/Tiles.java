@@ -25,8 +25,8 @@ interface Tiles {
   /** Writes the function into one array an output. */
   void forward(Patch patch, double[] polynomial, double[][] f);
 
-  /** Adds in the slopes of the patch that last went forward. */
-  void backward(Patch patch);
+  /** Adds in the slopes of the patch that last went forward; to the derivatives in u, if asked. */
+  void backward(Patch patch, boolean withWeights);
 
   Gradient gradient();
 }

@@ -1,8 +1,10 @@
 package representer.solver.measure;
 
 import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
 import representer.data.Block;
 import representer.data.Folds;
+import representer.data.Scaling;
 import representer.space.Loss;
 
 /**
@@ -10,8 +12,10 @@ import representer.space.Loss;
  *
  * @param weight of those rows
  * @param blockRows the length of the longest block
+ * @param scaling what the rows still need, if they come as they were read
  */
-record Training(Space space, Loss loss, int heldOut, double weight, int blockRows)
+record Training(
+    Space space, Loss loss, int heldOut, double weight, int blockRows, @Nullable Scaling scaling)
     implements Serializable {
   private static final int LONGEST_PATCH = 1024;
 
