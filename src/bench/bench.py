@@ -29,6 +29,7 @@ CASES: dict[str, Callable[[Programs, float], Outcome]] = {
     "splines": spline_cases.splines,
     "measure-protein": measure_cases.protein,
     "measure-friedman": measure_cases.friedman,
+    "measure-lasso": measure_cases.beside_lasso,
     "ten-million": measure_cases.ten_million,
 }
 

@@ -42,16 +42,33 @@ def _race(programs: Programs, name: str, rows: int, tables: tuple[Path, Path]) -
     measure.execute([_python(), HERE / "plot.py", traces, chart, title])
 
     reached = [at for at in ours.printed["trace"] if at["objective"] <= peer.printed["objective"]]
-    outcome = (
-        f"We reach that after {reached[0]['seconds']:.1f} s with {reached[0]['atoms']}"
-        if reached
-        else "We do not reach that"
-    )
+    outcome = "We do not reach that"
+    if reached:
+        seconds, atoms = reached[0]["seconds"], reached[0]["atoms"]
+        outcome = (
+            f"We reach that after {seconds:.1f} s, which is {peer.seconds / seconds:.1f}x as fast "
+            f"(the target is 2x), with {atoms} (the target is {NEURONS})"
+        )
     finding = (
         f"At lambda {penalty:.3g}, PyTorch (step size {peer.printed['stepSize']}) ends at "
         f"{_described(peer)} live neurons. {outcome}, and end at {_described(ours)}"
     )
     return Outcome([tuned, ours, peer], finding)
+
+
+def _beside_lasso(
+    programs: Programs, rows: int, tables: tuple[Path, Path], flags: Command
+) -> Outcome:
+    atoms = ("--dictionary", "linear,relu", "--size", "100000")
+    lasso = programs.fit("Representer's lasso", "lasso", rows, tables, [*atoms, *flags], heap="4g")
+    penalty = lasso.printed["lambda"]
+    same: Command = ["--lambda", penalty, "--time-limit", PEER_SECONDS]
+    ours = programs.fit("Representer's measure", "measure", rows, tables, same, heap="4g")
+    finding = (
+        f"At lambda {penalty:.3g}, the lasso on 100,000 atoms ends at {_described(lasso)}, "
+        f"and the measure at {_described(ours)}"
+    )
+    return Outcome([lasso, ours], finding)
 
 
 def protein(programs: Programs, _scale: float) -> Outcome:
@@ -61,12 +78,15 @@ def protein(programs: Programs, _scale: float) -> Outcome:
     folder = Path(os.environ["REPRESENTER_DATA"], "uci/protein")
     measure.execute([_python(), HERE / "protein.py", folder, *tables])
     race = _race(programs, "protein", PROTEIN_ROWS, tables)
+    flags: Command = ["--lambda", race.fits[0].printed["lambda"], "--time-limit", PEER_SECONDS]
+    lasso = _beside_lasso(programs, PROTEIN_ROWS, tables, [*flags, "--tol", "0.01"])
+    return Outcome([*race.fits, *lasso.fits], f"{race.finding}. {lasso.finding}")
 
-    atoms = ("--dictionary", "linear,relu", "--size", "100000", "--tol", "0.01")
-    flags = (*atoms, "--lambda", str(race.fits[0].printed["lambda"]), "--path-length", "1")
-    lasso = programs.fit("Representer's lasso", "lasso", PROTEIN_ROWS, tables, flags, heap="4g")
-    finding = f"{race.finding}. The lasso on 100,000 atoms ends at {_described(lasso)}"
-    return Outcome([*race.fits, lasso], finding)
+
+def beside_lasso(programs: Programs, scale: float) -> Outcome:
+    """Few enough rows for the lasso to validate its lambda, and prove its optimum."""
+    rows = round(10_000 * scale)
+    return _beside_lasso(programs, rows, programs.friedman(rows), [])
 
 
 def friedman(programs: Programs, scale: float) -> Outcome:

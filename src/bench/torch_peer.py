@@ -17,7 +17,7 @@ from tables import read
 
 WIDTH = 512
 BATCH = 1024
-STEP_SIZES = (0.003, 0.01, 0.03)
+STEP_SIZES = (0.003, 0.01, 0.03, 0.1)
 TRIAL_SHARE = 1 / 6
 SNAPSHOTS = 6
 SCORED_AT_ONCE = 8192
