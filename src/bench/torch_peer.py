@@ -17,7 +17,7 @@ from tables import read
 
 WIDTH = 512
 BATCH = 1024
-STEP_SIZES = (0.003, 0.01, 0.03, 0.1)
+STEP_SIZES = (0.01, 0.03, 0.1, 0.3)
 TRIAL_SHARE = 1 / 6
 SNAPSHOTS = 6
 SCORED_AT_ONCE = 8192
@@ -86,9 +86,13 @@ def main(train: Path, test: Path, penalty: float, seconds: float) -> None:
         size: Network(*rows, penalty).train(size, TRIAL_SHARE * seconds, 1)[0]["objective"]
         for size in STEP_SIZES
     }
-    step_size = min(trials, key=lambda size: trials[size])
-    network = Network(*rows, penalty)
-    trace = network.train(step_size, seconds, SNAPSHOTS)
+    # A short trial favours large steps, so the best two both get the whole time.
+    networks = {
+        size: Network(*rows, penalty) for size in sorted(trials, key=trials.__getitem__)[:2]
+    }
+    traces = {size: each.train(size, seconds, SNAPSHOTS) for size, each in networks.items()}
+    step_size = min(traces, key=lambda size: traces[size][-1]["objective"])
+    network, trace = networks[step_size], traces[step_size]
     masses = network.masses()
     printed = {
         **trace[-1],
