@@ -21,6 +21,11 @@ final class Report {
     return this;
   }
 
+  Report addAll(Report other) {
+    lines.addAll(other.lines);
+    return this;
+  }
+
   Report gap() {
     return add("", "");
   }

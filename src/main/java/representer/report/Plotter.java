@@ -20,6 +20,9 @@ import org.knowm.xchart.style.markers.SeriesMarkers;
  * Hands a chart to XChart. Pens differ in marker and dash as well as colour, so grey loses nothing.
  */
 final class Plotter {
+  /** The pen that is black, with a solid line and round markers. */
+  static final int SOLID = Integer.MAX_VALUE;
+
   private static final int WIDTH = 540;
   private static final int HEIGHT = 350;
 
@@ -132,8 +135,9 @@ final class Plotter {
     return names.isEmpty() ? 0 : 10 + 18 * (row ? 1 : names.size());
   }
 
-  private void add(Trace trace, int pen) {
-    Color colour = new Color(COLOURS.get(pen % COLOURS.size()));
+  private void add(Trace trace, int asked) {
+    int pen = asked == SOLID ? 0 : asked;
+    Color colour = asked == SOLID ? Color.BLACK : new Color(COLOURS.get(pen % COLOURS.size()));
     double[] x = Arrays.stream(trace.x()).map(across::place).toArray();
     double[] y = Arrays.stream(trace.y()).map(up::place).toArray();
     if (trace.low().length > 0) {

@@ -46,7 +46,7 @@ record Ruler(Axis axis, double origin, double unit, double from, double to) {
   String label(double place) {
     if (!axis.names().isEmpty()) {
       int index = (int) Math.rint(place);
-      if (index < 0 || index >= axis.names().size()) {
+      if (place < 0 || place > axis.names().size() - 1) {
         // Such a tick is not drawn, but XChart wants every label to differ.
         return Text.number(place);
       }

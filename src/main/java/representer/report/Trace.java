@@ -1,5 +1,7 @@
 package representer.report;
 
+import java.util.Arrays;
+
 /**
  * One series of a chart. A NaN breaks a line. A trace with an empty name stays out of the legend.
  *
@@ -48,6 +50,15 @@ public record Trace(
 
   public static Trace guide(String name, double[] x, double[] y) {
     return of(name, Kind.GUIDE, x, y);
+  }
+
+  /** Level bars, each between two values of x. */
+  public static Trace spans(double[] from, double[] to, double[] y) {
+    double[] xs = new double[3 * y.length];
+    double[] ys = new double[3 * y.length];
+    Arrays.setAll(xs, i -> i % 3 == 0 ? from[i / 3] : to[i / 3]);
+    Arrays.setAll(ys, i -> i % 3 == 2 ? Double.NaN : y[i / 3]);
+    return line("", xs, ys);
   }
 
   public Trace withBars(double[] lows, double[] highs) {

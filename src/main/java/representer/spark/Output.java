@@ -106,6 +106,16 @@ public final class Output {
     return output;
   }
 
+  /** Like {@link #open}, for an HTML page that is named by the given flag. */
+  public static Output ofPage(String flag, String path, boolean overwrite, Configuration conf)
+      throws IOException {
+    if (!path.matches("(?is).*\\.html?")) {
+      throw new BadInputException(
+          "--%s is written as a web page: give it a name that ends in .html".formatted(flag));
+    }
+    return ofText(flag, path, overwrite, conf);
+  }
+
   /** Refuses a path that would disturb a table that is read. */
   public void checkApartFrom(TableFile input) throws IOException {
     for (Path root : input.roots()) {
@@ -231,6 +241,18 @@ public final class Output {
           }
           commit(staging);
           return count;
+        });
+  }
+
+  /** Writes one text from this process, without Spark. */
+  public void writeWhole(String text) {
+    staged(
+        staging -> {
+          try (OutputStream out = begin(staging)) {
+            out.write(text.getBytes(UTF_8));
+          }
+          commit(staging);
+          return text.length();
         });
   }
 

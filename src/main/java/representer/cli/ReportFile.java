@@ -1,0 +1,59 @@
+package representer.cli;
+
+import java.io.IOException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import representer.options.Option;
+import representer.report.Page;
+import representer.spark.Output;
+import representer.spark.TableFile;
+
+/** The HTML page that {@code --report} asks for. */
+final class ReportFile {
+  static final Option<String> REPORT =
+      Flag.text(
+          "report", "FILE.html", "Write a page of charts here: one file that needs no other.");
+
+  private final Call call;
+  private final @Nullable Output output;
+
+  private ReportFile(Call call, @Nullable Output output) {
+    this.call = call;
+    this.output = output;
+  }
+
+  /** Checks, before any work, that the page may be written without harm to these tables. */
+  static ReportFile open(Call call, @Nullable TableFile... inputs) throws IOException {
+    String path = call.orNull(REPORT);
+    if (path == null) {
+      return new ReportFile(call, null);
+    }
+    Output output =
+        Output.ofPage(
+            REPORT.name(), path, call.get(CommonFlags.OVERWRITE), call.cluster().hadoop());
+    for (TableFile input : inputs) {
+      if (input != null) {
+        output.checkApartFrom(input);
+      }
+    }
+    if (call.orNull(CommonFlags.MODEL) != null) {
+      output.checkApartFromModel(call.get(CommonFlags.MODEL));
+    }
+    return new ReportFile(call, output);
+  }
+
+  boolean isWanted() {
+    return output != null;
+  }
+
+  /** Composes and writes the page if one was asked for, and says where it is. */
+  void write(Supplier<Page> composer, com.google.gson.JsonObject json, Report report) {
+    if (output != null) {
+      Page page = composer.get();
+      output.writeWhole(page.html());
+      page.faults().forEach(call::warn);
+      json.addProperty("report", call.get(REPORT));
+      report.add("report", call.get(REPORT));
+    }
+  }
+}

@@ -1,0 +1,105 @@
+package representer.cli;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import representer.BadInputException;
+import representer.data.Columns;
+import representer.linalg.Backend;
+import representer.linalg.VectorMath;
+import representer.options.Option;
+import representer.solver.FitOptions;
+import representer.spark.Selection;
+import representer.spark.TableFile;
+import representer.spark.TrainingTable;
+
+/** What {@code fit} and {@code compare} read: a table, its columns' roles, and one to test on. */
+record Training(Call call, Selection selection, TableFile data, @Nullable TableFile test) {
+  private static final Option<String> LABEL =
+      Flag.text("label", "Y1,Y2", "The column or columns to predict. A libsvm file needs none.");
+  private static final Option<String> FEATURES =
+      Flag.text("features", "A,B", "The feature columns; by default, all that have no other role.");
+  private static final Option<String> DROP =
+      Flag.text("drop", "A,B", "Columns that are not features.");
+  private static final Option<String> FOLD_COLUMN =
+      Flag.text("fold-column", "COLUMN", "Column whose values are the validation folds.");
+  private static final Option<String> VALIDATION_COLUMN =
+      Flag.text(
+          "validation-column",
+          "COLUMN",
+          "Column that flags the rows to validate on: true/false, T/F, yes/no or 1/0.");
+  static final Option<String> TEST =
+      Flag.text("test", "PATH", "A table to evaluate on after the fit, read like --data.");
+
+  static final List<Flag> FLAGS =
+      CommonFlags.withInput(
+          Flag.value(LABEL),
+          Flag.value(FEATURES),
+          Flag.value(DROP),
+          Flag.value(CommonFlags.WEIGHT),
+          Flag.value(FOLD_COLUMN),
+          Flag.value(VALIDATION_COLUMN),
+          Flag.value(CommonFlags.PARTITIONS),
+          Flag.path(CommonFlags.MODEL),
+          Flag.path(TEST),
+          Flag.path(ReportFile.REPORT),
+          Flag.toggle(CommonFlags.OVERWRITE));
+
+  /** Refuses what can be refused without Spark. */
+  static Training open(Call call) throws IOException {
+    if (Stream.of(FitOptions.FOLDS, FOLD_COLUMN, VALIDATION_COLUMN)
+            .filter(scheme -> call.orNull(scheme) != null)
+            .count()
+        > 1) {
+      throw new BadInputException(
+          "give only one of --folds, --fold-column and --validation-column");
+    }
+    Selection selection =
+        new Selection(
+            call.orNull(FEATURES),
+            call.orNull(DROP),
+            call.orNull(LABEL),
+            call.orNull(CommonFlags.WEIGHT),
+            call.orNull(FOLD_COLUMN),
+            call.orNull(VALIDATION_COLUMN));
+    TableFile data = CommonFlags.table(call, call.get(CommonFlags.DATA));
+    data.check(selection);
+    return new Training(
+        call,
+        selection,
+        data,
+        call.orNull(TEST) == null ? null : CommonFlags.table(call, call.get(TEST)));
+  }
+
+  /** Starts Spark and reads the table, which the caller must close. */
+  TrainingTable read(boolean takesSparse) {
+    // These take a second, which can pass while Spark starts.
+    java.util.concurrent.ForkJoinPool.commonPool().execute(Backend::name);
+    java.util.concurrent.ForkJoinPool.commonPool().execute(VectorMath::warmUp);
+    call.err().println("Reading " + call.get(CommonFlags.DATA));
+    return data.train(
+        call.cluster().spark(),
+        selection,
+        call.settings().find(FitOptions.LOSS),
+        call.count(CommonFlags.PARTITIONS),
+        takesSparse);
+  }
+
+  /** Refuses a test table that lacks any of these columns. */
+  void checkTest(Columns columns) {
+    if (test != null) {
+      test.checkHas(call.cluster().spark(), columns);
+    }
+  }
+
+  /** Returns the test table's column of weights, and warns if only the training table has it. */
+  @Nullable String testWeight() {
+    String weight = call.orNull(CommonFlags.WEIGHT);
+    if (weight != null && test != null && !test.hasColumn(call.cluster().spark(), weight)) {
+      call.warn("the test table has no column '%s', so its rows count equally".formatted(weight));
+      return null;
+    }
+    return weight;
+  }
+}

@@ -1,0 +1,166 @@
+package representer.report;
+
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import representer.data.Block;
+import representer.data.Pass;
+import representer.data.Rows;
+import representer.data.Scaling;
+import representer.data.Seeds;
+import representer.data.SparseRows;
+import representer.data.Table;
+import representer.linalg.Vectors;
+import representer.model.internal.Fitted;
+
+/**
+ * A few rows to draw, the same in any layout: those with the least hashes, and as many of each
+ * class.
+ *
+ * @param x row-major, as the model scales them
+ * @param y row-major; a class is its index
+ * @param weights raised so that each class has the weight that it has in the table
+ * @param tableRows the rows that they were drawn from
+ */
+public record Glimpse(double[] x, double[] y, double[] weights, long tableRows) {
+  private static final int MOST_ROWS = 1200;
+  private static final int MOST_NUMBERS = 1 << 20;
+
+  /** Makes one pass over a table, dense or sparse, with the model's features and labels. */
+  public static Glimpse of(Fitted fitted, Table table) {
+    return draw(fitted, table.rows(), fitted.scaling());
+  }
+
+  /**
+   * Makes one pass over rows that have been through the model's scaling. Rows whose label is NaN or
+   * an unknown class (-1) are left out, so the result may be empty.
+   */
+  public static Glimpse ofScaled(Fitted fitted, Rows rows) {
+    return draw(fitted, rows, null);
+  }
+
+  public int size() {
+    return weights.length;
+  }
+
+  private static Glimpse draw(Fitted fitted, Rows rows, @Nullable Scaling scaling) {
+    int classes = fitted.columns().classes().size();
+    int width = fitted.scaling().columns().length + fitted.function().outputs();
+    int quota = Math.max(1, Math.min(MOST_ROWS, MOST_NUMBERS / width) / Math.max(1, classes));
+    Stratum[] strata = rows.run(new Draw(scaling, classes, quota));
+    List<Row> all = new ArrayList<>();
+    for (Stratum stratum : strata) {
+      double drawn = stratum.least.values().stream().mapToDouble(Row::weight).sum();
+      stratum
+          .least
+          .values()
+          .forEach(
+              row ->
+                  all.add(
+                      new Row(row.key(), row.x(), row.y(), row.weight() * stratum.weight / drawn)));
+    }
+    all.sort(Comparator.comparingLong(Row::key));
+    return new Glimpse(
+        all.stream().flatMapToDouble(row -> Arrays.stream(row.x())).toArray(),
+        all.stream().flatMapToDouble(row -> Arrays.stream(row.y())).toArray(),
+        all.stream().mapToDouble(Row::weight).toArray(),
+        Arrays.stream(strata).mapToLong(stratum -> stratum.rows).sum());
+  }
+
+  private record Row(long key, double[] x, double[] y, double weight) implements Serializable {}
+
+  private static final class Stratum implements Serializable {
+    private static final long serialVersionUID = 1;
+    final java.util.NavigableMap<Long, Row> least = new TreeMap<>();
+    long rows;
+    double weight;
+
+    void offer(Row row, int quota) {
+      least.merge(
+          row.key(), row, (a, b) -> new Row(a.key(), a.x(), a.y(), a.weight() + b.weight()));
+      if (least.size() > quota) {
+        least.pollLastEntry();
+      }
+    }
+  }
+
+  private record Draw(@Nullable Scaling scaling, int classes, int quota)
+      implements Pass<Stratum[]> {
+    @Override
+    public Stratum[] sum(Iterator<Block> blocks) {
+      Stratum[] strata =
+          Stream.generate(Stratum::new).limit(Math.max(1, classes)).toArray(Stratum[]::new);
+      while (blocks.hasNext()) {
+        Block block = blocks.next();
+        for (int i = 0; i < block.rows(); i++) {
+          double[] y = Vectors.row(block.y(), i, block.labels());
+          if (y.length > 0 && !Double.isNaN(y[0]) && (classes == 0 || y[0] >= 0)) {
+            Stratum stratum = strata[classes == 0 ? 0 : (int) y[0]];
+            stratum.rows++;
+            stratum.weight += block.weights()[i];
+            double[] x = features(block, i);
+            long key = hash(hash(0, x), y);
+            stratum.offer(
+                new Row(key, scaling == null ? x : scaling.applyToKept(x), y, block.weights()[i]),
+                quota);
+          }
+        }
+      }
+      return strata;
+    }
+
+    /**
+     * Returns the features that the model reads. Unscaled, their bits are the same in any layout.
+     */
+    private double[] features(Block block, int i) {
+      SparseRows sparse = block.sparse();
+      if (scaling == null) {
+        return Vectors.row(block.x(), i, block.width());
+      }
+      int[] kept = scaling.columns();
+      double[] x = new double[kept.length];
+      if (sparse == null) {
+        Arrays.setAll(x, j -> block.x()[i * block.width() + kept[j]]);
+        return x;
+      }
+      for (int e = sparse.starts()[i]; e < sparse.starts()[i + 1]; e++) {
+        int j = Arrays.binarySearch(kept, sparse.columns()[e]);
+        if (j >= 0) {
+          x[j] = sparse.values()[e];
+        }
+      }
+      return x;
+    }
+
+    private static long hash(long start, double[] values) {
+      long hash = start;
+      for (double value : values) {
+        hash = Seeds.combine(hash, Double.doubleToLongBits(value + 0.0));
+      }
+      return hash;
+    }
+
+    @Override
+    public Stratum[] merge(Stratum[] left, Stratum[] right) {
+      for (int c = 0; c < left.length; c++) {
+        left[c].rows += right[c].rows;
+        left[c].weight += right[c].weight;
+        for (Row row : right[c].least.values()) {
+          left[c].offer(row, quota);
+        }
+      }
+      return left;
+    }
+
+    @Override
+    public long bytes() {
+      return 2L * Double.BYTES * MOST_NUMBERS;
+    }
+  }
+}

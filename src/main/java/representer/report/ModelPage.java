@@ -1,0 +1,188 @@
+package representer.report;
+
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import representer.analysis.Gradients;
+import representer.analysis.Inspection;
+import representer.data.Block;
+import representer.data.LocalRows;
+import representer.model.internal.Constant;
+import representer.model.internal.Fitted;
+import representer.model.internal.Summary;
+import representer.model.internal.Term;
+import representer.space.Units;
+
+/** The page of one model, for {@code fit} and {@code inspect}. */
+public final class ModelPage {
+  private static final int MOST_EFFECTS = 4;
+  private static final int MOST_TERMS = 20;
+
+  private ModelPage() {}
+
+  /** Composes the page. Without rows it has no residuals, and charts span a guessed range. */
+  public static Page of(Fitted fitted, Inspection inspection, @Nullable Glimpse rows) {
+    return of(fitted, inspection, rows, Map.of());
+  }
+
+  /** Likewise, with more lines for the summary, such as errors on a test table. */
+  public static Page of(
+      Fitted fitted, Inspection inspection, @Nullable Glimpse rows, Map<String, String> more) {
+    Summary summary = fitted.summary();
+    View view = View.of(fitted, rows);
+    Page page =
+        new Page(
+            Text.shorten(String.join(", ", fitted.columns().labels()), 80)
+                + ", by fit "
+                + summary.method());
+    summary.warnings().forEach(warning -> page.warning("Warning: " + warning + "."));
+    Map<String, String> facts = facts(fitted, inspection);
+    facts.putAll(more);
+    page.table(
+        List.of(),
+        facts.entrySet().stream().map(fact -> List.of(fact.getKey(), fact.getValue())).toList());
+
+    if (view.width() > 0 && !(fitted.function() instanceof Constant)) {
+      function(page.heading("The function"), view, inspection);
+    }
+    section(
+        page,
+        "Choosing lambda",
+        SearchCharts.validation(summary),
+        "This fit validated no path of lambdas: lambda was given, or set by a rule.");
+    section(
+        page,
+        "Convergence",
+        SearchCharts.convergence(fitted),
+        "This fit kept no history of steps. It ended at " + objective(summary) + ".");
+    if (rows != null && rows.size() > 0) {
+      page.heading("Errors")
+          .sentence(
+              String.format(
+                  Locale.ROOT,
+                  "These are %,d of the table's %,d rows. If the model was fitted to them, it errs less here than it will on new rows.",
+                  rows.size(),
+                  rows.tableRows()));
+      ErrorCharts.add(page, view, rows);
+    }
+    section(
+        page,
+        "Spectra",
+        SpectrumCharts.of(inspection),
+        "There are too few directions and atoms for a spectrum.");
+    terms(page, fitted, inspection.terms());
+    return page;
+  }
+
+  private static Map<String, String> facts(Fitted fitted, Inspection inspection) {
+    Summary summary = fitted.summary();
+    Map<String, String> facts = new LinkedHashMap<>();
+    facts.put(
+        "table",
+        String.format(
+            Locale.ROOT,
+            "%,d rows, %,d features",
+            summary.rows(),
+            fitted.columns().features().size()));
+    facts.put("problem", "%s loss, over %s".formatted(summary.loss(), inspection.space().name()));
+    facts.put("lambda", Text.number(summary.lambda()));
+    facts.put("norm", "%s (%s)".formatted(Text.number(summary.norm()), inspection.space().norm()));
+    facts.put("atoms", String.format(Locale.ROOT, "%,d", summary.atoms()));
+    facts.put("result", objective(summary) + (summary.converged() ? "" : "; not converged"));
+    facts.put(
+        "time", "%s s, %s passes".formatted(Text.number(summary.seconds(), 3), summary.passes()));
+    Summary.Validation validation = summary.validation();
+    if (validation != null) {
+      facts.put(
+          "validation " + validation.metric(),
+          "%s by %s (a constant has %s)"
+              .formatted(
+                  Text.number(validation.error()),
+                  validation.scheme(),
+                  Text.number(validation.baseline())));
+    }
+    return facts;
+  }
+
+  private static String objective(Summary summary) {
+    return "an objective of "
+        + Text.number(summary.objective())
+        + (summary.gapKind().equals("none")
+            ? ""
+            : ", with a gap of %s (%s)"
+                .formatted(Text.number(summary.gap(), 2), summary.gapKind()));
+  }
+
+  private static void function(Page page, View view, Inspection inspection) {
+    if (view.rows() == null) {
+      page.sentence(
+          "Without labelled rows, the charts span two units about the centre of each scaled feature: two deviations, unless the fit had --standardize false.");
+    }
+    if (view.outputs()
+        > (view.hasClasses() ? Curves.MOST_CLASSES : view.width() > 1 ? 1 : Curves.MOST_LABELS)) {
+      page.sentence(
+          "The charts show only the first of the model's %s outputs.".formatted(view.outputs()));
+    }
+    Marks marks = Marks.of(view.fitted().function(), view.width());
+    if (view.width() == 1) {
+      Curves.whole(view, marks).forEach(page::chart);
+      return;
+    }
+    Gradients gradients = inspection.gradients() == null ? atPoints(view) : inspection.gradients();
+    int[] ranked = view.width() == 2 ? new int[] {0, 1} : SpectrumCharts.ranked(gradients);
+    Surface surface = new Surface(view, ranked[0], ranked[1]);
+    page.chart(surface.levels());
+    surface.atoms(marks).ifPresent(page::chart);
+    Arrays.stream(ranked).limit(MOST_EFFECTS).forEach(j -> page.chart(Curves.effect(view, j)));
+    if (view.rows() != null && !gradients.directions().isEmpty()) {
+      page.chart(Curves.along(view, gradients.directions().get(0)));
+    }
+  }
+
+  private static Gradients atPoints(View view) {
+    double[] ones = DoubleStream.generate(() -> 1).limit(view.size()).toArray();
+    Block block = new Block(view.points(), new double[view.size()], ones, new int[view.size()]);
+    return Objects.requireNonNull(
+        Inspection.ofScaled(view.fitted(), new LocalRows(List.of(block))).gradients());
+  }
+
+  private static void section(Page page, String heading, List<Chart> charts, String otherwise) {
+    page.heading(heading);
+    charts.forEach(page::chart);
+    if (charts.isEmpty()) {
+      page.sentence(otherwise);
+    }
+  }
+
+  private static void terms(Page page, Fitted fitted, List<Term> terms) {
+    if (terms.isEmpty()) {
+      return;
+    }
+    List<String> outputs = fitted.outputNames().stream().limit(Curves.MOST_LABELS).toList();
+    page.heading("Terms")
+        .sentence(
+            String.format(
+                Locale.ROOT,
+                "The first %s of %,d, in your columns and units, with their coefficients%s.",
+                Math.min(MOST_TERMS, terms.size()),
+                terms.size(),
+                fitted.columns().isClassification() ? " in the classes' scores" : ""))
+        .table(
+            Stream.concat(outputs.stream(), Stream.of("term")).toList(),
+            terms.stream()
+                .limit(MOST_TERMS)
+                .map(
+                    term ->
+                        Stream.concat(
+                                term.coefficients().stream().limit(outputs.size()).map(Units::text),
+                                Stream.of(Text.shorten(term.atom(), 400)))
+                            .toList())
+                .toList());
+  }
+}
