@@ -79,7 +79,7 @@ final class JobFile {
 
   /** Refuses a missing table whose path was not taken as the user may have expected. */
   static void checkTables(Job job, Cluster cluster) throws IOException {
-    for (String key : List.of(CommonFlags.DATA.name(), FitCommand.TEST.name())) {
+    for (String key : List.of(CommonFlags.DATA.name(), Training.TEST.name())) {
       String path = job.given().get(key);
       if (path != null
           && job.relative().contains(key)

@@ -1,5 +1,6 @@
 package representer.cli;
 
+import com.google.gson.JsonObject;
 import java.io.IOException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +48,7 @@ final class ReportFile {
   }
 
   /** Composes and writes the page if one was asked for, and says where it is. */
-  void write(Supplier<Page> composer, com.google.gson.JsonObject json, Report report) {
+  void write(Supplier<Page> composer, JsonObject json, Report report) {
     if (output != null) {
       Page page = composer.get();
       output.writeWhole(page.html());

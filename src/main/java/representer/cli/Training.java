@@ -2,6 +2,7 @@ package representer.cli;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.ForkJoinPool;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import representer.BadInputException;
@@ -75,8 +76,8 @@ record Training(Call call, Selection selection, TableFile data, @Nullable TableF
   /** Starts Spark and reads the table, which the caller must close. */
   TrainingTable read(boolean takesSparse) {
     // These take a second, which can pass while Spark starts.
-    java.util.concurrent.ForkJoinPool.commonPool().execute(Backend::name);
-    java.util.concurrent.ForkJoinPool.commonPool().execute(VectorMath::warmUp);
+    ForkJoinPool.commonPool().execute(Backend::name);
+    ForkJoinPool.commonPool().execute(VectorMath::warmUp);
     call.err().println("Reading " + call.get(CommonFlags.DATA));
     return data.train(
         call.cluster().spark(),

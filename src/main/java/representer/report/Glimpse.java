@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -77,7 +78,7 @@ public record Glimpse(double[] x, double[] y, double[] weights, long tableRows) 
 
   private static final class Stratum implements Serializable {
     private static final long serialVersionUID = 1;
-    final java.util.NavigableMap<Long, Row> least = new TreeMap<>();
+    final NavigableMap<Long, Row> least = new TreeMap<>();
     long rows;
     double weight;
 

@@ -1,5 +1,6 @@
 package representer.report;
 
+import java.util.DoubleSummaryStatistics;
 import java.util.stream.DoubleStream;
 
 /**
@@ -11,7 +12,7 @@ record Ruler(Axis axis, double origin, double unit, double from, double to) {
     if (!axis.names().isEmpty()) {
       return new Ruler(axis, 0, 1, -0.4, axis.names().size() - 0.6);
     }
-    java.util.DoubleSummaryStatistics seen =
+    DoubleSummaryStatistics seen =
         values.map(axis::even).filter(Double::isFinite).summaryStatistics();
     double low = seen.getCount() == 0 ? 0 : seen.getMin();
     double high = seen.getCount() == 0 ? 1 : seen.getMax();
