@@ -30,5 +30,15 @@ public final class Limits {
 
   public static final int MEASURE_ATOMS = 4_096;
 
+  /** Hidden layers of a network, and also its linear layers in front. */
+  public static final int NETWORK_LAYERS = 64;
+
+  public static final int NETWORK_WIDTH = 65_536;
+
+  /** A network travels with its optimiser's state as one array of bytes. */
+  public static final int NETWORK_PARAMETERS = 50_000_000;
+
+  public static final int WORKERS = 10_000;
+
   private Limits() {}
 }

@@ -10,6 +10,11 @@ record MappedRows(Rows source, BlockMap map) implements RowsView {
     return source.run(new MappedPass<>(pass, map));
   }
 
+  @Override
+  public Workers deal(Dealing dealing) {
+    return source.deal(dealing.after(map));
+  }
+
   private record MappedPass<A extends Serializable>(Pass<A> pass, BlockMap map) implements Pass<A> {
     @Override
     public A sum(Iterator<Block> blocks) {

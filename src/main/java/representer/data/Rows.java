@@ -28,6 +28,11 @@ public interface Rows {
     return map;
   }
 
+  /** Shuffles rows that have keys to workers. Unless a cluster holds them, they come here. */
+  default Workers deal(Dealing dealing) {
+    return LocalWorkers.of(this, dealing);
+  }
+
   /** Returns a view in which every block goes through {@code map} as a pass reads it. */
   default Rows map(BlockMap map) {
     return new MappedRows(this, map);

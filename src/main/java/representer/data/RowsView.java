@@ -25,6 +25,11 @@ public interface RowsView extends Rows {
   }
 
   @Override
+  default Workers deal(Dealing dealing) {
+    return source().deal(dealing);
+  }
+
+  @Override
   default Tasks tasks() {
     return source().tasks();
   }

@@ -31,6 +31,23 @@ public record Scaling(int width, int[] columns, double[] centres, double[] sprea
         Arrays.stream(columns).mapToDouble(j -> standardize ? moments.deviation(j) : 1).toArray());
   }
 
+  /**
+   * Returns this scaling to about ten digits of each spread. Sums taken in another order differ
+   * only in later digits, so the result does not depend on the layout.
+   */
+  public Scaling rounded() {
+    double[] steadyCentres = new double[columns.length];
+    Arrays.setAll(steadyCentres, j -> round(centres[j], spreads[j]));
+    double[] steadySpreads = Arrays.stream(spreads).map(spread -> round(spread, spread)).toArray();
+    return new Scaling(width, columns, steadyCentres, steadySpreads);
+  }
+
+  /** Rounds a value to about ten digits of a scale. */
+  public static double round(double value, double scale) {
+    double unit = Math.ulp(1.1 * scale) * 0x1p20;
+    return Math.rint(value / unit) * unit + 0.0;
+  }
+
   /** Scales row-major rows. */
   public double[] apply(double[] x) {
     int rows = x.length / width;

@@ -2,6 +2,7 @@ package representer.linalg;
 
 import java.nio.FloatBuffer;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A row-major view of memory that an {@link Arena} owns. Rows go in and out through Java arrays;
@@ -15,6 +16,10 @@ public final class Matrix {
 
   final Storage storage;
   final int stride;
+
+  /** The first element as native BLAS takes it, kept so that repeated products allocate nothing. */
+  volatile @Nullable Object address;
+
   private final Precision precision;
   private final int top;
   private final int left;
@@ -141,6 +146,22 @@ public final class Matrix {
     }
   }
 
+  /** Copies a float matrix into an array, row-major, and allocates nothing. */
+  public void readAll(float[] into, int offset) {
+    int step = isPacked() ? rows : 1;
+    for (int i = 0; i < rows; i += step) {
+      storage.floats(top + i).get(index(i, 0, columns), into, offset + i * columns, step * columns);
+    }
+  }
+
+  /** Fills a float matrix from a row-major array, and allocates nothing. */
+  public void writeAll(float[] from, int offset) {
+    int step = isPacked() ? rows : 1;
+    for (int i = 0; i < rows; i += step) {
+      storage.floats(top + i).put(index(i, 0, columns), from, offset + i * columns, step * columns);
+    }
+  }
+
   /** Adds a multiple of every element to its place in a row-major array, from an offset on. */
   public void addTo(double factor, double[] sums, int offset) {
     for (int row = 0, step = Math.max(1, PIECE / Math.max(1, columns)); row < rows; row += step) {
@@ -149,6 +170,23 @@ public final class Matrix {
         sums[to + i] += factor * piece[i];
       }
     }
+  }
+
+  /** Copies elements as they are stored, from a row's start on and through any padding. */
+  void readRun(int row, float[] into, int length) {
+    storage.floats(top + row).get(index(row, 0, columns), into, 0, length);
+  }
+
+  void readRun(int row, double[] into, int length) {
+    storage.doubles(top + row).get(index(row, 0, columns), into, 0, length);
+  }
+
+  void writeRun(int row, float[] from, int length) {
+    storage.floats(top + row).put(index(row, 0, columns), from, 0, length);
+  }
+
+  void writeRun(int row, double[] from, int length) {
+    storage.doubles(top + row).put(index(row, 0, columns), from, 0, length);
   }
 
   /** Says whether its rows follow each other without a gap in one buffer, and are not too many. */

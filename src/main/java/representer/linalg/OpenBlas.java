@@ -10,6 +10,7 @@ import static org.bytedeco.openblas.global.openblas_nolapack.CblasTrans;
 import org.bytedeco.javacpp.DoublePointer;
 import org.bytedeco.javacpp.FloatPointer;
 import org.bytedeco.javacpp.Loader;
+import org.bytedeco.javacpp.Pointer;
 import org.bytedeco.openblas.global.openblas_nolapack;
 
 /** The bundled OpenBLAS, on memory outside the heap so that no call copies its arguments. */
@@ -182,10 +183,22 @@ final class OpenBlas implements Blas {
   }
 
   private static FloatPointer floats(Matrix matrix) {
-    return new FloatPointer(((NativeStorage) matrix.storage).memory()).position(matrix.offset());
+    Pointer memory = ((NativeStorage) matrix.storage).memory();
+    if (matrix.address instanceof FloatPointer known) {
+      return known;
+    }
+    FloatPointer first = new FloatPointer(memory).position(matrix.offset());
+    matrix.address = first;
+    return first;
   }
 
   private static DoublePointer doubles(Matrix matrix) {
-    return new DoublePointer(((NativeStorage) matrix.storage).memory()).position(matrix.offset());
+    Pointer memory = ((NativeStorage) matrix.storage).memory();
+    if (matrix.address instanceof DoublePointer known) {
+      return known;
+    }
+    DoublePointer first = new DoublePointer(memory).position(matrix.offset());
+    matrix.address = first;
+    return first;
   }
 }

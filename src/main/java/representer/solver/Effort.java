@@ -7,7 +7,7 @@ import representer.data.RowsView;
 
 /** Counts the work of one fit. */
 public final class Effort {
-  private int passes;
+  private double passes;
   private double flops;
 
   /** Returns the same rows, with every pass over them counted. */
@@ -15,7 +15,7 @@ public final class Effort {
     return new RowsView() {
       @Override
       public <A extends Serializable> A run(Pass<A> pass) {
-        passes++;
+        addPasses(1);
         return rows.run(pass);
       }
 
@@ -27,15 +27,20 @@ public final class Effort {
   }
 
   /** Counts the additions and multiplications of matrix products and factorisations. */
-  public void addFlops(double count) {
+  public synchronized void addFlops(double count) {
     flops += count;
   }
 
-  public int passes() {
-    return passes;
+  /** Counts trips over the rows, which may be parts of one. */
+  public synchronized void addPasses(double count) {
+    passes += count;
   }
 
-  public double flops() {
+  public synchronized int passes() {
+    return (int) Math.round(passes);
+  }
+
+  public synchronized double flops() {
     return flops;
   }
 }

@@ -5,6 +5,7 @@ import java.util.Optional;
 import representer.solver.kernel.KernelMethod;
 import representer.solver.lasso.LassoMethod;
 import representer.solver.measure.MeasureMethod;
+import representer.solver.network.NetworkMethod;
 import representer.solver.spline.SplineMethod;
 import representer.solver.wavelet.WaveletMethod;
 
@@ -16,7 +17,8 @@ public final class Methods {
           new LassoMethod(),
           new SplineMethod(),
           new WaveletMethod(),
-          new MeasureMethod());
+          new MeasureMethod(),
+          new NetworkMethod());
 
   private Methods() {}
 

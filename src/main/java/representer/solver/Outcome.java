@@ -21,7 +21,7 @@ import representer.space.Units;
 /**
  * What a solver found.
  *
- * @param gapKind {@link #PROVED} or {@link #ESTIMATED}
+ * @param gapKind {@link #PROVED}, {@link #ESTIMATED} or {@link #NONE}
  * @param details see {@link Summary#details()}
  * @param cutShort whether the time limit ended any of the work
  */
@@ -39,6 +39,9 @@ public record Outcome(
     List<String> warnings) {
   public static final String PROVED = "proved";
   public static final String ESTIMATED = "estimated";
+
+  /** No bound is known but 0, so the gap is 1, and only a limit counts against convergence. */
+  public static final String NONE = "none";
 
   /** The terms that a summary lists; the inspect command has them all. */
   private static final int LEADING_TERMS = 20;
@@ -73,7 +76,7 @@ public record Outcome(
             atoms,
             gap,
             gapKind,
-            gap <= problem.tolerance() && !cutShort,
+            !missesTolerance(problem) && !cutShort,
             problem.effort().passes(),
             blas,
             seconds,
@@ -92,12 +95,16 @@ public record Outcome(
         Provenance.now());
   }
 
+  private boolean missesTolerance(Problem problem) {
+    return gap > problem.tolerance() && !gapKind.equals(NONE);
+  }
+
   private List<String> allWarnings(Problem problem, String blas) {
     List<String> all = new ArrayList<>(warnings);
     if (cutShort) {
       all.add(
           "the time limit cut the fit short, so this is the best model so far; raise --time-limit");
-    } else if (gap > problem.tolerance()
+    } else if (missesTolerance(problem)
         && warnings.stream().noneMatch(own -> own.contains("--tol"))) {
       // A method that has its own advice on the tolerance knows better why it stopped.
       all.add(

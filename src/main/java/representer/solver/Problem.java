@@ -79,6 +79,16 @@ public record Problem(
     return new Problem(table, settings, census, scaling, sampler, scheme, other, rows, effort);
   }
 
+  /** Returns the problem with another scaling of the same dense columns. */
+  public Problem withScaling(Scaling other) {
+    Rows keyed =
+        effort
+            .counting(table.rows())
+            .map(Seeds.keys(settings.get(FitOptions.SEED), other.columns()));
+    Rows scaled = scheme.assign(keyed, sampler).map(other);
+    return new Problem(table, settings, census, other, sampler, scheme, loss, scaled, effort);
+  }
+
   /** Returns the problem on changed features. Samples and folds keep the same rows. */
   public Problem map(BlockMap map) {
     return new Problem(

@@ -6,9 +6,11 @@ import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import representer.data.Block;
 import representer.data.BlockMap;
+import representer.data.Dealing;
 import representer.data.Pass;
 import representer.data.Rows;
 import representer.data.Tasks;
+import representer.data.Workers;
 
 /** Rows in blocks on executors. Each pass is one Spark job. The caller caches and frees them. */
 public final class RddRows implements Rows {
@@ -31,6 +33,11 @@ public final class RddRows implements Rows {
   @Override
   public BlockMap share(BlockMap map) {
     return new SharedMap(spark.broadcast(new Parcel<>(map)));
+  }
+
+  @Override
+  public Workers deal(Dealing dealing) {
+    return RddWorkers.of(blocks, dealing);
   }
 
   @Override

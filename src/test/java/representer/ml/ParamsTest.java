@@ -46,7 +46,8 @@ class ParamsTest {
         new DictionaryLasso(),
         new Spline(),
         new WaveletShrinkage(),
-        new SparseMeasure());
+        new SparseMeasure(),
+        new ReluNetwork());
   }
 
   static Stream<Arguments> options() {

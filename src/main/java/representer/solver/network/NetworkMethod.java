@@ -1,0 +1,114 @@
+package representer.solver.network;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.DoubleSupplier;
+import org.jspecify.annotations.Nullable;
+import representer.data.Table;
+import representer.model.internal.Fitted;
+import representer.options.Option;
+import representer.options.Settings;
+import representer.solver.FitOptions;
+import representer.solver.InterceptOnly;
+import representer.solver.Method;
+import representer.solver.Outcome;
+import representer.solver.Plan;
+import representer.solver.Problem;
+import representer.solver.Progress;
+import representer.solver.Schedule;
+
+/** The least mean loss plus weight decay, over networks of a given shape. */
+public final class NetworkMethod implements Method {
+  private final @Nullable Fitted saved;
+
+  public NetworkMethod() {
+    this(null);
+  }
+
+  private NetworkMethod(@Nullable Fitted saved) {
+    this.saved = saved;
+  }
+
+  @Override
+  public String name() {
+    return "network";
+  }
+
+  @Override
+  public String description() {
+    return "Train a ReLU network under weight decay, shallow or deep, by data-parallel steps.";
+  }
+
+  @Override
+  public List<Option<?>> options() {
+    return NetworkOptions.ALL;
+  }
+
+  @Override
+  public void check(Settings settings) {
+    NetworkOptions.check(settings);
+  }
+
+  @Override
+  public Optional<Option<String>> modelOption() {
+    return Optional.of(NetworkOptions.START);
+  }
+
+  @Override
+  public Method buildingOn(Fitted model) {
+    return new NetworkMethod(model);
+  }
+
+  @Override
+  public Problem prepare(Table table, Settings settings) {
+    boolean freeBiases =
+        settings.get(FitOptions.INTERCEPT) && !settings.get(NetworkOptions.PENALIZE_BIASES);
+    Problem exact = Problem.of(table, settings, /* ignoresShifts= */ freeBiases);
+    // Training magnifies any difference in the last bits.
+    Problem problem = exact.withScaling(exact.scaling().rounded());
+    if (!InterceptOnly.suits(problem)) {
+      place(problem).check();
+    }
+    return problem;
+  }
+
+  private Optional<Start> start(Problem problem) {
+    return Optional.ofNullable(saved).map(model -> Start.of(model, problem));
+  }
+
+  private Placement place(Problem problem) {
+    return Placement.of(
+        problem,
+        start(problem)
+            .map(start -> start.shape(problem))
+            .orElseGet(
+                () ->
+                    Architecture.of(
+                        problem.settings(), problem.width(), problem.loss().outputs())));
+  }
+
+  @Override
+  public Plan describe(Problem problem) {
+    Placement placement = place(problem);
+    Regimen regimen = placement.regimen();
+    boolean validates = NetworkFit.validates(problem, saved != null);
+    Map<String, Object> details = new LinkedHashMap<>();
+    details.put("parameters", placement.shape().parameters());
+    details.putAll(regimen.toDetails());
+    return Plan.of(
+        name(),
+        problem,
+        details,
+        validates ? problem.scheme().name() : "none",
+        NetworkFit.stages(placement, validates).stream().map(Schedule.Stage::name).toList(),
+        placement.driverBytes(),
+        placement.taskBytes());
+  }
+
+  @Override
+  public Outcome solve(Problem problem, DoubleSupplier clock, Progress progress) {
+    return new NetworkFit(place(problem), start(problem), clock, progress).run();
+  }
+}

@@ -1,0 +1,100 @@
+package representer.solver.network;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import representer.options.Settings;
+import representer.solver.FitOptions;
+
+/**
+ * How a network is trained, with every default settled.
+ *
+ * @param rows the distinct rows, or an upper bound before they are dealt
+ * @param steps of each worker
+ */
+record Regimen(
+    Settings settings, Architecture shape, long rows, int workers, int batchSize, long steps) {
+  /** A round is worth a Spark job once each worker has this much to do. */
+  private static final double ROUND_FLOPS = 4e10;
+
+  /** What a row costs a step apart from its products, in the same measure. */
+  private static final double ROW_FLOPS = 1e4;
+
+  private static final int FEWEST_ROUNDS = 40;
+  private static final int FEWEST_LOCAL_STEPS = 8;
+
+  /** The polish may take this share of the epochs as passes, or at least this much arithmetic. */
+  private static final double POLISH_SHARE = 0.15;
+
+  private static final double POLISH_FLOPS = 2e9;
+
+  static Regimen of(Settings settings, Architecture shape, long rows, int workers) {
+    long share = (rows + workers - 1) / workers;
+    int usual = rows <= 2_000 ? 64 : rows <= 50_000 ? 128 : 256;
+    int batchSize = (int) Math.min(share, settings.find(NetworkOptions.BATCH_SIZE).orElse(usual));
+    long steps =
+        settings
+            .find(NetworkOptions.EPOCHS)
+            .map(epochs -> Math.ceil((double) epochs * rows / workers / batchSize))
+            .orElse((3000 + 30 * Math.sqrt((double) rows)) / Math.sqrt(workers))
+            .longValue();
+    return new Regimen(settings, shape, rows, workers, batchSize, steps);
+  }
+
+  /** Returns the shorter run that validation makes for each fold and lambda. */
+  Regimen draft() {
+    long fewer = Math.max(steps / 4, Math.min(steps, 500));
+    return new Regimen(settings, shape, rows, workers, batchSize, fewer);
+  }
+
+  double epochs() {
+    return (double) steps * batchSize * workers / rows;
+  }
+
+  int localSteps() {
+    double heavy = ROUND_FLOPS / (batchSize * (shape.flopsARow() + ROW_FLOPS));
+    int usual =
+        (int)
+            Math.max(
+                FEWEST_LOCAL_STEPS, Math.min(heavy, Math.ceil((double) steps / FEWEST_ROUNDS)));
+    return settings.find(NetworkOptions.LOCAL_STEPS).orElse(usual);
+  }
+
+  /** Wide layers want smaller steps, and the average of many workers bears larger ones. */
+  Optimizer optimizer() {
+    boolean adam = settings.get(NetworkOptions.OPTIMIZER).equals(NetworkOptions.ADAM);
+    int widest = shape.layers().stream().mapToInt(Architecture.Part::inputs).max().orElseThrow();
+    double usual =
+        adam
+            ? 0.1 / Math.sqrt(Math.max(widest, 32)) * Math.pow(workers, 0.25)
+            : 0.1 / shape.depth();
+    return new Optimizer(adam, settings.find(NetworkOptions.STEP_SIZE).orElse(usual), steps);
+  }
+
+  double passFlops() {
+    return rows * shape.flopsARow();
+  }
+
+  /** Returns the passes over all rows that the polish may make. */
+  int polishPasses() {
+    double cheap = POLISH_FLOPS / (passFlops() + rows * ROW_FLOPS);
+    return (int)
+        Math.min(settings.get(FitOptions.MAX_ITER), Math.max(POLISH_SHARE * epochs(), cheap));
+  }
+
+  Map<String, Object> toDetails() {
+    Map<String, Object> details = new LinkedHashMap<>();
+    details.put("widths", shape.widths());
+    details.put("workers", (long) workers);
+    details.put("batchSize", (long) batchSize);
+    details.put("localSteps", (long) localSteps());
+    details.put("epochs", epochs());
+    details.put("stepSize", optimizer().peak());
+    return details;
+  }
+
+  /** Returns about how long the steps take, with this many workers running at once. */
+  double seconds(int cores) {
+    double flops = (double) steps * batchSize * (shape.flopsARow() + ROW_FLOPS);
+    return flops * Math.ceil((double) workers / cores) / 4e10;
+  }
+}

@@ -1,0 +1,103 @@
+package representer.solver.network;
+
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.DoubleSupplier;
+import representer.BadInputException;
+import representer.data.Folds;
+import representer.data.Rows;
+import representer.data.Seeds;
+import representer.linalg.Vectors;
+import representer.solver.Effort;
+import representer.solver.FitOptions;
+
+/** Runs rounds of stochastic steps. Several threads may share one. */
+record Trainer(Rows workers, Regimen regimen, Effort effort, DoubleSupplier clock) {
+  /** Labels have size 1, so outputs whose mean square is above this have run away. */
+  private static final double RUNAWAY = 1e7;
+
+  /** An automatic step size that diverges is cut by this factor, up to so many times. */
+  private static final double RETREAT = 4;
+
+  private static final int RETREATS = 4;
+
+  /**
+   * A run after some round.
+   *
+   * @param loss the mean on that round's batches
+   * @param rows in all batches so far
+   * @param isCutShort whether it has fewer steps than planned, to meet its deadline
+   */
+  record Stand(Weights weights, double loss, long rows, double stepSize, boolean isCutShort) {}
+
+  /**
+   * @param heldOut the fold not to train on, or {@link Folds#NONE}
+   * @param deadline on the clock
+   * @param listener hears of each round
+   */
+  Stand train(
+      Objective objective, Weights start, int heldOut, double deadline, Consumer<Stand> listener) {
+    long seed = Seeds.derive(regimen.settings().get(FitOptions.SEED), "batches");
+    Round.Run run = new Round.Run(objective, start.shape(), heldOut, regimen.batchSize(), seed);
+    Optimizer optimizer = regimen.optimizer();
+    for (int retreats = 0; retreats <= RETREATS; retreats++) {
+      Optional<Stand> end = attempt(run, optimizer, start, deadline, listener);
+      if (end.isPresent()) {
+        return end.get();
+      }
+      if (regimen.settings().find(NetworkOptions.STEP_SIZE).isPresent()) {
+        throw new BadInputException(
+            "training diverged at --step-size %s, and nothing was saved: lower it, or leave it at auto"
+                .formatted(optimizer.peak()));
+      }
+      optimizer = new Optimizer(optimizer.isAdam(), optimizer.peak() / RETREAT, optimizer.steps());
+    }
+    throw new ArithmeticException(
+        "training diverged at every step size tried, and nothing was saved");
+  }
+
+  /** Returns nothing if the steps diverge. */
+  private Optional<Stand> attempt(
+      Round.Run run, Optimizer planned, Weights start, double deadline, Consumer<Stand> listener) {
+    Optimizer optimizer = planned;
+    float[][] state = optimizer.start(start);
+    long rows = 0;
+    for (long done = 0; ; ) {
+      double before = clock.getAsDouble();
+      int steps = (int) Math.min(regimen.localSteps(), optimizer.steps() - done);
+      Round round = new Round(run, optimizer, state, done, steps);
+      Round.Mean mean = workers.run(round);
+      if (mean.weight() == 0) {
+        throw new BadInputException("validation holds out all rows: leave some to train on");
+      }
+      state = round.next(mean);
+      done += steps;
+      rows += mean.rows();
+      effort.addPasses((double) mean.rows() / regimen.rows());
+      effort.addFlops(mean.rows() * run.shape().flopsARow());
+      Weights weights = start.with(widen(state[Optimizer.THETA]));
+      if (!(mean.size() < RUNAWAY)
+          || !Double.isFinite(Vectors.dot(weights.values(), weights.values()))) {
+        return Optional.empty();
+      }
+      // The step size still falls to 0 in a run that has to end early.
+      double now = clock.getAsDouble();
+      double affordable = Math.max(0, deadline - now) / Math.max(1e-9, now - before) * steps;
+      optimizer = planned.endingAt((long) Math.min((double) planned.steps(), done + affordable));
+      Stand stand =
+          new Stand(
+              weights, mean.loss(), rows, planned.peak(), optimizer.steps() < planned.steps());
+      listener.accept(stand);
+      if (done >= optimizer.steps()) {
+        return Optional.of(stand);
+      }
+    }
+  }
+
+  private static double[] widen(float[] values) {
+    double[] wide = new double[values.length];
+    Arrays.setAll(wide, i -> values[i]);
+    return wide;
+  }
+}
