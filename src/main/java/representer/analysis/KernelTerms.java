@@ -13,8 +13,8 @@ import representer.model.internal.KernelExpansion;
 import representer.model.internal.Network;
 import representer.model.internal.Term;
 import representer.space.Combination;
-import representer.space.KernelSections;
 import representer.space.Metric;
+import representer.space.Sections;
 import representer.space.Units;
 
 /** The readable part of a kernel machine: its slopes if it is linear, or its heaviest centres. */
@@ -27,7 +27,7 @@ final class KernelTerms {
   /** A centre's mass is the RKHS norm of its term. Random features have nothing worth reading. */
   static List<Term> of(KernelExpansion function, Units units) {
     Combination sum = function.combination();
-    if (!(sum.features() instanceof KernelSections sections)) {
+    if (!(sum.features() instanceof Sections sections)) {
       return List.of();
     }
     if (function.kernel().name().equals("linear")) {

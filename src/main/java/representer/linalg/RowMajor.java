@@ -2,8 +2,6 @@ package representer.linalg;
 
 import java.util.Arrays;
 import java.util.stream.IntStream;
-import org.netlib.lapack.Dsyev;
-import org.netlib.util.intW;
 
 /** Matrix arithmetic on row-major arrays, for work that is worth a copy into BLAS's memory. */
 public final class RowMajor {
@@ -68,22 +66,20 @@ public final class RowMajor {
     return picked;
   }
 
+  /** Copies in the rows of one of several equal parts, whose rows take turns in the whole. */
+  public static void interleave(double[] part, int index, double[] whole, int width) {
+    int parts = whole.length / part.length;
+    for (int i = 0; i < part.length / width; i++) {
+      System.arraycopy(part, i * width, whole, (i * parts + index) * width, width);
+    }
+  }
+
   /** Returns the singular values, descending. Those below 1e-7 of the largest are given as 0. */
   public static double[] singularValues(double[] a, int width) {
     int height = a.length / width;
     int size = Math.min(height, width);
     double[] gram = height <= width ? rowProducts(a, a, width) : columnProducts(a, a, height);
-    double[] values = new double[size];
-    double[] work = new double[66 * size];
-    intW status = new intW(0);
-    // The lock of all this LAPACK's callers.
-    synchronized (Spectrum.class) {
-      Dsyev.dsyev("N", "U", size, gram, 0, size, values, 0, work, 0, work.length, status);
-    }
-    if (status.val != 0) {
-      throw new ArithmeticException("an eigendecomposition did not converge");
-    }
-    return roots(values);
+    return roots(Spectrum.eigenvalues(gram, size));
   }
 
   /** Turns a Gram matrix's ascending eigenvalues into descending singular values. */

@@ -11,19 +11,28 @@ import org.netlib.util.intW;
  * @param vectors one a row
  */
 public record Spectrum(double[] values, double[] vectors) {
+  public static Spectrum of(double[] symmetric, int size) {
+    double[] vectors = symmetric.clone();
+    return new Spectrum(decompose("V", vectors, size), vectors);
+  }
+
+  /** Returns the values alone, which is several times faster, and spoils the matrix. */
+  static double[] eigenvalues(double[] symmetric, int size) {
+    return decompose("N", symmetric, size);
+  }
+
   /**
    * One call at a time: this Java translation of LAPACK keeps machine constants in static fields.
    */
-  public static synchronized Spectrum of(double[] symmetric, int size) {
-    double[] vectors = symmetric.clone();
+  private static synchronized double[] decompose(String job, double[] matrix, int size) {
     double[] values = new double[size];
     double[] work = new double[66 * size];
     intW status = new intW(0);
-    Dsyev.dsyev("V", "U", size, vectors, 0, size, values, 0, work, 0, work.length, status);
+    Dsyev.dsyev(job, "U", size, matrix, 0, size, values, 0, work, 0, work.length, status);
     if (status.val != 0) {
       throw new ArithmeticException("an eigendecomposition did not converge");
     }
-    return new Spectrum(values, vectors);
+    return values;
   }
 
   /** Returns the matrix with the same eigenvectors and the function applied to each eigenvalue. */

@@ -51,6 +51,10 @@ public final class KernelMachine extends FunctionEstimator<KernelMachine, Kernel
     return with(depth(), value);
   }
 
+  public KernelMachine setNetwork(String value) {
+    return with(network(), value);
+  }
+
   public KernelMachine setApproximation(String value) {
     return with(approximation(), value);
   }

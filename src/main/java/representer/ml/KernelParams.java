@@ -48,6 +48,14 @@ public interface KernelParams extends FitParams {
     return (int) getOrDefault(depth());
   }
 
+  default Param<String> network() {
+    return OptionParams.text(this, KernelOptions.NETWORK);
+  }
+
+  default String getNetwork() {
+    return getOrDefault(network());
+  }
+
   default Param<String> approximation() {
     return OptionParams.text(this, KernelOptions.APPROXIMATION);
   }

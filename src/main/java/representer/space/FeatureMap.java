@@ -28,6 +28,17 @@ public interface FeatureMap extends Serializable {
   /** Returns each feature's gradient at a point, one a row. */
   double[] gradients(double[] x);
 
+  /**
+   * Returns the gradients of some combinations of the features: for each row-major point, a row for
+   * each row of coefficients.
+   */
+  double[] jacobians(double[] coefficients, double[] x);
+
+  /** Returns the length of the inner products behind a tile. */
+  default int inner() {
+    return width();
+  }
+
   /** Returns the arithmetic of the matrix product behind one row of a tile. */
   double flopsPerRow();
 

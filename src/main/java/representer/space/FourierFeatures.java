@@ -6,6 +6,7 @@ import representer.linalg.Arena;
 import representer.linalg.Matrix;
 import representer.linalg.Precision;
 import representer.linalg.Products;
+import representer.linalg.RowMajor;
 import representer.linalg.VectorMath;
 import representer.linalg.Vectors;
 
@@ -75,6 +76,26 @@ public record FourierFeatures(double[] frequencies, int width, int size) impleme
       }
     }
     return gradients;
+  }
+
+  @Override
+  public double[] jacobians(double[] coefficients, double[] x) {
+    int count = count();
+    int outputs = coefficients.length / size;
+    double[] turns = RowMajor.rowProducts(x, frequencies, width);
+    double[] sines = Arrays.stream(turns).map(turn -> Math.sin(2 * Math.PI * turn)).toArray();
+    double[] cosines = Arrays.stream(turns).map(turn -> Math.cos(2 * Math.PI * turn)).toArray();
+    double[] rates = new double[turns.length];
+    double[] all = new double[x.length * outputs];
+    double scale = 2 * Math.PI * scale();
+    for (int c = 0; c < outputs; c++) {
+      double[] row = Arrays.copyOf(Vectors.row(coefficients, c, size), 2 * count);
+      Arrays.setAll(
+          rates,
+          at -> scale * (row[count + at % count] * cosines[at] - row[at % count] * sines[at]));
+      RowMajor.interleave(RowMajor.product(rates, frequencies, count), c, all, width);
+    }
+    return all;
   }
 
   /** Rounding an angle costs more the larger it is. */

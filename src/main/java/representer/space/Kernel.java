@@ -71,7 +71,7 @@ public record Kernel(@Nullable Sinc sinc, List<Link> links) implements Serializa
   }
 
   /** The chain rule, forwards through the links. */
-  private double slope(double dot, double xx, double cc, double dotRate, double xxRate) {
+  double slope(double dot, double xx, double cc, double dotRate, double xxRate) {
     for (Link link : links) {
       dotRate = link.slope(dot, xx, cc, dotRate, xxRate);
       xxRate *= link.diagonalSlope(xx);

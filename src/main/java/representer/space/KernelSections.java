@@ -1,10 +1,12 @@
 package representer.space;
 
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import representer.linalg.Arena;
 import representer.linalg.Matrix;
 import representer.linalg.Precision;
 import representer.linalg.Products;
+import representer.linalg.RowMajor;
 import representer.linalg.Vectors;
 
 /**
@@ -12,7 +14,7 @@ import representer.linalg.Vectors;
  *
  * @param centres row-major
  */
-public record KernelSections(Kernel kernel, double[] centres, int width) implements FeatureMap {
+public record KernelSections(Kernel kernel, double[] centres, int width) implements Sections {
   /** Float tiles are for kernels of distance, at scales whose squares a float can hold. */
   private static final double FLOAT_RANGE = 1e12;
 
@@ -21,12 +23,12 @@ public record KernelSections(Kernel kernel, double[] centres, int width) impleme
     return centres.length / width;
   }
 
-  /** Returns the sections at the chosen centres. */
+  @Override
   public KernelSections select(int[] chosen) {
     return new KernelSections(kernel, Vectors.rows(centres, chosen, width), width);
   }
 
-  /** Returns k(c, c) for each centre. */
+  @Override
   public double[] diagonal() {
     return Arrays.stream(squaredLengths()).map(kernel::diagonal).toArray();
   }
@@ -50,6 +52,55 @@ public record KernelSections(Kernel kernel, double[] centres, int width) impleme
       System.arraycopy(gradient, 0, gradients, j * width, width);
     }
     return gradients;
+  }
+
+  /** But for sinc, the gradient of k(x, c) is p c + q x, so a sum of them is a matrix product. */
+  @Override
+  public double[] jacobians(double[] coefficients, double[] x) {
+    int size = size();
+    int rows = x.length / width;
+    int outputs = coefficients.length / size;
+    if (kernel.sinc() != null) {
+      return IntStream.range(0, rows)
+          .mapToObj(i -> RowMajor.product(coefficients, gradients(Vectors.row(x, i, width)), size))
+          .flatMapToDouble(Arrays::stream)
+          .toArray();
+    }
+    double[] p = new double[rows * size];
+    double[] q = new double[rows * size];
+    fillRates(x, p, q);
+    double[] along = RowMajor.rowProducts(q, coefficients, size);
+    double[] all = new double[x.length * outputs];
+    for (int c = 0; c < outputs; c++) {
+      double[] weighted = new double[centres.length];
+      for (int at = 0; at < weighted.length; at++) {
+        weighted[at] = coefficients[c * size + at / width] * centres[at];
+      }
+      double[] sums = RowMajor.product(p, weighted, size);
+      for (int at = 0; at < x.length; at++) {
+        int row = at / width * outputs + c;
+        all[row * width + at % width] = sums[at] + along[row] * x[at];
+      }
+    }
+    return all;
+  }
+
+  private void fillRates(double[] x, double[] p, double[] q) {
+    int size = size();
+    double[] dots = RowMajor.rowProducts(x, centres, width);
+    double[] lengths = squaredLengths();
+    boolean radial = kernel.radial().isPresent();
+    Link first = kernel.links().get(0);
+    for (int i = 0; i < x.length / width; i++) {
+      double xx = Vectors.dot(x, i * width, x, i * width, width);
+      for (int j = 0, at = i * size; j < size; j++, at++) {
+        p[at] =
+            radial
+                ? first.slope(dots[at], xx, lengths[j], 1, 0)
+                : kernel.slope(dots[at], xx, lengths[j], 1, 0);
+        q[at] = radial ? -p[at] : 2 * kernel.slope(dots[at], xx, lengths[j], 0, 1);
+      }
+    }
   }
 
   @Override

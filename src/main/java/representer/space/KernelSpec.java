@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import representer.BadInputException;
 import representer.options.Option;
 import representer.options.Settings;
@@ -39,6 +40,7 @@ public final class KernelSpec implements Serializable {
       Option.integer("depth", 1, 100, "1", "Hidden layers of the network behind arccos and ntk.");
 
   private static final String SINC = "sinc";
+  public static final String TANGENT = "tangent";
   private static final int MOST_LINKS = 16;
 
   private record Family(String name, List<Option<?>> parameters, Function<Settings, Link> link) {}
@@ -54,7 +56,14 @@ public final class KernelSpec implements Serializable {
           new Family("linear", List.of(), s -> new Polynomial(0, 1)),
           new Family("polynomial", List.of(DEGREE), s -> new Polynomial(1, s.get(DEGREE))),
           new Family("arccos", List.of(DEPTH), s -> new ReluLimit(s.get(DEPTH), false)),
-          new Family("ntk", List.of(DEPTH), s -> new ReluLimit(s.get(DEPTH), true)));
+          new Family("ntk", List.of(DEPTH), s -> new ReluLimit(s.get(DEPTH), true)),
+          // It is no link, and stands alone.
+          new Family(
+              TANGENT,
+              List.of(),
+              s -> {
+                throw new IllegalStateException("the tangent kernel needs its network");
+              }));
 
   private record Part(String name, Map<String, String> given) implements Serializable {
     Family family() {
@@ -84,9 +93,20 @@ public final class KernelSpec implements Serializable {
   }
 
   private final List<Part> parts;
+  private final @Nullable Tangent tangent;
 
   private KernelSpec(List<Part> parts) {
+    this(parts, null);
+  }
+
+  private KernelSpec(List<Part> parts, @Nullable Tangent tangent) {
     this.parts = List.copyOf(parts);
+    this.tangent = tangent;
+  }
+
+  /** Returns the kernel {@code tangent} with its network, which words cannot give it. */
+  public static KernelSpec of(Tangent tangent) {
+    return new KernelSpec(parse(TANGENT).parts, tangent);
   }
 
   public static List<String> names() {
@@ -101,6 +121,9 @@ public final class KernelSpec implements Serializable {
     }
     if (parts.stream().skip(1).anyMatch(part -> part.name().equals(SINC))) {
       throw new BadInputException("sinc works on coordinates, so it must come first in a chain");
+    }
+    if (parts.size() > 1 && parts.stream().anyMatch(part -> part.name().equals(TANGENT))) {
+      throw new BadInputException("the tangent kernel cannot be part of a chain: give it alone");
     }
     return new KernelSpec(parts);
   }
@@ -144,7 +167,7 @@ public final class KernelSpec implements Serializable {
       }
       filled.add(part);
     }
-    return new KernelSpec(filled);
+    return new KernelSpec(filled, tangent);
   }
 
   /** Says whether some link still needs a bandwidth. */
@@ -161,7 +184,8 @@ public final class KernelSpec implements Serializable {
                     part.lacksBandwidth()
                         ? part.with(BANDWIDTH.name(), Double.toString(bandwidth))
                         : part)
-            .toList());
+            .toList(),
+        tangent);
   }
 
   /** Returns the bandwidth of the outermost link that has one. */
@@ -194,6 +218,22 @@ public final class KernelSpec implements Serializable {
     return parts.size() == 1 && ignoresShifts(false);
   }
 
+  public boolean isTangent() {
+    return name().equals(TANGENT);
+  }
+
+  public @Nullable Tangent tangent() {
+    return tangent;
+  }
+
+  /** Returns the functions k(., c) at row-major centres. */
+  public Sections sections(double[] centres, int width) {
+    return tangent == null
+        ? new KernelSections(build(), centres, width)
+        : new TangentSections(tangent, centres, width);
+  }
+
+  /** Returns any kernel but {@code tangent} as a chain. */
   public Kernel build() {
     Part first = parts.get(0);
     return new Kernel(

@@ -1,14 +1,16 @@
 package representer.model.internal;
 
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import representer.linalg.Vectors;
 import representer.space.Combination;
 import representer.space.FeatureMap;
 import representer.space.FourierFeatures;
-import representer.space.KernelSections;
 import representer.space.KernelSpec;
 import representer.space.Metric;
+import representer.space.Sections;
+import representer.space.Tangent;
 
 /** A combination of kernel sections or random features, applied to T x. */
 public record KernelExpansion(KernelSpec kernel, Metric metric, Combination combination)
@@ -17,20 +19,29 @@ public record KernelExpansion(KernelSpec kernel, Metric metric, Combination comb
   static final String KIND = "kernel";
 
   static KernelExpansion restore(Stored stored) {
-    KernelSpec kernel = KernelSpec.parse(stored.field("kernel"));
+    KernelSpec named = KernelSpec.parse(stored.field("kernel"));
+    KernelSpec kernel = named.isTangent() ? KernelSpec.of(tangent(stored)) : named;
     Npy coefficients = stored.array("coefficients");
     Npy frequencies = stored.arrays().get("frequencies");
     Npy metric = stored.arrays().get("metric");
     FeatureMap features =
         frequencies == null
-            ? new KernelSections(
-                kernel.build(), stored.array("centres").values(), stored.array("centres").columns())
+            ? kernel.sections(stored.array("centres").values(), stored.array("centres").columns())
             : new FourierFeatures(
                 frequencies.values(), frequencies.columns(), coefficients.columns());
     return new KernelExpansion(
         kernel,
         metric == null ? Metric.identity() : new Metric(metric.values()),
         new Combination(features, coefficients.values(), stored.array("intercept").values()));
+  }
+
+  private static Tangent tangent(Stored stored) {
+    Network network = Network.restore(stored);
+    return new Tangent(
+        network.layers(),
+        network.skip(),
+        stored.array("inputs").values(),
+        Boolean.parseBoolean(stored.field("biases")));
   }
 
   @Override
@@ -43,12 +54,25 @@ public record KernelExpansion(KernelSpec kernel, Metric metric, Combination comb
     if (features instanceof FourierFeatures fourier) {
       arrays.put("frequencies", new Npy(fourier.frequencies(), width));
     } else {
-      arrays.put("centres", new Npy(((KernelSections) features).centres(), width));
+      arrays.put("centres", new Npy(((Sections) features).centres(), width));
     }
     if (!metric.isIdentity()) {
       arrays.put("metric", new Npy(metric.matrix(), width));
     }
-    return new Stored(KIND, Map.of("kernel", kernel.toString()), arrays);
+    Map<String, String> fields = new TreeMap<>(Map.of("kernel", kernel.toString()));
+    Tangent tangent = kernel.tangent();
+    if (tangent != null) {
+      List<Network.Layer> layers =
+          tangent.layers().stream()
+              .map(layer -> new Network.Layer(layer.weights(), layer.biases(), layer.isRelu()))
+              .toList();
+      Stored network = new Network(layers, tangent.skip(), null).store();
+      fields.putAll(network.fields());
+      fields.put("biases", String.valueOf(tangent.hasBiases()));
+      arrays.putAll(network.arrays());
+      arrays.put("inputs", new Npy(tangent.inputs(), Tangent.INPUT_COLUMNS));
+    }
+    return new Stored(KIND, fields, arrays);
   }
 
   @Override
@@ -74,5 +98,11 @@ public record KernelExpansion(KernelSpec kernel, Metric metric, Combination comb
       System.arraycopy(gradient, 0, jacobian, c * x.length, x.length);
     }
     return jacobian;
+  }
+
+  @Override
+  public double[] jacobians(double[] x, int rows) {
+    return metric.apply(
+        combination.features().jacobians(combination.coefficients(), metric.apply(x)));
   }
 }

@@ -20,7 +20,7 @@ public final class ModelFolder {
   public static final String MANIFEST = "model.json";
 
   /** The names that saves give their files, apart from the manifest. */
-  private static final Pattern OURS = Pattern.compile("[a-z]+\\d*-[0-9a-f]{12}\\.(npy|pending)");
+  private static final Pattern OURS = Pattern.compile("[a-z_]+\\d*-[0-9a-f]{12}\\.(npy|pending)");
 
   /** Room for a million features that each have a long name. */
   private static final int MOST_MANIFEST_BYTES = 1 << 28;

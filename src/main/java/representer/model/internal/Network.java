@@ -198,10 +198,7 @@ public record Network(List<Layer> layers, double[] skip, @Nullable AtomExpansion
     try (Backprop stack = new Backprop(layers)) {
       List<double[]> values = stack.values(x);
       for (int c = 0; c < outputs(); c++) {
-        double[] slopes = stack.slopes(values, c).get(0);
-        for (int i = 0; i < rows; i++) {
-          System.arraycopy(slopes, i * width, all, (i * outputs() + c) * width, width);
-        }
+        RowMajor.interleave(stack.slopes(values, c).get(0), c, all, width);
       }
     }
     for (int i = 0; i < all.length && skip.length > 0; i++) {

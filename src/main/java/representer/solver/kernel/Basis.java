@@ -18,7 +18,8 @@ import representer.solver.Schedule;
 import representer.space.FeatureMap;
 import representer.space.FourierFeatures;
 import representer.space.Kernel;
-import representer.space.KernelSections;
+import representer.space.KernelSpec;
+import representer.space.Sections;
 
 /**
  * An orthonormal basis, psi = L^-1 phi, for the span of some features phi. In it every fit is plain
@@ -41,10 +42,10 @@ record Basis(FeatureMap features, @Nullable Matrix factor, double leftOver) {
 
   /** Draws centres, and keeps those that are not combinations of the others. */
   static Basis nystrom(
-      Problem problem, Schedule schedule, Arena arena, Kernel kernel, int size, boolean exact) {
+      Problem problem, Schedule schedule, Arena arena, KernelSpec kernel, int size, boolean exact) {
     int width = problem.width();
     double[] points = problem.sampler().draw(problem.rows(), size, Targets.none()).distinctX();
-    KernelSections all = new KernelSections(kernel, points, width);
+    Sections all = kernel.sections(points, width);
     PivotedCholesky.Result pivoted =
         PivotedCholesky.of(
             arena,
@@ -61,7 +62,7 @@ record Basis(FeatureMap features, @Nullable Matrix factor, double leftOver) {
     }
     problem
         .effort()
-        .addFlops(rank * rank * (all.size() - 2 * rank / 3) + rank * all.size() * width);
+        .addFlops(rank * rank * (all.size() - 2 * rank / 3) + rank * all.size() * all.inner());
     return new Basis(
         all.select(pivoted.kept()),
         pivoted.factor(),

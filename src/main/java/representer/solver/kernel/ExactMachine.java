@@ -17,8 +17,8 @@ import representer.solver.Problem;
 import representer.solver.Schedule;
 import representer.solver.tuning.Scores;
 import representer.space.Combination;
-import representer.space.Kernel;
-import representer.space.KernelSections;
+import representer.space.KernelSpec;
+import representer.space.Sections;
 
 /**
  * Kernel ridge regression on a sample, by Cholesky: (K + diag(W lambda / w)) a + b = y, and with an
@@ -31,7 +31,7 @@ final class ExactMachine implements Machine {
   private final Problem problem;
   private final Schedule schedule;
   private final Sample sample;
-  private final KernelSections sections;
+  private final Sections sections;
   private final Matrix gram;
   private final Matrix workspace;
   private final int size;
@@ -43,17 +43,17 @@ final class ExactMachine implements Machine {
    */
   private record Fit(double[] coefficients, double[] intercept, double[] unitResponse) {}
 
-  ExactMachine(Problem problem, Schedule schedule, Sample sample, Kernel kernel) {
+  ExactMachine(Problem problem, Schedule schedule, Sample sample, KernelSpec kernel) {
     this.problem = problem;
     this.schedule = schedule;
     this.sample = sample;
     size = sample.size();
     outputs = sample.outputs();
-    sections = new KernelSections(kernel, sample.x(), sample.width());
+    sections = kernel.sections(sample.x(), sample.width());
     gram = arena.matrix(Precision.DOUBLE, size, size);
     workspace = arena.matrix(Precision.DOUBLE, size, size);
     Tiles.fill(sections, sample.x(), gram);
-    problem.effort().addFlops(2.0 * size * size * sample.width());
+    problem.effort().addFlops(2.0 * size * size * sections.inner());
   }
 
   @Override

@@ -70,7 +70,7 @@ record GradientPass(
       return sums;
     }
     try (Arena arena = new Arena()) {
-      int step = Tiles.rows(features.width(), columns);
+      int step = Tiles.rows(features.inner(), columns);
       FeatureMap.Tiler tiler = features.tiler(arena, precision, step);
       Matrix weights = arena.copyOf(precision, coefficients, columns, features.size());
       Matrix partial = arena.matrix(precision, columns, features.size());

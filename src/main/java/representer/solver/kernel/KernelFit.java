@@ -112,7 +112,8 @@ final class KernelFit {
 
   /** A lambda too small for the direct solve may still suit the independent rows alone. */
   private Solution rescue(Choice choice, Solution solution) {
-    Shape shape = new Shape(problem, KernelOptions.EXACT, plan.full().size(), false, 0);
+    Shape shape =
+        new Shape(problem, plan.full().inner(), KernelOptions.EXACT, plan.full().size(), false, 0);
     if (!plan.full().direct()
         || solution.gap() <= problem.tolerance()
         || !shape.fits()

@@ -1,8 +1,16 @@
 package representer.solver.kernel;
 
+import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.DoubleSupplier;
+import java.util.stream.DoubleStream;
+import org.jspecify.annotations.Nullable;
+import representer.BadInputException;
+import representer.data.Scaling;
 import representer.data.Table;
+import representer.model.internal.Fitted;
+import representer.model.internal.Network;
 import representer.options.Option;
 import representer.options.Settings;
 import representer.solver.FitOptions;
@@ -11,9 +19,22 @@ import representer.solver.Outcome;
 import representer.solver.Plan;
 import representer.solver.Problem;
 import representer.solver.Progress;
+import representer.space.KernelSpec;
+import representer.space.Tangent;
+import representer.space.Units;
 
 /** Kernel machines: the least mean loss plus lambda |f|^2 / 2 over an RKHS. */
 public final class KernelMethod implements Method {
+  private final @Nullable Fitted network;
+
+  public KernelMethod() {
+    this(null);
+  }
+
+  private KernelMethod(@Nullable Fitted network) {
+    this.network = network;
+  }
+
   @Override
   public String name() {
     return "kernel";
@@ -35,19 +56,73 @@ public final class KernelMethod implements Method {
   }
 
   @Override
+  public Optional<Option<String>> modelOption() {
+    return Optional.of(KernelOptions.NETWORK);
+  }
+
+  @Override
+  public Method buildingOn(Fitted model) {
+    if (!(model.function() instanceof Network)) {
+      throw new BadInputException(
+          "--network needs a model from fit network, or from fit measure with relu atoms of power 1, and this %s model is no network"
+              .formatted(model.summary().method()));
+    }
+    return new KernelMethod(model);
+  }
+
+  @Override
   public Problem prepare(Table table, Settings settings) {
     boolean intercept = settings.get(FitOptions.INTERCEPT);
+    // A tangent kernel undoes this fit's scaling, and applies its network's.
     return Problem.of(
-        table, settings, KernelPlan.kernels(settings).get(0).ignoresShifts(intercept));
+        table,
+        settings,
+        network != null || KernelPlan.kernels(settings).get(0).ignoresShifts(intercept));
   }
 
   @Override
   public Plan describe(Problem problem) {
-    return KernelPlan.of(problem).describe(name());
+    return plan(problem).describe(name());
   }
 
   @Override
   public Outcome solve(Problem problem, DoubleSupplier clock, Progress progress) {
-    return new KernelFit(KernelPlan.of(problem), clock, progress).run();
+    return new KernelFit(plan(problem), clock, progress).run();
+  }
+
+  private KernelPlan plan(Problem problem) {
+    return KernelPlan.of(
+        problem,
+        network == null
+            ? KernelPlan.kernels(problem.settings())
+            : List.of(KernelSpec.of(tangent(network, problem))));
+  }
+
+  /** Matches the network's features to the table's by name. */
+  private static Tangent tangent(Fitted saved, Problem problem) {
+    List<String> names = problem.table().columns().features();
+    Scaling scaling = problem.scaling();
+    Units units = saved.units();
+    DoubleStream.Builder inputs = DoubleStream.builder();
+    for (int j = 0; j < units.names().size(); j++) {
+      int column = names.indexOf(units.names().get(j));
+      if (column < 0) {
+        throw new BadInputException(
+            "the network needs '%s', which is not among this fit's features"
+                .formatted(units.names().get(j)));
+      }
+      int place = Arrays.binarySearch(scaling.columns(), column);
+      inputs
+          .add(Math.max(0, place))
+          .add(place < 0 ? 0 : scaling.spreads()[place] / units.spreads()[j])
+          .add(
+              (problem.census().features().mean(column) - units.centres()[j]) / units.spreads()[j]);
+    }
+    Network function = (Network) saved.function();
+    return new Tangent(
+        function.layers(),
+        function.skip(),
+        inputs.build().toArray(),
+        !"false".equals(saved.settings().get(FitOptions.INTERCEPT.name())));
   }
 }

@@ -22,6 +22,13 @@ public final class KernelOptions {
           "One of "
               + String.join(", ", KernelSpec.names())
               + ", or a chain such as ntk:depth=2,laplace. Auto validates gaussian against laplace, and is gaussian if a bandwidth is given.");
+  public static final Option<String> NETWORK =
+      Option.text(
+          "network",
+          "DIR",
+          null,
+          folder -> folder,
+          "The saved network whose tangent kernel to use; it makes tangent the default kernel.");
   public static final Option<String> APPROXIMATION =
       Option.choice(
           "approximation",
@@ -57,6 +64,7 @@ public final class KernelOptions {
                   KernelSpec.NU,
                   KernelSpec.DEGREE,
                   KernelSpec.DEPTH,
+                  NETWORK,
                   APPROXIMATION,
                   SIZE,
                   METRIC_ROUNDS,

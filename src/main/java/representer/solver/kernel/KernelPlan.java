@@ -20,6 +20,7 @@ import representer.solver.Problem;
 import representer.solver.Schedule.Stage;
 import representer.solver.tuning.Scheme;
 import representer.space.KernelSpec;
+import representer.space.Tangent;
 
 /**
  * What a kernel fit will do, chosen by the table's size, the memory and the time limit.
@@ -64,6 +65,16 @@ record KernelPlan(Problem problem, List<KernelSpec> kernels, Shape full) {
           "random features exist for gaussian, laplace, matern and sinc alone: use --approximation nystrom for "
               + kernel.name());
     }
+    if (kernel.isTangent() != settings.find(KernelOptions.NETWORK).isPresent()) {
+      throw new BadInputException(
+          kernel.isTangent()
+              ? "--kernel tangent needs --network, the folder of a saved network"
+              : "--network is for --kernel tangent alone");
+    }
+    if (kernel.isTangent() && settings.get(KernelOptions.METRIC_ROUNDS) > 0) {
+      throw new BadInputException(
+          "the tangent kernel reads the features as its network does: drop --metric-rounds");
+    }
     if (settings.find(FitOptions.HUBER_CORNER).isPresent()
         && settings.find(FitOptions.LOSS).filter(FitOptions.HUBER::equals).isEmpty()) {
       throw new BadInputException("--huber-corner needs --loss huber");
@@ -74,6 +85,7 @@ record KernelPlan(Problem problem, List<KernelSpec> kernels, Shape full) {
     boolean sized = settings.find(KernelSpec.BANDWIDTH).isPresent();
     return settings
         .find(KernelOptions.KERNEL)
+        .or(() -> settings.find(KernelOptions.NETWORK).map(folder -> KernelSpec.TANGENT))
         .map(List::of)
         .orElse(sized ? List.of("gaussian") : List.of("gaussian", "laplace"))
         .stream()
@@ -81,7 +93,7 @@ record KernelPlan(Problem problem, List<KernelSpec> kernels, Shape full) {
         .toList();
   }
 
-  static KernelPlan of(Problem problem) {
+  static KernelPlan of(Problem problem, List<KernelSpec> kernels) {
     Settings settings = problem.settings();
     if (settings.get(KernelOptions.METRIC_ROUNDS) > 0 && problem.width() > Limits.METRIC_FEATURES) {
       throw new BadInputException(
@@ -92,11 +104,11 @@ record KernelPlan(Problem problem, List<KernelSpec> kernels, Shape full) {
     Optional<String> asked = settings.find(KernelOptions.APPROXIMATION);
     Optional<Integer> size = settings.find(KernelOptions.SIZE);
     if (asked.filter(EXACT::equals).isPresent()) {
-      return exact(problem).checked("use --approximation nystrom");
+      return exact(problem, kernels).checked("use --approximation nystrom");
     }
     if (asked.isEmpty()
         && points <= size.orElse(problem.loss().isSquared() ? MOST_EXACT : autoSize(problem))) {
-      KernelPlan exact = exact(problem);
+      KernelPlan exact = exact(problem, kernels);
       if (exact.fits() && exact.isInTime()) {
         return exact;
       }
@@ -104,13 +116,18 @@ record KernelPlan(Problem problem, List<KernelSpec> kernels, Shape full) {
     String approximation = asked.orElse(NYSTROM);
     long most = approximation.equals(FEATURES) ? Limits.KERNEL_SIZE : points;
     KernelPlan plan =
-        sized(problem, approximation, (int) Math.min(most, size.orElse(autoSize(problem))), false);
+        sized(
+            problem,
+            kernels,
+            approximation,
+            (int) Math.min(most, size.orElse(autoSize(problem))),
+            false);
     while (size.isEmpty()
         && plan.full.size() > LEAST_AUTO_SIZE
         && !(plan.fits() && plan.isInTime())) {
       int smaller =
           Math.max(LEAST_AUTO_SIZE, plan.full.size() * 7 / 8 / LEAST_AUTO_SIZE * LEAST_AUTO_SIZE);
-      plan = sized(problem, approximation, smaller, false);
+      plan = sized(problem, kernels, approximation, smaller, false);
     }
     return plan.checked("lower --size");
   }
@@ -125,7 +142,7 @@ record KernelPlan(Problem problem, List<KernelSpec> kernels, Shape full) {
     return (int) Math.max(4096, Math.min(8192, 512 * Math.round(wanted / 512)));
   }
 
-  private static KernelPlan exact(Problem problem) {
+  private static KernelPlan exact(Problem problem, List<KernelSpec> kernels) {
     long points = problem.sampler().distinctPoints();
     if (points > Limits.KERNEL_SIZE) {
       throw new BadInputException(
@@ -143,31 +160,31 @@ record KernelPlan(Problem problem, List<KernelSpec> kernels, Shape full) {
           problem.table().folds() == 0
               ? size
               : problem.sampler().draw(problem.rows(), size, problem.loss()).size();
-      KernelPlan direct = sized(problem, EXACT, pooled, true);
+      KernelPlan direct = sized(problem, kernels, EXACT, pooled, true);
       // A factorisation cannot stop halfway, as the iterative solver can.
       if (direct.full.solveSeconds() <= timeLimit(problem) && pooled <= 2 * size + MOST_EXACT) {
         return direct;
       }
     }
-    return sized(problem, EXACT, size, false);
+    return sized(problem, kernels, EXACT, size, false);
   }
 
   /** Lets as many lambdas share a pass as memory allows. */
-  private static KernelPlan sized(Problem problem, String approximation, int size, boolean direct) {
+  private static KernelPlan sized(
+      Problem problem, List<KernelSpec> kernels, String approximation, int size, boolean direct) {
+    Tangent tangent = kernels.get(0).tangent();
+    int inner = tangent == null ? problem.width() : tangent.inner();
     KernelPlan plan =
-        new KernelPlan(
-            problem,
-            kernels(problem.settings()),
-            new Shape(problem, approximation, size, direct, 0));
+        new KernelPlan(problem, kernels, new Shape(problem, inner, approximation, size, direct, 0));
     if (!plan.validates()) {
       return plan;
     }
     int lambdas = 2 * plan.lambdaReach() + 1;
-    while (lambdas > 1 && !new Shape(problem, approximation, size, direct, lambdas).fits()) {
+    while (lambdas > 1 && !new Shape(problem, inner, approximation, size, direct, lambdas).fits()) {
       lambdas--;
     }
     return new KernelPlan(
-        problem, plan.kernels, new Shape(problem, approximation, size, direct, lambdas));
+        problem, plan.kernels, new Shape(problem, inner, approximation, size, direct, lambdas));
   }
 
   /** The draft is smaller, but with many classes its sample can take more memory. */
@@ -284,7 +301,12 @@ record KernelPlan(Problem problem, List<KernelSpec> kernels, Shape full) {
     }
     String approximation = full.isFourier() ? FEATURES : NYSTROM;
     return new Shape(
-        plain, approximation, Math.min(full.size(), DRAFT_SIZE), false, full.lambdasPerPass());
+        plain,
+        full.inner(),
+        approximation,
+        Math.min(full.size(), DRAFT_SIZE),
+        false,
+        full.lambdasPerPass());
   }
 
   String schemeName() {
@@ -297,7 +319,7 @@ record KernelPlan(Problem problem, List<KernelSpec> kernels, Shape full) {
     List<Stage> stages = new ArrayList<>();
     int lambdas = tunesLambda() ? 4 : 1;
     Shape draft = draft();
-    Shape sample = new Shape(draft.problem(), EXACT, tuningSampleSize(), true, 0);
+    Shape sample = new Shape(draft.problem(), full.inner(), EXACT, tuningSampleSize(), true, 0);
     double search =
         (tunesBandwidth() ? 7 : 1) * (sample.setupSeconds() + sample.validationSeconds(lambdas));
     if (tunes()) {

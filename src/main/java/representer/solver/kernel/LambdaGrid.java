@@ -10,7 +10,6 @@ import representer.solver.Problem;
 import representer.solver.Schedule;
 import representer.solver.tuning.Scores;
 import representer.solver.tuning.Walk;
-import representer.space.KernelSections;
 import representer.space.KernelSpec;
 import representer.space.Loss;
 
@@ -28,7 +27,7 @@ record LambdaGrid(Schedule schedule, Optional<Double> given, int unit, int lowes
   private static final int HIGHEST = 2 * PER_DECADE;
 
   static LambdaGrid of(Problem problem, Schedule schedule, KernelSpec kernel, Sample sample) {
-    double[] diagonal = new KernelSections(kernel.build(), sample.x(), sample.width()).diagonal();
+    double[] diagonal = kernel.sections(sample.x(), sample.width()).diagonal();
     int unit = (int) Math.round(Math.log10(Arrays.stream(diagonal).average().orElseThrow()));
     int lowest = problem.loss().isSquared() ? LOWEST_SQUARED : LOWEST_OTHER;
     return new LambdaGrid(schedule, problem.settings().find(FitOptions.LAMBDA), unit, lowest);

@@ -1,13 +1,18 @@
 package representer.solver.kernel;
 
+import java.util.Arrays;
+import java.util.Iterator;
 import representer.BadInputException;
+import representer.data.Block;
+import representer.data.Pass;
 import representer.data.Sample;
 import representer.linalg.Arena;
 import representer.solver.Problem;
 import representer.solver.Schedule;
-import representer.space.Kernel;
 import representer.space.KernelSpec;
 import representer.space.Metric;
+import representer.space.Tangent;
+import representer.space.TangentSections;
 
 /** Opens machines on the rows as one metric sees them. */
 record Machines(Schedule schedule, Metric metric) {
@@ -21,7 +26,7 @@ record Machines(Schedule schedule, Metric metric) {
 
   Machine onSample(Problem problem, Sample sample, KernelSpec kernel) {
     squaredRadius(problem, kernel);
-    return new ExactMachine(problem, schedule, sample, kernel.build());
+    return new ExactMachine(problem, schedule, sample, kernel);
   }
 
   /** Opens a machine on all rows. */
@@ -30,7 +35,6 @@ record Machines(Schedule schedule, Metric metric) {
       return onSample(shape.problem(), sample(shape.problem(), shape.size()), spec);
     }
     Problem problem = shape.problem().map(metric);
-    Kernel kernel = spec.build();
     boolean exact = shape.approximation().equals(KernelOptions.EXACT);
     // An odd number of random features has a cosine without its sine.
     double radius = shape.isFourier() ? 1 + 1.0 / shape.size() : squaredRadius(problem, spec);
@@ -38,8 +42,8 @@ record Machines(Schedule schedule, Metric metric) {
     try {
       Basis basis =
           shape.isFourier()
-              ? Basis.fourier(problem, kernel, shape.size())
-              : Basis.nystrom(problem, schedule, arena, kernel, shape.size(), exact);
+              ? Basis.fourier(problem, spec.build(), shape.size())
+              : Basis.nystrom(problem, schedule, arena, spec, shape.size(), exact);
       return new SpanMachine(new SpanObjective(problem, basis, radius), schedule, shape, arena);
     } catch (Throwable failure) {
       arena.close();
@@ -49,16 +53,42 @@ record Machines(Schedule schedule, Metric metric) {
 
   /** Returns a bound on k(x, x) over the rows, and refuses a kernel that would overflow. */
   private double squaredRadius(Problem problem, KernelSpec kernel) {
+    Tangent tangent = kernel.tangent();
     double bound =
-        kernel
-            .build()
-            .diagonal(
-                metric.stretch() * problem.scaling().squaredReach(problem.census().features()));
+        tangent != null
+            ? problem.rows().run(new LargestDiagonal(tangent))
+            : kernel
+                .build()
+                .diagonal(
+                    metric.stretch() * problem.scaling().squaredReach(problem.census().features()));
     if (!(bound < LARGEST_KERNEL)) {
       throw new BadInputException(
-          "the kernel %s overflows on this table: lower its degree, or standardize the features"
-              .formatted(kernel.name()));
+          "the kernel %s overflows on this table: %s"
+              .formatted(
+                  kernel.name(),
+                  tangent != null
+                      ? "give the features in the units that the network was trained on"
+                      : "lower its degree, or standardize the features"));
     }
     return bound;
+  }
+
+  private record LargestDiagonal(Tangent tangent) implements Pass<Double> {
+    @Override
+    public Double sum(Iterator<Block> blocks) {
+      double most = 0;
+      while (blocks.hasNext()) {
+        Block block = blocks.next();
+        most =
+            Arrays.stream(new TangentSections(tangent, block.x(), block.width()).diagonal())
+                .reduce(most, Math::max);
+      }
+      return most;
+    }
+
+    @Override
+    public Double merge(Double left, Double right) {
+      return Math.max(left, right);
+    }
   }
 }

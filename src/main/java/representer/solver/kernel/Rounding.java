@@ -6,7 +6,7 @@ import representer.data.Moments;
 import representer.linalg.Precision;
 import representer.solver.FitOptions;
 import representer.solver.Problem;
-import representer.space.KernelSections;
+import representer.space.Sections;
 
 /** Decides where float is precise enough, from the noise that it would add to the basis. */
 final class Rounding {
@@ -53,7 +53,7 @@ final class Rounding {
                 .orElseThrow());
     noise = allowed ? basis.floatNoise(spread) : Double.POSITIVE_INFINITY;
     scale =
-        basis.features() instanceof KernelSections sections
+        basis.features() instanceof Sections sections
             ? Arrays.stream(sections.diagonal()).average().orElseThrow()
             : 1;
   }

@@ -13,11 +13,18 @@ import representer.space.LogisticLoss;
  * The size of a machine, with the memory and time that follow from it. Times are those of ordinary
  * cores, two of them on the driver; they steer the schedule, which corrects them as the fit goes.
  *
+ * @param inner the length of the inner products behind a value of the kernel
  * @param size centres, random features or, if exact, distinct rows
  * @param direct whether it is solved by one Cholesky factorisation on the driver
  * @param lambdasPerPass how many lambdas validation runs at once; 0 if there is no validation
  */
-record Shape(Problem problem, String approximation, int size, boolean direct, int lambdasPerPass) {
+record Shape(
+    Problem problem,
+    int inner,
+    String approximation,
+    int size,
+    boolean direct,
+    int lambdasPerPass) {
   private static final double DOUBLE_FLOPS = 45e9;
   private static final double FLOAT_FLOPS = 90e9;
   private static final double JAVA_SLOWDOWN = 15;
@@ -98,7 +105,7 @@ record Shape(Problem problem, String approximation, int size, boolean direct, in
   double setupSeconds() {
     double factor = isFourier() ? 0 : Math.pow(size, 3) / 3;
     return direct
-        ? seconds(4.0 * size * size * (problem.width() + 50), DOUBLE_FLOPS)
+        ? seconds(4.0 * size * size * (inner + 50), DOUBLE_FLOPS)
         : seconds(factor, DOUBLE_FLOPS) + gramSeconds(size, gramPoints(size));
   }
 
@@ -127,7 +134,7 @@ record Shape(Problem problem, String approximation, int size, boolean direct, in
     double columns = (double) candidates * outputs();
     double each =
         (isFourier() ? SECONDS_PER_WAVE : SECONDS_PER_SECTION)
-            + (problem.width() + 4 * columns) / FLOAT_FLOPS;
+            + (inner + 4 * columns) / FLOAT_FLOPS;
     return 0.02
         + (double) rows * rank * each
         + (double) rank * rank * (8e-10 + 4 * columns / DOUBLE_FLOPS);
@@ -146,7 +153,7 @@ record Shape(Problem problem, String approximation, int size, boolean direct, in
   }
 
   long taskBytes() {
-    return direct ? sampleBytes(size) : GradientPass.taskBytes(size, problem.width(), columns());
+    return direct ? sampleBytes(size) : GradientPass.taskBytes(size, inner, columns());
   }
 
   long driverBytes() {
@@ -156,7 +163,7 @@ record Shape(Problem problem, String approximation, int size, boolean direct, in
         3L
             * Double.BYTES
             * size
-            * problem.width()
+            * inner
             * Math.min(Runtime.getRuntime().availableProcessors(), size / 256 + 1);
     if (direct) {
       return 2 * square + sampleBytes(size) + tilers;

@@ -18,7 +18,7 @@ final class Tiles {
 
   /** Gives row i of the matrix the features of row i of the row-major x. */
   static void fill(FeatureMap features, double[] x, Matrix into) {
-    int step = rows(features.width(), 1);
+    int step = rows(features.inner(), 1);
     Parallel.ranges(
         into.rows(),
         ROWS_PER_TASK,

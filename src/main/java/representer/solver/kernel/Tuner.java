@@ -50,7 +50,9 @@ final class Tuner {
   /** Lets each of a few much repeated points have nearly its own mean, as so many rows deserve. */
   Choice byRule(KernelSpec open) {
     KernelSpec kernel =
-        open.withBandwidth(rounded(Spacing.of(sample, open.beforeBandwidth()).nearest() / 2));
+        open.lacksBandwidth()
+            ? open.withBandwidth(rounded(Spacing.of(sample, open.beforeBandwidth()).nearest() / 2))
+            : open;
     int level = LambdaGrid.levels(FIRST_RIDGE / (double) problem.census().rows());
     double lambda = LambdaGrid.of(plan.problem(), schedule, kernel, sample).at(level);
     return new Choice(kernel, lambda, level, new Scores(problem.loss()));

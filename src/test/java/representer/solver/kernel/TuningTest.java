@@ -166,7 +166,10 @@ class TuningTest {
             Toy.classification(4500, 3, 3, 10).table(), Fits.settings(method, options), true);
     AtomicInteger ticks = new AtomicInteger();
     Summary summary =
-        new KernelFit(KernelPlan.of(problem), ticks::incrementAndGet, Progress.silent())
+        new KernelFit(
+                KernelPlan.of(problem, KernelPlan.kernels(problem.settings())),
+                ticks::incrementAndGet,
+                Progress.silent())
             .run()
             .toFitted("kernel", problem, 0)
             .summary();
