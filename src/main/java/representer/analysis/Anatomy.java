@@ -66,7 +66,7 @@ public record Anatomy(
         jacobianRank,
         // Both ranks drop small singular values, and the true ones are in this order.
         Math.max(bottleneck, Objects.requireNonNullElse(jacobianRank, 0)),
-        Bound.of(network, decay.norm(network), gradients, jacobians));
+        Bound.of(network, decay, gradients, jacobians));
   }
 
   /**
@@ -89,7 +89,7 @@ public record Anatomy(
     double gaps = 0;
     double total = 0;
     for (int l = 0; l + 1 < layers.size(); l++) {
-      double[] in = decay.inward(layers.get(l));
+      double[] in = decay.inward(layers, l);
       double[] out = RowMajor.columnNorms(layers.get(l + 1).weights(), in.length);
       for (int k = 0; k < in.length; k++) {
         gaps += Math.abs(out[k] * out[k] - in[k] * in[k]);

@@ -21,13 +21,13 @@ public record Bound(String name, String statement, double value, double limit) {
   /**
    * Returns those that apply. A skip connection costs nothing, so it voids those on derivatives.
    *
-   * @param norm R
    * @param jacobians the singular values of the Jacobian at some rows
    */
   static List<Bound> of(
-      Network network, double norm, @Nullable Gradients gradients, List<double[]> jacobians) {
+      Network network, Decay decay, @Nullable Gradients gradients, List<double[]> jacobians) {
     List<Layer> layers = network.layers();
     int depth = layers.size();
+    double norm = decay.norm(network);
     double power = 2.0 / depth;
     int[] relus = IntStream.range(0, depth).filter(l -> layers.get(l).isRelu()).toArray();
     Layer first = network.collapsed().layers().get(0);
@@ -66,6 +66,10 @@ public record Bound(String name, String statement, double value, double limit) {
               .filter(value -> value > 0)
               .count();
       bounds.add(new Bound("gradient", "sum sigma(C^(1/2))^(2/L) <= R", cost, norm));
+      if (decay.penalizesBiases()) {
+        // The upper bound comes from a network whose biases are free.
+        return bounds;
+      }
       bounds.add(
           new Bound(
               "leastNorm",

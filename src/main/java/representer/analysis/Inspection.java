@@ -1,5 +1,6 @@
 package representer.analysis;
 
+import com.google.gson.JsonObject;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +11,7 @@ import representer.data.Scaling;
 import representer.data.SparseRows;
 import representer.data.Table;
 import representer.model.internal.Fitted;
+import representer.model.internal.Json;
 import representer.model.internal.KernelExpansion;
 import representer.model.internal.Network;
 import representer.model.internal.Term;
@@ -58,6 +60,38 @@ public record Inspection(
         fitted.function() instanceof Network network && network.layers().size() > 1
             ? Anatomy.of(network, Decay.of(fitted), survey, gradients)
             : null);
+  }
+
+  /** Returns the keys that {@code inspect --json} adds to a fit's, and {@code norm}. */
+  public JsonObject toJsonObject() {
+    JsonObject json = new JsonObject();
+    json.addProperty("space", space.name());
+    json.addProperty("norm", norm);
+    json.addProperty("normFormula", space.norm());
+    if (gradients != null) {
+      json.addProperty("inspectedRows", gradients.rows());
+      json.addProperty("indexRank", gradients.indexRank());
+      json.add("gradientSingularValues", Json.GSON.toJsonTree(gradients.singularValues()));
+      json.addProperty("gradientSketched", gradients.sketched());
+      json.addProperty("gradientMissedShare", gradients.missedShare());
+      json.add("features", Json.GSON.toJsonTree(gradients.features()));
+      json.add("featureImportance", Json.GSON.toJsonTree(gradients.importance()));
+      json.add("directions", Json.GSON.toJsonTree(gradients.directions()));
+    }
+    if (network != null) {
+      json.add("network", Json.GSON.toJsonTree(network));
+    }
+    json.add("terms", Json.GSON.toJsonTree(terms.stream().map(Term::toDetail).toList()));
+    return json;
+  }
+
+  public String toJson() {
+    return Json.GSON.toJson(toJsonObject());
+  }
+
+  /** Returns the same with only the leading terms. */
+  public Inspection top(int most) {
+    return new Inspection(space, norm, terms.stream().limit(most).toList(), gradients, network);
   }
 
   private record Scaled(Scaling scaling) implements BlockMap {

@@ -65,7 +65,7 @@ public record Space(String name, String norm) {
     int depth = network.layers().size();
     String norm =
         "the mean over %s layers of the sum of squared weights%s"
-            .formatted(depth, decay.penalizesBiases() ? " and biases" : "");
+            .formatted(depth, decay.penalizesBiases() ? " and hidden biases" : "");
     if (network.layers().stream().noneMatch(Layer::isRelu)) {
       return new Space("the affine functions", norm);
     }

@@ -27,7 +27,10 @@ final class Commands {
     return Stream.of(
             Methods.ALL.stream().map(FitCommand::of),
             Stream.of(
-                PredictCommand.command(), EvaluateCommand.command(), InspectCommand.command()),
+                PredictCommand.command(),
+                EvaluateCommand.command(),
+                InspectCommand.command(),
+                CompressCommand.command()),
             TargetFamily.all().stream().map(GenerateCommand::of),
             Stream.of(DoctorCommand.command()))
         .flatMap(commands -> commands)

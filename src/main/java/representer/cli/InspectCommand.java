@@ -3,15 +3,20 @@ package representer.cli;
 import com.google.gson.JsonObject;
 import java.io.IOException;
 import java.util.List;
+import java.util.stream.Stream;
 import representer.BadInputException;
+import representer.analysis.Inspection;
 import representer.model.internal.Fitted;
 import representer.model.internal.Json;
 import representer.model.internal.ModelFolder;
 import representer.model.internal.Term;
 import representer.options.Option;
+import representer.report.Glimpse;
+import representer.report.ModelPage;
 import representer.spark.Output;
+import representer.spark.TableFile;
 
-/** {@code inspect}, which does not start Spark. */
+/** {@code inspect}, which starts Spark only for {@code --data}. */
 final class InspectCommand {
   private static final int TERMS_FOR_PEOPLE = 50;
   private static final Option<Integer> TOP =
@@ -28,18 +33,30 @@ final class InspectCommand {
   static Command command() {
     return new Command(
         "inspect",
-        "Show what a model learned: its summary, and its terms in your columns and units.",
-        "--model model --top 10",
-        List.of(
-            Flag.path(CommonFlags.MODEL).needed(),
-            Flag.value(TOP),
-            Flag.path(PathTable.OUTPUT),
-            Flag.toggle(CommonFlags.OVERWRITE)),
+        "Show what a model learned: its norm and terms, a network's layers, and with a table the directions in which it varies.",
+        "--model model --data train.csv --top 10",
+        Stream.of(
+                Stream.of(Flag.path(CommonFlags.MODEL).needed(), Flag.path(CommonFlags.DATA)),
+                CommonFlags.INPUT.stream().filter(flag -> !flag.required()),
+                Stream.of(
+                    Flag.value(CommonFlags.WEIGHT),
+                    Flag.value(TOP),
+                    Flag.path(PathTable.OUTPUT),
+                    Flag.path(ReportFile.REPORT),
+                    Flag.toggle(CommonFlags.OVERWRITE)))
+            .flatMap(flags -> flags)
+            .toList(),
         InspectCommand::run);
   }
 
   private static void run(Call call) throws IOException {
     Fitted fitted = ModelFolder.load(CommonFlags.modelFolder(call));
+    String path = call.orNull(CommonFlags.DATA);
+    String weight = call.orNull(CommonFlags.WEIGHT);
+    if (path == null && weight != null) {
+      throw new BadInputException("--weight needs --data");
+    }
+    TableFile data = path == null ? null : CommonFlags.table(call, path);
     Output pathOutput = PathTable.open(call);
     if (pathOutput != null) {
       if (PathTable.steps(fitted).isEmpty()) {
@@ -47,18 +64,49 @@ final class InspectCommand {
             "the model in %s holds no path of lambdas: leave out --path-output"
                 .formatted(call.get(CommonFlags.MODEL)));
       }
+      if (data != null) {
+        pathOutput.checkApartFrom(data);
+      }
+    }
+    ReportFile page = ReportFile.open(call, data);
+
+    Inspection inspection =
+        data == null
+            ? Inspection.of(fitted)
+            : data.withFeatures(
+                call.cluster().spark(),
+                fitted,
+                weight,
+                /* wantsLabels= */ false,
+                rows -> Inspection.ofScaled(fitted, rows));
+    Glimpse glimpse =
+        data == null || !page.isWanted()
+            ? null
+            : data.withFeatures(
+                call.cluster().spark(),
+                fitted,
+                weight,
+                /* wantsLabels= */ true,
+                rows -> Glimpse.ofScaled(fitted, rows));
+    if (pathOutput != null) {
       PathTable.write(fitted, pathOutput);
     }
-    List<Term> all = fitted.function().terms(fitted.units());
+    List<Term> all = inspection.terms();
     int top = call.count(TOP).orElse(call.get(Call.JSON) ? all.size() : TERMS_FOR_PEOPLE);
-    List<Term> terms = all.stream().limit(top).toList();
+    Inspection shown = inspection.top(top);
+    List<Term> terms = shown.terms();
 
     JsonObject json = fitted.summary().toJsonObject();
     json.add("outputs", Json.GSON.toJsonTree(fitted.outputNames()));
-    json.add("terms", Json.GSON.toJsonTree(terms.stream().map(Term::toDetail).toList()));
+    shown.toJsonObject().asMap().forEach(json::add);
     json.addProperty("model", call.get(CommonFlags.MODEL));
     Report report = FitReport.of(fitted);
+    InspectionView.addTo(report, inspection);
     PathTable.mention(call, json, report);
+    page.write(
+        () -> InspectionView.addTo(ModelPage.of(fitted, inspection, glimpse), inspection),
+        json,
+        report);
     String rest =
         terms.size() == all.size()
             ? ""

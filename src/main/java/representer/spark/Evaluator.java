@@ -19,7 +19,7 @@ import representer.model.internal.Fitted;
 /** Measures a model's errors in one pass. */
 final class Evaluator {
   /** Stand in a block for a class that the model does not know, and for a missing label. */
-  private static final double UNSEEN = -1;
+  static final double UNSEEN = -1;
 
   private static final double MISSING = Double.NaN;
 
@@ -27,17 +27,8 @@ final class Evaluator {
 
   static Metrics evaluate(Source source, Fitted fitted, @Nullable String weightColumn) {
     Columns columns = fitted.columns();
-    FeatureReader reader = source.readerFor(columns).keeping(fitted.scaling().columns());
-    List<ScalarColumn> labels =
-        columns.labels().stream().map(name -> ScalarColumn.of(source.schema(), name)).toList();
-    ScalarColumn weight = ScalarColumn.ifNamed(source.schema(), weightColumn);
-    boolean literal =
-        columns.isClassification()
-            && !columns.numericClasses()
-            && (source.typed() || columns.classes().stream().anyMatch(Cells::isMissing));
-    JavaRDD<Block> blocks =
-        source.rows().mapPartitions(rows -> blocks(rows, reader, labels, literal, weight, columns));
-    Sums sums = new RddRows(blocks).run(new Measure(fitted));
+    Sums sums =
+        new RddRows(read(source, fitted, columns.labels(), weightColumn)).run(new Measure(fitted));
     if (sums.rows == 0) {
       throw new BadInputException(
           "there are no rows with a label and a weight above 0 to evaluate");
@@ -57,6 +48,23 @@ final class Evaluator {
             sums.residuals.byLabel(columns.labels()));
   }
 
+  /** Reads the columns that a model uses, in their own units, and any of its labels. */
+  static JavaRDD<Block> read(
+      Source source, Fitted fitted, List<String> labelNames, @Nullable String weightColumn) {
+    Columns columns = fitted.columns();
+    FeatureReader reader = source.readerFor(columns).keeping(fitted.scaling().columns());
+    List<ScalarColumn> labels =
+        labelNames.stream().map(name -> ScalarColumn.of(source.schema(), name)).toList();
+    ScalarColumn weight = ScalarColumn.ifNamed(source.schema(), weightColumn);
+    boolean literal =
+        columns.isClassification()
+            && !columns.numericClasses()
+            && (source.typed() || columns.classes().stream().anyMatch(Cells::isMissing));
+    return source
+        .rows()
+        .mapPartitions(rows -> blocks(rows, reader, labels, literal, weight, columns));
+  }
+
   private static Iterator<Block> blocks(
       Iterator<Row> rows,
       FeatureReader reader,
@@ -66,7 +74,7 @@ final class Evaluator {
       Columns columns) {
     Cursor cursor = new Cursor();
     double[] x = new double[reader.width()];
-    double[] y = new double[labels.size()];
+    double[] y = new double[Math.max(1, labels.size())];
     BlockBuilder builder = new BlockBuilder(x.length, y.length);
     return new Pull<>() {
       @Override
@@ -82,7 +90,8 @@ final class Evaluator {
           double weight = weights == null ? 1 : weights.weight(row, cursor);
           if (weight > 0) {
             reader.read(row, cursor, x, 0);
-            Arrays.setAll(y, j -> label(labels.get(j), row, cursor, columns));
+            Arrays.setAll(
+                y, j -> labels.isEmpty() ? MISSING : label(labels.get(j), row, cursor, columns));
             builder.add(x, y, weight, Folds.NONE);
           }
         }

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
@@ -19,6 +20,8 @@ import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 import representer.BadInputException;
 import representer.data.Columns;
+import representer.data.Rows;
+import representer.data.Table;
 import representer.model.internal.Fitted;
 
 /** A table in CSV, Parquet or libsvm files. Its refusals name the file and the line. */
@@ -120,6 +123,30 @@ public final class TableFile {
   public Metrics evaluate(SparkSession spark, Fitted fitted, @Nullable String weight) {
     return explaining(
         () -> Evaluator.evaluate(source(spark, fitted.columns().labels().get(0)), fitted, weight));
+  }
+
+  /**
+   * Lends the rows, scaled for a model; each pass reads the file. Labels are NaN unless they are
+   * wanted and present. A row that lacks a wanted label has no features worth reading.
+   */
+  public <T> T withFeatures(
+      SparkSession spark,
+      Fitted fitted,
+      @Nullable String weight,
+      boolean wantsLabels,
+      Function<Rows, T> work) {
+    String label = fitted.columns().labels().get(0);
+    return explaining(
+        () -> work.apply(ModelRows.features(source(spark, label), fitted, weight, wantsLabels)));
+  }
+
+  /** Lends the rows that have labels, scaled for a model and cached for many passes. */
+  public <T> T withLabels(
+      SparkSession spark, Fitted fitted, @Nullable String weight, Function<Table, T> work) {
+    return explaining(
+        () ->
+            ModelRows.labelled(
+                source(spark, fitted.columns().labels().get(0)), fitted, weight, work));
   }
 
   /**

@@ -152,12 +152,12 @@ class LassoCommandsTest {
   }
 
   @Test
-  void aKernelModelHasNoTermsAndNoPath() {
+  void aKernelModelListsItsHeaviestCentresAndHasNoPath() {
     run("fit kernel --data @small.csv --label y --lambda 0.01 --bandwidth 1 --model @kernel")
         .succeeded();
     JsonObject json = run("inspect --model @kernel --json").json();
     assertThat(json.keySet()).contains("method", "lambda", "norm", "atoms", "gap");
-    assertThat(json.getAsJsonArray("terms")).isEmpty();
+    assertThat(json.getAsJsonArray("terms")).hasSize(21);
     run("inspect --model @kernel --path-output @none.csv").isRefusal("holds no path");
   }
 }

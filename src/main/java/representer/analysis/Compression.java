@@ -1,0 +1,185 @@
+package representer.analysis;
+
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import representer.BadInputException;
+import representer.data.Rows;
+import representer.data.Table;
+import representer.linalg.Backend;
+import representer.model.internal.Fitted;
+import representer.model.internal.Network;
+import representer.model.internal.Network.Layer;
+import representer.model.internal.Provenance;
+import representer.model.internal.Summary;
+import representer.options.Option;
+import representer.solver.Effort;
+import representer.solver.Plan;
+import representer.space.HuberLoss;
+import representer.space.LogisticLoss;
+import representer.space.Loss;
+import representer.space.SquaredLoss;
+
+/**
+ * A narrower network for nearly the same function. Lists have an entry for each hidden layer.
+ *
+ * @param model its summary describes it, on the rows that it was compressed on
+ * @param liveBefore the units that had weights both in and out
+ * @param error the root mean squared change in the outputs, over their deviation
+ * @param lossBefore the original's mean loss on the rows
+ */
+public record Compression(
+    Fitted model,
+    List<Long> widthsBefore,
+    List<Long> liveBefore,
+    List<Long> widths,
+    double error,
+    double lossBefore,
+    double loss) {
+  public static final Option<Double> TOLERANCE =
+      Option.number(
+          "tolerance",
+          "a number between 0 and 1",
+          value -> value > 0 && value < 1,
+          "0.01",
+          "The most that the outputs may change on the table, in root mean square, as a share of their deviation.");
+
+  /**
+   * With fewer rows than this for each unit kept, the refit may follow the rows and little else.
+   */
+  private static final int ROWS_PER_UNIT = 10;
+
+  /** The copies of the covariances that a task, and the driver, may hold at once. */
+  private static final int TASK_COPIES = 4;
+
+  private static final int DRIVER_COPIES = 24;
+
+  /** Returns a model's network, or refuses the model. */
+  public static Network networkOf(Fitted fitted) {
+    if (fitted.function() instanceof Network network && network.layers().size() > 1) {
+      return network;
+    }
+    throw new BadInputException(
+        "compress needs a network with a hidden layer, from fit network or from fit measure with relu atoms of power 1, and this %s model has none"
+            .formatted(fitted.summary().method()));
+  }
+
+  /** Compresses on labelled rows that have been through the model's scaling. */
+  public static Compression of(
+      Fitted fitted, Table scaled, double tolerance, Consumer<String> log) {
+    long start = System.nanoTime();
+    Network original = networkOf(fitted);
+    checkMemory(original, scaled.rows());
+    Effort effort = new Effort();
+    Rows rows = effort.counting(scaled.rows());
+    Loss loss = loss(fitted);
+    Decay decay = Decay.of(fitted);
+    Network network = new Compressor(original, loss, rows).run(tolerance, decay, log);
+    Drift drift = Drift.of(original, network, loss, rows);
+    List<Long> widths = byLayer(network, l -> network.layers().get(l).units());
+    Map<String, Object> details = new LinkedHashMap<>();
+    details.put("widths", widths);
+    details.put("compressionError", drift.error());
+    details.put("trainingLoss", drift.loss());
+    Summary before = fitted.summary();
+    for (String key : List.of("huberCorners", "constantFeatureCount")) {
+      Optional.ofNullable(before.details().get(key)).ifPresent(value -> details.put(key, value));
+    }
+    double norm = decay.norm(network);
+    Summary summary =
+        new Summary(
+            before.method(),
+            before.loss(),
+            drift.rows(),
+            scaled.unlabelledRows(),
+            before.constantFeatures(),
+            before.lambda(),
+            drift.loss() + before.lambda() * norm,
+            norm,
+            byLayer(
+                    network,
+                    l ->
+                        network.layers().get(l).isRelu()
+                            ? LayerFacts.live(network.layers(), l).length
+                            : 0)
+                .stream()
+                .mapToLong(count -> count)
+                .sum(),
+            // No objective is below 0, and nothing more is known: this is no minimiser.
+            1,
+            "none",
+            before.converged(),
+            effort.passes(),
+            Backend.name(),
+            (System.nanoTime() - start) / 1e9,
+            details,
+            null,
+            warnings(drift.rows(), Collections.max(widths)));
+    return new Compression(
+        new Fitted(
+            fitted.columns(),
+            fitted.scaling(),
+            network,
+            fitted.settings(),
+            summary,
+            Provenance.now()),
+        byLayer(original, l -> original.layers().get(l).units()),
+        byLayer(original, l -> LayerFacts.live(original.layers(), l).length),
+        widths,
+        drift.error(),
+        drift.lossBefore(),
+        drift.loss());
+  }
+
+  private static List<Long> byLayer(Network network, IntUnaryOperator count) {
+    return IntStream.range(0, network.layers().size() - 1)
+        .map(count)
+        .asLongStream()
+        .boxed()
+        .toList();
+  }
+
+  private static List<String> warnings(long rows, long widest) {
+    return rows >= ROWS_PER_UNIT * widest
+        ? List.of()
+        : List.of(
+            "%s rows are few for a layer of %s units, so the change on other rows may be far above --tolerance; compress on more rows, or evaluate on fresh ones"
+                .formatted(rows, widest));
+  }
+
+  private static void checkMemory(Network network, Rows rows) {
+    long widest = network.layers().stream().mapToLong(Layer::units).max().orElseThrow();
+    long sums = Activity.bytes(network.layers());
+    long driver = sums + DRIVER_COPIES * Double.BYTES * widest * widest;
+    boolean inTask = TASK_COPIES * sums > rows.taskMemory();
+    if (inTask || driver > Plan.driverBudget()) {
+      throw new BadInputException(
+          "compressing a layer of %s units needs %s MB %s: raise %s"
+              .formatted(
+                  widest,
+                  (inTask ? TASK_COPIES * sums : driver) >> 20,
+                  inTask ? "in each task" : "on the driver",
+                  inTask && rows.localTasks() == 0 ? "--executor-memory" : "--driver-memory"));
+    }
+  }
+
+  /** Returns the loss that the model was fitted under, as far as its values go. */
+  private static Loss loss(Fitted fitted) {
+    int classes = fitted.columns().classes().size();
+    if (classes > 0) {
+      return new LogisticLoss(DoubleStream.generate(() -> 1.0 / classes).limit(classes).toArray());
+    }
+    if (fitted.summary().details().get("huberCorners") instanceof List<?> saved) {
+      double[] corners =
+          saved.stream().mapToDouble(corner -> ((Number) corner).doubleValue()).toArray();
+      return new HuberLoss(corners, new double[corners.length], corners);
+    }
+    return SquaredLoss.of(fitted.function().outputs());
+  }
+}

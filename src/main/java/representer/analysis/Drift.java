@@ -1,0 +1,105 @@
+package representer.analysis;
+
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.stream.IntStream;
+import representer.BadInputException;
+import representer.data.Block;
+import representer.data.Moments;
+import representer.data.Pass;
+import representer.data.Rows;
+import representer.linalg.Vectors;
+import representer.model.internal.Network;
+import representer.space.LogisticLoss;
+import representer.space.Loss;
+
+/**
+ * How far a narrower network is from the original on some rows, and the mean loss of each. Scores
+ * under softmax are compared after centring over the classes, since a common shift changes nothing.
+ *
+ * @param error the root mean squared difference, over the deviation of the original's outputs
+ */
+record Drift(long rows, double error, double lossBefore, double loss) {
+  static Drift of(Network original, Network narrower, Loss loss, Rows rows) {
+    Sums sums = rows.run(new Compare(original, narrower, loss));
+    Moments outputs = sums.outputs;
+    if (sums.rows == 0) {
+      throw new BadInputException("there are no rows to compress on");
+    }
+    double variance =
+        IntStream.range(0, outputs.width())
+            .mapToDouble(c -> Math.pow(outputs.deviation(c), 2))
+            .sum();
+    if (!Double.isFinite(variance + sums.losses[0])) {
+      throw new BadInputException(
+          "a row lies so far from the training data that its loss overflows");
+    }
+    if (IntStream.range(0, outputs.width()).noneMatch(outputs::varies)) {
+      throw new BadInputException(
+          "the network is constant on these rows, so they cannot show which neurons matter: give rows like those it was trained on");
+    }
+    double weight = outputs.weight();
+    return new Drift(
+        sums.rows,
+        Math.sqrt(sums.squares / weight / variance),
+        sums.losses[0] / weight,
+        sums.losses[1] / weight);
+  }
+
+  private static final class Sums implements Serializable {
+    private static final long serialVersionUID = 1;
+
+    final Moments outputs;
+    final double[] losses = new double[2];
+    double squares;
+    long rows;
+
+    Sums(int width) {
+      outputs = new Moments(width);
+    }
+  }
+
+  private record Compare(Network original, Network narrower, Loss loss) implements Pass<Sums> {
+    @Override
+    public Sums sum(Iterator<Block> blocks) {
+      int outputs = original.outputs();
+      Sums sums = new Sums(outputs);
+      double[] unused = new double[outputs];
+      while (blocks.hasNext()) {
+        Block block = blocks.next();
+        double[] before = original.atAll(block.x(), block.rows());
+        double[] after = narrower.atAll(block.x(), block.rows());
+        for (int i = 0; i < block.rows(); i++) {
+          double weight = block.weights()[i];
+          double[] f = row(before, i);
+          double[] g = row(after, i);
+          sums.outputs.add(f, 0, weight);
+          sums.squares += weight * Vectors.squaredDistance(f, 0, g, 0, outputs);
+          sums.losses[0] += weight * loss.evaluate(f, block.y(), i * block.labels(), unused);
+          sums.losses[1] += weight * loss.evaluate(g, block.y(), i * block.labels(), unused);
+        }
+        sums.rows += block.rows();
+      }
+      return sums;
+    }
+
+    private double[] row(double[] all, int index) {
+      double[] f = Vectors.row(all, index, original.outputs());
+      if (loss instanceof LogisticLoss && f.length > 1) {
+        double mean = Arrays.stream(f).average().orElseThrow();
+        Arrays.setAll(f, c -> f[c] - mean);
+      }
+      return f;
+    }
+
+    @Override
+    public Sums merge(Sums left, Sums right) {
+      left.outputs.merge(right.outputs);
+      Vectors.add(1, right.losses, left.losses);
+      left.squares += right.squares;
+      left.rows += right.rows;
+      return left;
+    }
+  }
+}

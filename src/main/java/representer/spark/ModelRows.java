@@ -1,0 +1,90 @@
+package representer.spark;
+
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Function;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.storage.StorageLevel;
+import org.jspecify.annotations.Nullable;
+import representer.BadInputException;
+import representer.data.Block;
+import representer.data.BlockBuilder;
+import representer.data.Columns;
+import representer.data.Rows;
+import representer.data.Scaling;
+import representer.data.Table;
+import representer.model.internal.Fitted;
+
+/** A table's rows as a saved model sees them: matched by name, and scaled. */
+final class ModelRows {
+  private ModelRows() {}
+
+  /** Labels are NaN unless they are wanted and the table has them all. */
+  static Rows features(Source source, Fitted fitted, @Nullable String weight, boolean wantsLabels) {
+    List<String> labels = fitted.columns().labels();
+    boolean reads = wantsLabels && List.of(source.schema().fieldNames()).containsAll(labels);
+    return scaled(
+        Evaluator.read(source, fitted, reads ? labels : List.of(), weight), fitted.scaling());
+  }
+
+  static <T> T labelled(
+      Source source, Fitted fitted, @Nullable String weight, Function<Table, T> work) {
+    Columns columns = fitted.columns();
+    JavaRDD<Block> read = Evaluator.read(source, fitted, columns.labels(), weight);
+    JavaRDD<Block> blocks = read.flatMap(block -> withLabels(block, columns));
+    read.persist(StorageLevel.MEMORY_AND_DISK());
+    try {
+      long[] counts = counts(blocks);
+      long rows = Arrays.stream(counts).sum();
+      if (rows == 0) {
+        throw new BadInputException("there are no rows with a label and a weight above 0");
+      }
+      long unlabelled = Arrays.stream(counts(read)).sum() - rows;
+      Layout layout =
+          new Layout(counts, fitted.scaling().columns().length + columns.labels().size());
+      int cores = read.context().defaultParallelism();
+      if (!layout.suits(cores)) {
+        blocks = layout.spread(blocks, layout.partitionsFor(cores));
+        blocks.persist(StorageLevel.MEMORY_AND_DISK());
+      }
+      return work.apply(new Table(scaled(blocks, fitted.scaling()), columns, 0, unlabelled));
+    } finally {
+      read.unpersist(false);
+      blocks.unpersist(false);
+    }
+  }
+
+  private static Rows scaled(JavaRDD<Block> blocks, Scaling scaling) {
+    return new RddRows(blocks).map(block -> block.withX(scaling.applyToKept(block.x())));
+  }
+
+  private static Iterator<Block> withLabels(Block block, Columns columns) {
+    BlockBuilder kept = new BlockBuilder(block.width(), block.labels());
+    for (int i = 0; i < block.rows(); i++) {
+      double label = block.y()[i * block.labels()];
+      if (columns.isClassification() && label == Evaluator.UNSEEN) {
+        throw new BadInputException(
+            "'%s' holds a class that the model was not trained on: leave those rows out"
+                .formatted(columns.labels().get(0)));
+      }
+      if (!Double.isNaN(label)) {
+        kept.add(block, i);
+      }
+    }
+    return kept.isEmpty() ? Collections.emptyIterator() : List.of(kept.take()).iterator();
+  }
+
+  /** Returns the rows in each partition. */
+  private static long[] counts(JavaRDD<Block> blocks) {
+    return blocks
+        .map(Block::rows)
+        .glom()
+        .map(sizes -> sizes.stream().mapToLong(size -> size).sum())
+        .collect()
+        .stream()
+        .mapToLong(count -> count)
+        .toArray();
+  }
+}

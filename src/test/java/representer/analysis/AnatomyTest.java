@@ -1,0 +1,246 @@
+package representer.analysis;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import org.apache.commons.math3.linear.MatrixUtils;
+import org.apache.commons.math3.linear.RealMatrix;
+import org.apache.commons.math3.linear.SingularValueDecomposition;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import representer.data.ShippedRows;
+import representer.data.Toy;
+import representer.linalg.Vectors;
+import representer.model.internal.Fitted;
+import representer.model.internal.Network;
+import representer.model.internal.Network.Layer;
+import representer.solver.Fits;
+import representer.solver.measure.MeasureMethod;
+
+/** A network's diagnostics, and the inequalities that hold for any weights. */
+class AnatomyTest {
+
+  private static Anatomy anatomy(Network network) {
+    Toy toy = Nets.rows(network, 60, 1);
+    return Inspection.of(Nets.model(network, toy), toy.table()).network();
+  }
+
+  private static Bound bound(Anatomy anatomy, String name) {
+    return anatomy.bounds().stream().filter(b -> b.name().equals(name)).findAny().orElseThrow();
+  }
+
+  private static RealMatrix matrix(double[] values, int width) {
+    return MatrixUtils.createRealMatrix(
+        IntStream.range(0, values.length / width)
+            .mapToObj(i -> Vectors.row(values, i, width))
+            .toArray(double[][]::new));
+  }
+
+  /** Returns sum sigma^(2/L) by another library's decomposition, without its rounding. */
+  private static double schatten(RealMatrix matrix, int depth) {
+    double[] values = new SingularValueDecomposition(matrix).getSingularValues();
+    return Arrays.stream(values)
+        .filter(value -> value > 1e-7 * values[0])
+        .map(value -> Math.pow(value, 2.0 / depth))
+        .sum();
+  }
+
+  /** Narrow layers bring the two sides of an inequality close. */
+  @Provide
+  Arbitrary<String> shapes() {
+    Arbitrary<String> width = Arbitraries.integers().between(1, 4).map(String::valueOf);
+    Arbitrary<String> layer = width.flatMap(w -> Arbitraries.of(w, w + "r"));
+    return width.flatMap(
+        inputs ->
+            width.flatMap(
+                outputs ->
+                    layer
+                        .list()
+                        .ofMinSize(1)
+                        .ofMaxSize(4)
+                        .map(hidden -> inputs + " " + String.join(" ", hidden) + " " + outputs)));
+  }
+
+  @Property(tries = 150, seed = "1")
+  void everyBoundHoldsForAnyWeights(@ForAll("shapes") String shape, @ForAll long seed) {
+    Network network = Nets.random(shape, seed);
+    Anatomy anatomy = anatomy(network);
+    int depth = network.layers().size();
+    double norm =
+        network.layers().stream()
+            .flatMapToDouble(layer -> Arrays.stream(layer.weights()))
+            .map(weight -> weight * weight / depth)
+            .sum();
+    assertThat(anatomy.weightDecay()).isCloseTo(norm, within(1e-12 * norm));
+    assertThat(anatomy.bounds())
+        .isNotEmpty()
+        .allSatisfy(b -> assertThat(b.value()).as(b.name()).isBetween(0.0, b.limit() * (1 + 1e-9)));
+    assertThat(anatomy.jacobianRank()).isLessThanOrEqualTo(anatomy.bottleneckRank());
+    double steepest =
+        Arrays.stream(Nets.rows(network, 60, 1).x())
+            .mapToDouble(x -> schatten(matrix(network.jacobian(x), x.length), depth))
+            .max()
+            .orElseThrow();
+    assertThat(bound(anatomy, shape.contains("r") ? "jacobian" : "product").value())
+        .isCloseTo(steepest, within(1e-4 * steepest));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "3 4 2, product",
+    "3 4r 2, path jacobian gradient leastNorm",
+    "3 3 3 4r 1, path jacobian gradient leastNorm",
+    "3 4r 4r 1, path jacobian",
+    "3 4r 2 4r 1, path blocks jacobian"
+  })
+  void eachArchitectureHasItsOwnBounds(String shape, String names) {
+    assertThat(anatomy(Nets.random(shape, 1)).bounds())
+        .extracting(Bound::name)
+        .containsExactly(names.split(" ", -1));
+  }
+
+  @Test
+  void aSkipConnectionVoidsTheBoundsOnDerivatives() {
+    assertThat(anatomy(Nets.withSkip(Nets.random("3 4r 2", 1), 1)).bounds())
+        .extracting(Bound::name)
+        .containsExactly("path");
+  }
+
+  @Test
+  void penalisedBiasesCountInRAndVoidItsUpperBound() {
+    Network network =
+        Nets.of(
+            new Layer(new double[] {3}, new double[] {4}, true),
+            new Layer(new double[] {5}, new double[] {7}, false));
+    Toy toy = Nets.rows(network, 20, 1);
+    Fitted fitted = Nets.model(network, toy, Map.of("penalize-biases", "true"));
+    Anatomy anatomy = Inspection.of(fitted, toy.table()).network();
+    assertThat(anatomy.weightDecay()).isEqualTo(25);
+    assertThat(anatomy.imbalance()).isZero();
+    assertThat(anatomy.bounds()).extracting(Bound::name).doesNotContain("leastNorm");
+  }
+
+  /** The factors U S^(1/L), S^(1/L), ..., S^(1/L) V' attain the bound. */
+  @ParameterizedTest
+  @ValueSource(ints = {2, 3, 6})
+  void aBalancedLinearNetworkCostsItsSchattenNorm(int depth) {
+    RealMatrix target = matrix(Nets.normal(new SplittableRandom(depth), 12, 1), 4);
+    SingularValueDecomposition svd = new SingularValueDecomposition(target);
+    RealMatrix root =
+        MatrixUtils.createRealDiagonalMatrix(
+            Arrays.stream(svd.getSingularValues()).map(s -> Math.pow(s, 1.0 / depth)).toArray());
+    Layer[] layers = new Layer[depth];
+    Arrays.setAll(
+        layers,
+        l -> {
+          RealMatrix factor =
+              l == 0
+                  ? root.multiply(svd.getVT())
+                  : l < depth - 1 ? root : svd.getU().multiply(root);
+          return new Layer(Nets.flat(factor.getData()), new double[3], false);
+        });
+    Anatomy anatomy = anatomy(Nets.of(layers));
+    assertThat(anatomy.weightDecay()).isCloseTo(schatten(target, depth), within(1e-9));
+    assertThat(bound(anatomy, "product").value()).isCloseTo(anatomy.weightDecay(), within(1e-9));
+    assertThat(anatomy.imbalance()).isLessThan(1e-9);
+  }
+
+  /** One neuron that is always on, behind linear layers of equal length, attains every bound. */
+  @Test
+  void theBoundsAreTight() {
+    Anatomy anatomy =
+        anatomy(
+            Nets.of(
+                new Layer(new double[] {1.2, 1.6}, new double[1], false),
+                new Layer(new double[] {2}, new double[] {100}, true),
+                new Layer(new double[] {-2}, new double[1], false)));
+    assertThat(anatomy.pathNorm()).isCloseTo(8, within(1e-12));
+    assertThat(anatomy.bounds())
+        .hasSize(4)
+        .allSatisfy(
+            b ->
+                assertThat(new double[] {b.value(), b.limit()})
+                    .containsExactly(new double[] {4, 4}, within(1e-9)));
+  }
+
+  @Property(tries = 20, seed = "1")
+  void thePathNormSumsEveryPath(@ForAll long seed) {
+    Network network = Nets.random("2 3r 4r 2", seed);
+    List<Layer> layers = network.layers();
+    double sum = 0;
+    for (int a = 0; a < 3; a++) {
+      for (int b = 0; b < 4; b++) {
+        sum +=
+            matrix(layers.get(0).weights(), 2).getRowVector(a).getNorm()
+                * Math.abs(layers.get(1).weights()[3 * b + a])
+                * matrix(layers.get(2).weights(), 4).getColumnVector(b).getNorm();
+      }
+    }
+    assertThat(Anatomy.pathNorm(network)).isCloseTo(sum, within(1e-12 * sum));
+  }
+
+  @Test
+  void aFittedMeasureIsBalancedAndItsPathNormIsItsNorm() {
+    Toy toy = Toy.regression(60, 2, 1);
+    Fitted fitted = Fits.fit(new MeasureMethod(), toy.table(), "lambda=0.03");
+    Anatomy anatomy = Inspection.of(fitted).network();
+    assertThat(anatomy.pathNorm()).isCloseTo(fitted.summary().norm(), within(1e-10));
+    assertThat(anatomy.imbalance()).isLessThan(1e-12);
+    assertThat(anatomy.liveNeurons()).isEqualTo(fitted.summary().atoms());
+    assertThat(anatomy.jacobianRank()).isNull();
+  }
+
+  @Test
+  void neuronsAreCountedByWhatTheyDo() {
+    // Shared; for one output; always on; never on; not read.
+    Network network =
+        Nets.of(
+            new Layer(new double[] {1, -1, 1, 1, 1}, new double[] {0, 0, 9, -9, 0}, true),
+            new Layer(new double[] {1, 1, 1, 1, 0, 2, 0.001, 0, 0, 0}, new double[2], false));
+    LayerFacts hidden = anatomy(network).layers().get(0);
+    assertThat(List.of(hidden.width(), hidden.live(), hidden.active(), hidden.alwaysOn()))
+        .containsExactly(5, 4, 2, 1);
+    assertThat(hidden.shared()).isEqualTo(1);
+    assertThat(hidden.variationNorm()).isCloseTo(Math.sqrt(5) + 3, within(1e-6));
+  }
+
+  @Test
+  void ranksFindABottleneckInAnyLayout() {
+    Network network = Nets.random("6 20r 2 20r 5", 1);
+    Toy toy = Nets.rows(network, 400, 1);
+    Fitted fitted = Nets.model(network, toy);
+    Anatomy local = Inspection.of(fitted, toy.table()).network();
+    assertThat(local.jacobianRank()).isEqualTo(2);
+    assertThat(local.bottleneckRank()).isEqualTo(2);
+    Toy reversed = toy.pick(IntStream.range(0, 400).map(i -> 399 - i));
+    Anatomy shipped =
+        Inspection.of(fitted, reversed.table(9, blocks -> new ShippedRows(blocks, 3))).network();
+    assertThat(shipped.layers()).usingRecursiveComparison().isEqualTo(local.layers());
+    assertThat(bound(shipped, "jacobian").value())
+        .isCloseTo(bound(local, "jacobian").value(), within(1e-12));
+  }
+
+  /** A curve in the plane has Jacobian rank 1, though its values fill two dimensions. */
+  @Test
+  void theBottleneckRankCanExceedTheJacobianRank() {
+    Anatomy anatomy =
+        anatomy(
+            Nets.of(
+                new Layer(new double[] {1, 1, -1, 1}, new double[] {-2, -2}, true),
+                new Layer(new double[] {1, 0, 0, 1}, new double[2], false)));
+    assertThat(anatomy.jacobianRank()).isEqualTo(1);
+    assertThat(anatomy.bottleneckRank()).isEqualTo(2);
+  }
+}

@@ -1,0 +1,176 @@
+package representer.analysis;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+
+import java.util.Arrays;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import representer.BadInputException;
+import representer.data.ShippedRows;
+import representer.data.Table;
+import representer.data.Toy;
+import representer.model.internal.Fitted;
+import representer.model.internal.Network;
+import representer.model.internal.Network.Layer;
+import representer.solver.Fits;
+
+class CompressionTest {
+
+  private static Compression compress(Fitted fitted, Table table, double tolerance) {
+    return Compression.of(fitted, table, tolerance, line -> {});
+  }
+
+  private static Compression compress(Network network, Toy toy, double tolerance) {
+    return compress(Nets.model(network, toy), toy.table(), tolerance);
+  }
+
+  /** Returns the root mean squared change over the deviation, row by row. */
+  private static double error(Network original, Fitted narrower, double[][] x) {
+    double change = 0;
+    double spread = 0;
+    for (int c = 0; c < original.outputs(); c++) {
+      int output = c;
+      double mean = Arrays.stream(x).mapToDouble(row -> original.at(row)[output]).sum() / x.length;
+      for (double[] row : x) {
+        change += Math.pow(original.at(row)[c] - narrower.outputs(row)[c], 2);
+        spread += Math.pow(original.at(row)[c] - mean, 2);
+      }
+    }
+    return Math.sqrt(change / spread);
+  }
+
+  /** Splits every hidden unit into three of different sizes, which changes no output. */
+  private static Network tripled(Network network) {
+    int depth = network.layers().size();
+    Layer[] layers = new Layer[depth];
+    for (int l = 0; l < depth; l++) {
+      Layer layer = network.layers().get(l);
+      int up = l < depth - 1 ? 3 : 1;
+      int down = l > 0 ? 3 : 1;
+      int inputs = down * layer.inputs();
+      double[] weights = new double[up * layer.units() * inputs];
+      double[] biases = new double[up * layer.units()];
+      for (int k = 0; k < biases.length; k++) {
+        biases[k] = (1 + k % up) * layer.biases()[k / up];
+        for (int j = 0; j < inputs; j++) {
+          double weight = layer.weights()[k / up * layer.inputs() + j / down];
+          weights[k * inputs + j] = (1 + k % up) * weight / (down * (1 + j % down));
+        }
+      }
+      layers[l] = new Layer(weights, biases, layer.isRelu());
+    }
+    return Nets.of(layers);
+  }
+
+  @Test
+  void copiesOfANeuronAreMerged() {
+    Network small = Nets.random("3 6r 5r 2", 1);
+    Compression result = compress(tripled(small), Nets.rows(small, 400, 1), 1e-6);
+    assertThat(result.liveBefore()).containsExactly(18L, 15L);
+    assertThat(result.widths().get(0)).isLessThanOrEqualTo(6);
+    assertThat(result.widths().get(1)).isLessThanOrEqualTo(5);
+    assertThat(error(small, result.model(), Toy.points(200, 3, 2))).isLessThan(1e-3);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "2 80r 1, false",
+    "2 60r 60r 60r 3, false",
+    "3 8 40r 6 40r 2, true",
+    "3 20 20 2, false"
+  })
+  void theErrorIsAsReportedAndWithinTheTolerance(String shape, boolean skip) {
+    Network plain = Nets.random(shape, 1);
+    Network network = skip ? Nets.withSkip(plain, 1) : plain;
+    Toy toy = Nets.rows(network, 800, 1);
+    long previous = Long.MAX_VALUE;
+    for (double tolerance : new double[] {0.01, 0.1}) {
+      Compression result = compress(network, toy, tolerance);
+      assertThat(error(network, result.model(), toy.x()))
+          .isCloseTo(result.error(), within(1e-9))
+          .isLessThanOrEqualTo(tolerance);
+      assertThat(error(network, result.model(), Nets.rows(network, 400, 2).x()))
+          .isLessThan(1.5 * tolerance);
+      long units = result.widths().stream().mapToLong(width -> width).sum();
+      assertThat(units).isLessThanOrEqualTo(previous);
+      previous = units;
+      Anatomy anatomy = Inspection.of(result.model()).network();
+      assertThat(result.model().summary().norm()).isEqualTo(anatomy.weightDecay());
+      assertThat(result.model().summary().atoms()).isEqualTo(anatomy.liveNeurons());
+      assertThat(anatomy.imbalance()).isLessThan(1e-3);
+      double[] labels = Nets.flat(toy.y());
+      double loss = Math.pow(Fits.rms(Fits.predict(result.model(), toy.x()), labels), 2) / 2;
+      assertThat(result.model().summary().objective())
+          .isCloseTo(loss * network.outputs() + 0.01 * anatomy.weightDecay(), within(1e-9));
+    }
+    long before = network.layers().stream().mapToLong(Layer::units).sum() - network.outputs();
+    assertThat(previous).isLessThan(before / 2);
+  }
+
+  @Test
+  void weightsAreCopiesInAnyLayout() {
+    Network network = Nets.random("2 30r 30r 2", 2);
+    Toy toy = Nets.rows(network, 300, 1);
+    Fitted fitted = Nets.model(network, toy);
+    Toy copies =
+        toy.pick(IntStream.range(0, 300).flatMap(i -> IntStream.range(0, i % 3).map(c -> i)));
+    Compression weighted =
+        compress(fitted, toy.withWeights(i -> i % 3).table(17, b -> new ShippedRows(b, 3)), 0.05);
+    Compression repeated = compress(fitted, copies.table(), 0.05);
+    assertThat(weighted.widths()).isEqualTo(repeated.widths());
+    assertThat(Fits.predict(weighted.model(), toy.x()))
+        .containsExactly(Fits.predict(repeated.model(), toy.x()), within(1e-6));
+  }
+
+  @Test
+  void aShiftOfAllClassesScoresIsNoError() {
+    // The second neuron adds the same large amount to each class.
+    Network network =
+        Nets.of(
+            new Layer(new double[] {1, 0, 0, 1}, new double[2], true),
+            new Layer(new double[] {1, 50, -1, 50, 0, 50}, new double[3], false));
+    Toy toy = Toy.classification(200, 2, 3, 1);
+    Fitted fitted = Nets.model(network, toy);
+    Compression result = compress(fitted, toy.table(), 0.01);
+    assertThat(result.widths()).containsExactly(1L);
+    assertThat(result.loss()).isCloseTo(result.lossBefore(), within(1e-6));
+  }
+
+  @Test
+  void aNetworkWithoutBiasesGetsNone() {
+    Network network =
+        Nets.of(
+            Nets.random("2 40r 40r 1", 1).layers().stream()
+                .map(layer -> new Layer(layer.weights(), new double[layer.units()], layer.isRelu()))
+                .toArray(Layer[]::new));
+    Toy toy = Nets.rows(network, 500, 1);
+    Fitted fitted = Nets.model(network, toy, Map.of("intercept", "false"));
+    Compression result = compress(fitted, toy.table(), 0.05);
+    assertThat(result.model().outputs(new double[2])).containsExactly(0);
+    assertThat(error(network, result.model(), toy.x())).isLessThanOrEqualTo(0.05);
+    assertThat(result.widths()).allMatch(width -> width < 20);
+  }
+
+  @Test
+  void fewRowsAreWarnedOfAndUselessOnesRefused() {
+    Network network = Nets.random("5 40r 1", 1);
+    Toy toy = Nets.rows(network, 30, 1);
+    Fitted fitted = Nets.model(network, toy);
+    assertThat(compress(fitted, toy.table(), 0.01).model().summary().warnings())
+        .singleElement()
+        .asString()
+        .contains("30 rows are few");
+    assertThatThrownBy(() -> compress(fitted, toy.pick(IntStream.of(0, 0)).table(), 0.01))
+        .isInstanceOf(BadInputException.class)
+        .hasMessageContaining("constant on these rows");
+    assertThatThrownBy(
+            () -> compress(fitted, toy.table(8, blocks -> new ShippedRows(blocks, 2, 1000)), 0.01))
+        .isInstanceOf(BadInputException.class)
+        .hasMessageContaining("--executor-memory");
+  }
+}

@@ -1,0 +1,131 @@
+package representer.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import com.google.gson.JsonObject;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import representer.analysis.Gradients;
+import representer.analysis.Inspection;
+import representer.data.LocalStore;
+import representer.data.Toy;
+import representer.model.internal.Json;
+import representer.model.internal.ModelFolder;
+import representer.spark.TestSpark;
+
+/** Inspecting, compressing and borrowing the tangent kernel of one network, from end to end. */
+class InspectCommandsTest {
+  private static final Toy TOY = Toy.regression(600, 3, 1).withWeights(i -> i % 3);
+
+  @TempDir static Path temp;
+
+  @BeforeAll
+  static void fit() throws IOException {
+    TestSpark.session();
+    write("train.csv", "x0,x1,x2,y", i -> cells(i, 0, 1, 2) + "," + TOY.y()[i][0]);
+    write("bare.csv", "x2,x0,x1,w", i -> cells(i, 2, 0, 1) + "," + TOY.weights()[i]);
+    write("gaps.csv", "x0,x1,x2,y", i -> cells(i, 0, 1, 2) + "," + (i % 2 == 0 ? "" : "1"));
+    run("fit network --data @train.csv --label y --hidden 48,48 --lambda 1e-4 --epochs 60 --model @net")
+        .succeeded();
+  }
+
+  private static String cells(int row, int... columns) {
+    return IntStream.of(columns)
+        .mapToObj(j -> String.valueOf(TOY.x()[row][j]))
+        .collect(Collectors.joining(","));
+  }
+
+  private static void write(String name, String header, IntFunction<String> row)
+      throws IOException {
+    Files.writeString(
+        temp.resolve(name),
+        IntStream.range(0, TOY.rows())
+            .mapToObj(row)
+            .collect(Collectors.joining("\n", header + "\n", "\n")));
+  }
+
+  private static Outcome run(String line) {
+    return Outcome.in(temp, line);
+  }
+
+  private static double[] spectrum(JsonObject json) {
+    return Json.GSON.fromJson(json.get("gradientSingularValues"), double[].class);
+  }
+
+  @Test
+  void aTableIsMatchedByNameAndNeedsNoLabels() throws IOException {
+    JsonObject json = run("inspect --model @net --data @bare.csv --weight w --json").json();
+    Gradients local =
+        Inspection.of(ModelFolder.load(new LocalStore(temp.resolve("net"))), TOY.table())
+            .gradients();
+    assertThat(spectrum(json)).containsExactly(local.singularValues(), within(1e-9));
+    assertThat(json.get("indexRank").getAsInt()).isEqualTo(local.indexRank());
+    assertThat(json.getAsJsonArray("featureImportance").get(2).getAsDouble()).isLessThan(0.02);
+    assertThat(json.getAsJsonObject("network").get("weightDecay").getAsDouble())
+        .isCloseTo(json.get("norm").getAsDouble(), within(1e-6));
+    assertThat(run("inspect --model @net").succeeded().out())
+        .contains("ReLU networks of depth 3", "path norm", "Schatten cost")
+        .doesNotContain("index rank");
+  }
+
+  @Test
+  void aPageChangesNoFigureAndNeedsNoRows() {
+    String gaps = "inspect --model @net --data @gaps.csv --json";
+    assertThat(spectrum(run(gaps + " --report @rows.html").json()))
+        .isEqualTo(spectrum(run(gaps).json()));
+    assertThat(temp.resolve("rows.html"))
+        .content()
+        .contains("<title>Residuals of y", "<h2>Layers</h2>", "(path norm)^(2/L) &#60;= R");
+    run("inspect --model @net --report @alone.html").succeeded();
+    assertThat(temp.resolve("alone.html"))
+        .content()
+        .contains("<title>The fitted surface")
+        .doesNotContain("Residuals", "NaN");
+  }
+
+  @Test
+  void aCompressedNetworkIsAModelLikeAnyOther() {
+    String compress = "compress --model @net --data @train.csv --output @small --tolerance 0.03";
+    JsonObject json = run(compress + " --json").json();
+    assertThat(json.get("compressionError").getAsDouble()).isBetween(0.0, 0.03);
+    assertThat(json.get("parameters").getAsLong())
+        .isLessThan(json.get("parametersBefore").getAsLong() / 2);
+    double rmse =
+        run("evaluate --model @small --data @train.csv --json").json().get("rmse").getAsDouble();
+    assertThat(json.get("trainingLoss").getAsDouble()).isCloseTo(rmse * rmse / 2, within(1e-12));
+    assertThat(run("inspect --model @small").succeeded().out()).contains("compression error");
+    run(compress).isRefusal("--overwrite");
+  }
+
+  @Test
+  void aTangentKernelMatchesTheNetworksFeaturesByName() {
+    JsonObject json =
+        run("fit kernel --kernel tangent --network @net --data @train.csv --features x2,x1,x0 --label y --model @tangent --test @train.csv --json")
+            .json();
+    assertThat(json.getAsJsonObject("validation").get("error").getAsDouble()).isLessThan(0.15);
+    assertThat(json.getAsJsonObject("test").get("rmse").getAsDouble()).isLessThan(0.15);
+    assertThat(run("inspect --model @tangent").succeeded().out())
+        .contains("RKHS of the tangent kernel", "k(x2 = ");
+    run("compress --model @tangent --data @train.csv --output @none")
+        .isRefusal("this kernel model has none");
+  }
+
+  @Test
+  void wrongCallsAreRefused() {
+    run("inspect --model @net --weight w").isRefusal("--weight needs --data");
+    run("compress --model @net --data @train.csv --output @none --tolerance 0")
+        .isRefusal("between 0 and 1");
+    run("compress --model @net --data @bare.csv --output @none").isRefusal("'y'");
+    run("fit kernel --network @absent --data @train.csv --label y --model @none")
+        .isRefusal("absent");
+    assertThat(temp.resolve("none")).doesNotExist();
+  }
+}
