@@ -30,6 +30,7 @@ final class Commands {
                 PredictCommand.command(),
                 EvaluateCommand.command(),
                 InspectCommand.command(),
+                CompareCommand.command(),
                 CompressCommand.command()),
             TargetFamily.all().stream().map(GenerateCommand::of),
             Stream.of(DoctorCommand.command()))

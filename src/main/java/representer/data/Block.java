@@ -3,6 +3,7 @@ package representer.data;
 import java.io.Serializable;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
+import representer.linalg.Vectors;
 
 /**
  * Consecutive rows of a table, row-major. Blocks are shared between passes, so nothing writes to
@@ -98,6 +99,25 @@ public final class Block implements Serializable {
         Arrays.copyOfRange(weights, from, to),
         Arrays.copyOfRange(folds, from, to),
         keys.length == 0 ? keys : Arrays.copyOfRange(keys, from, to));
+  }
+
+  /** Returns a copy of some rows, in the order given. It alone may have no rows. */
+  public Block select(int[] chosen) {
+    return new Block(
+        sparse == null ? Vectors.rows(x, chosen, width()) : x,
+        sparse == null ? null : sparse.select(chosen),
+        Vectors.rows(y, chosen, labels()),
+        Vectors.rows(weights, chosen, 1),
+        Arrays.stream(chosen).map(i -> folds[i]).toArray(),
+        keys.length == 0 ? keys : Arrays.stream(chosen).mapToLong(i -> keys[i]).toArray());
+  }
+
+  /** Copies some features of a row, dense or sparse, to {@code into[at]} and on. */
+  public void copy(int row, int[] features, double[] into, int at) {
+    int start = sparse == null ? row * width() : 0;
+    for (int j = 0; j < features.length; j++) {
+      into[at + j] = sparse == null ? x[start + features[j]] : sparse.get(row, features[j]);
+    }
   }
 
   public Block withX(double[] replacement) {

@@ -2,7 +2,10 @@ package representer.data;
 
 import java.io.Serializable;
 
-/** A change to blocks that can travel to executors. It leaves its argument untouched. */
+/**
+ * A change to blocks that can travel to executors. It leaves its argument untouched, and may return
+ * no rows.
+ */
 @FunctionalInterface
 public interface BlockMap extends Serializable {
   Block apply(Block block);

@@ -29,20 +29,31 @@ public record Dealing(int workers, int hands, BlockMap map) implements Serializa
 
   Dealing after(BlockMap first) {
     BlockMap then = map;
-    return new Dealing(workers, hands, block -> then.apply(first.apply(block)));
+    return new Dealing(
+        workers,
+        hands,
+        block -> {
+          Block changed = first.apply(block);
+          return changed.rows() == 0 ? changed : then.apply(changed);
+        });
   }
 
   public int workerOf(int hand) {
     return hand / hands;
   }
 
-  /** Takes a bounded number of blocks, of which there must be some, and splits them by hand. */
+  /** Takes a bounded number of blocks, and splits them by hand. */
   public List<Piece> split(Iterator<Block> blocks) {
     List<Block> taken = new ArrayList<>();
     for (long cells = 0; cells < HAND_CELLS && blocks.hasNext(); ) {
       Block block = map.apply(blocks.next());
-      taken.add(block);
-      cells += block.x().length + block.y().length;
+      if (block.rows() > 0) {
+        taken.add(block);
+        cells += block.x().length + block.y().length;
+      }
+    }
+    if (taken.isEmpty()) {
+      return List.of();
     }
     Block all = sorted(taken);
     int[] handOf =

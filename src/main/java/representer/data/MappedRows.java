@@ -2,6 +2,9 @@ package representer.data;
 
 import java.io.Serializable;
 import java.util.Iterator;
+import java.util.Spliterator;
+import java.util.Spliterators;
+import java.util.stream.StreamSupport;
 
 /** Rows changed on the fly, so that only the table as read is ever cached. */
 record MappedRows(Rows source, BlockMap map) implements RowsView {
@@ -19,17 +22,11 @@ record MappedRows(Rows source, BlockMap map) implements RowsView {
     @Override
     public A sum(Iterator<Block> blocks) {
       return pass.sum(
-          new Iterator<>() {
-            @Override
-            public boolean hasNext() {
-              return blocks.hasNext();
-            }
-
-            @Override
-            public Block next() {
-              return map.apply(blocks.next());
-            }
-          });
+          StreamSupport.stream(
+                  Spliterators.spliteratorUnknownSize(blocks, Spliterator.ORDERED), false)
+              .map(map::apply)
+              .filter(block -> block.rows() > 0)
+              .iterator());
     }
 
     @Override

@@ -46,6 +46,26 @@ public final class SparseRows implements Serializable {
     return x;
   }
 
+  double get(int row, int column) {
+    int entry = Arrays.binarySearch(columns, starts[row], starts[row + 1], column);
+    return entry < 0 ? 0 : values[entry];
+  }
+
+  SparseRows select(int[] rows) {
+    int[] newStarts = new int[rows.length + 1];
+    for (int i = 0; i < rows.length; i++) {
+      newStarts[i + 1] = newStarts[i] + starts[rows[i] + 1] - starts[rows[i]];
+    }
+    int[] newColumns = new int[newStarts[rows.length]];
+    double[] newValues = new double[newColumns.length];
+    for (int i = 0; i < rows.length; i++) {
+      int count = newStarts[i + 1] - newStarts[i];
+      System.arraycopy(columns, starts[rows[i]], newColumns, newStarts[i], count);
+      System.arraycopy(values, starts[rows[i]], newValues, newStarts[i], count);
+    }
+    return new SparseRows(width, newStarts, newColumns, newValues);
+  }
+
   SparseRows slice(int from, int to) {
     return new SparseRows(
         width,

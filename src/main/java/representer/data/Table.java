@@ -1,10 +1,29 @@
 package representer.data;
 
+import java.util.List;
+
 /**
  * A table ready to fit.
  *
  * @param folds how many folds the user's own column defines, each with rows both in and out of it;
  *     0 without such a column, and 1 for a validation flag
  * @param unlabelledRows the rows left out for want of a label
+ * @param badRows those left out, at the user's wish, because they could not be read
+ * @param warnings what the user should know of how it was read
  */
-public record Table(Rows rows, Columns columns, int folds, long unlabelledRows) {}
+public record Table(
+    Rows rows,
+    Columns columns,
+    int folds,
+    long unlabelledRows,
+    long badRows,
+    List<String> warnings) {
+
+  public Table(Rows rows, Columns columns, int folds, long unlabelledRows) {
+    this(rows, columns, folds, unlabelledRows, 0, List.of());
+  }
+
+  public Table withRows(Rows others) {
+    return new Table(others, columns, folds, unlabelledRows, badRows, warnings);
+  }
+}

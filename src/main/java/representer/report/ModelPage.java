@@ -34,13 +34,20 @@ public final class ModelPage {
   /** Likewise, with more lines for the summary, such as errors on a test table. */
   public static Page of(
       Fitted fitted, Inspection inspection, @Nullable Glimpse rows, Map<String, String> more) {
+    String labels = Text.shorten(String.join(", ", fitted.columns().labels()), 80);
+    return addTo(
+        new Page(labels + ", by fit " + fitted.summary().method()), fitted, inspection, rows, more);
+  }
+
+  /** Likewise, at the end of a page that is under way. */
+  public static Page addTo(
+      Page page,
+      Fitted fitted,
+      Inspection inspection,
+      @Nullable Glimpse rows,
+      Map<String, String> more) {
     Summary summary = fitted.summary();
     View view = View.of(fitted, rows);
-    Page page =
-        new Page(
-            Text.shorten(String.join(", ", fitted.columns().labels()), 80)
-                + ", by fit "
-                + summary.method());
     summary.warnings().forEach(warning -> page.warning("Warning: " + warning + "."));
     Map<String, String> facts = facts(fitted, inspection);
     facts.putAll(more);

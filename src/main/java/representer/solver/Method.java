@@ -28,6 +28,11 @@ public interface Method {
     return false;
   }
 
+  /** Says whether it tunes on held-out rows, and so can take a table that comes with folds. */
+  default boolean holdsRowsOut() {
+    return true;
+  }
+
   /** Returns its option that names the folder of a model to build on, if it has one. */
   default Optional<Option<String>> modelOption() {
     return Optional.empty();

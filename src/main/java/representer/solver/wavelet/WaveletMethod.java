@@ -58,6 +58,11 @@ public final class WaveletMethod implements Method {
   }
 
   @Override
+  public boolean holdsRowsOut() {
+    return false;
+  }
+
+  @Override
   public Problem prepare(Table table, Settings settings) {
     if (table.columns().isClassification()) {
       throw new BadInputException(

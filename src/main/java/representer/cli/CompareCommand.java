@@ -1,0 +1,191 @@
+package representer.cli;
+
+import com.google.gson.JsonObject;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import representer.BadInputException;
+import representer.analysis.Inspection;
+import representer.data.Table;
+import representer.model.internal.Fitted;
+import representer.model.internal.ModelFolder;
+import representer.options.Option;
+import representer.options.Settings;
+import representer.report.ComparisonPage;
+import representer.report.Glimpse;
+import representer.report.ModelPage;
+import representer.report.Page;
+import representer.solver.FitOptions;
+import representer.solver.compare.Comparison;
+import representer.solver.compare.Contender;
+import representer.solver.compare.Contest;
+import representer.solver.compare.Lineup;
+import representer.spark.Boosting;
+import representer.spark.Metrics;
+import representer.spark.Names;
+import representer.spark.TableFile;
+import representer.spark.TrainingTable;
+
+/** {@code compare}. */
+final class CompareCommand {
+  private static final Option<String> METHODS =
+      Flag.text("methods", "A,B", "Compare only these, named as in the ranking; by default, all.");
+  private static final Option<Double> TIME_LIMIT =
+      Option.positive(
+          FitOptions.TIME_LIMIT.name(),
+          "300",
+          "Seconds for all the fits together, once the table is read.");
+
+  /** The options of a fit that every contender gets. */
+  private static final List<Option<?>> SHARED =
+      List.of(FitOptions.LOSS, FitOptions.FOLDS, FitOptions.SEED);
+
+  private CompareCommand() {}
+
+  static Command command() {
+    return new Command(
+        "compare",
+        "Tune each method on the same folds, rank them beside boosted trees, and save the best.",
+        "--data train.csv --label y --model model --report compare.html",
+        Stream.concat(
+                Training.FLAGS.stream(),
+                Stream.concat(Stream.of(METHODS, TIME_LIMIT), SHARED.stream()).map(Flag::value))
+            .toList(),
+        CompareCommand::run);
+  }
+
+  private static void run(Call call) throws IOException {
+    Boosting boosting = new Boosting(call.cluster()::spark);
+    List<Contender> contenders = contenders(call, Lineup.of(boosting));
+    Training training = Training.open(call);
+    boolean saves = call.orNull(CommonFlags.MODEL) != null;
+    if (saves) {
+      ModelFolder.checkWritable(CommonFlags.modelFolder(call), call.get(CommonFlags.OVERWRITE));
+    }
+    ReportFile page = ReportFile.open(call, training.data(), training.test());
+    Contest.Finalists finalists =
+        training.test() != null
+            ? Contest.Finalists.BEST_AND_BASELINES
+            : saves || page.isWanted() ? Contest.Finalists.BEST : Contest.Finalists.NONE;
+    try (TrainingTable rows = training.read(/* takesSparse= */ false)) {
+      training.checkTest(rows.table().columns());
+      if (!contenders.stream().allMatch(Contender::isOurs)) {
+        boosting.warmUp();
+      }
+      Comparison comparison;
+      try (ProgressView progress =
+          new ProgressView(call.err(), call.terminal(), System::nanoTime)) {
+        long start = System.nanoTime();
+        comparison =
+            new Contest(
+                    rows.table(),
+                    settings(call),
+                    finalists,
+                    () -> (System.nanoTime() - start) / 1e9,
+                    progress)
+                .run(contenders);
+      }
+      comparison.warnings().forEach(call::warn);
+      Fitted best = comparison.models().get(comparison.best().method());
+      if (best == null) {
+        rows.table().warnings().forEach(call::warn);
+        call.print(
+            ComparisonReport.json(comparison, Map.of()),
+            ComparisonReport.of(comparison, Map.of(), new Report()));
+        return;
+      }
+      if (saves) {
+        ModelFolder.save(
+            best.withDataPath(call.get(CommonFlags.DATA)),
+            CommonFlags.modelFolder(call),
+            call.get(CommonFlags.OVERWRITE));
+      }
+      best.summary()
+          .warnings()
+          .forEach(warning -> call.warn(comparison.best().method() + ": " + warning));
+      report(training, comparison, best, rows.table(), page);
+    }
+  }
+
+  private static List<Contender> contenders(Call call, List<Contender> all) {
+    String asked = call.orNull(METHODS);
+    if (asked == null) {
+      return all;
+    }
+    List<String> known = all.stream().map(Contender::name).toList();
+    List<String> names = Arrays.stream(asked.split(",", -1)).map(String::strip).toList();
+    for (String name : names) {
+      if (!known.contains(name)) {
+        throw new BadInputException(
+            "--methods has no '%s': %s".formatted(name, Names.suggest(name, known)));
+      }
+    }
+    List<Contender> chosen =
+        all.stream().filter(contender -> names.contains(contender.name())).toList();
+    if (chosen.stream().noneMatch(Contender::isOurs)) {
+      throw new BadInputException(
+          "--methods needs another method besides boosting, such as kernel");
+    }
+    return chosen;
+  }
+
+  private static Settings settings(Call call) {
+    Map<String, String> given = new HashMap<>(call.given());
+    given.keySet().retainAll(SHARED.stream().map(Option::name).toList());
+    given.put(TIME_LIMIT.name(), String.valueOf(call.get(TIME_LIMIT)));
+    return Settings.of(FitOptions.ALL, given);
+  }
+
+  /** The ranking is printed even if the test or the page fails. */
+  private static void report(
+      Training training, Comparison comparison, Fitted best, Table table, ReportFile page) {
+    Call call = training.call();
+    Map<String, Metrics> tests = new LinkedHashMap<>();
+    JsonObject more = new JsonObject();
+    Report files = new Report();
+    more.add("fit", best.summary().toJsonObject());
+    String model = call.orNull(CommonFlags.MODEL);
+    if (model != null) {
+      more.addProperty("model", model);
+      files.add("model", model);
+    }
+    try {
+      TableFile test = training.test();
+      if (test != null) {
+        String weight = training.testWeight();
+        comparison
+            .models()
+            .forEach(
+                (name, fitted) ->
+                    tests.put(name, test.evaluate(call.cluster().spark(), fitted, weight)));
+      }
+      page.write(() -> page(comparison, tests, best, table), more, files);
+    } catch (BadInputException refusal) {
+      throw model == null
+          ? refusal
+          : new BadInputException(
+              "the model is saved in %s, but %s".formatted(model, refusal.getMessage()), refusal);
+    } finally {
+      JsonObject json = ComparisonReport.json(comparison, tests);
+      more.asMap().forEach(json::add);
+      call.print(json, ComparisonReport.of(comparison, tests, files));
+    }
+  }
+
+  private static Page page(
+      Comparison comparison, Map<String, Metrics> tests, Fitted best, Table table) {
+    Page page =
+        ComparisonPage.of(
+            best.columns().labels(),
+            comparison,
+            ComparisonReport.cells(comparison, tests),
+            ComparisonReport.notes(comparison, tests));
+    page.heading("The best of ours: " + comparison.best().command());
+    return ModelPage.addTo(
+        page, best, Inspection.of(best, table), Glimpse.of(best, table), Map.of());
+  }
+}

@@ -1,0 +1,107 @@
+package representer.report;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+import representer.linalg.Vectors;
+import representer.solver.compare.Comparison;
+import representer.solver.compare.Standing;
+
+/** The page of {@code compare}, up to the best model. */
+public final class ComparisonPage {
+  private ComparisonPage() {}
+
+  /**
+   * Composes the page.
+   *
+   * @param cells the ranking's rows, after a row of headings
+   * @param notes sentences to put under them
+   */
+  public static Page of(
+      List<String> labels, Comparison comparison, List<List<String>> cells, List<String> notes) {
+    Page page = new Page(Text.shorten(String.join(", ", labels), 80) + ": the methods compared");
+    page.sentence(
+        comparison.verdict() + " All were judged on the same " + comparison.basis() + ".");
+    comparison.warnings().forEach(warning -> page.warning("Warning: " + warning + "."));
+    page.table(cells.get(0), cells.subList(1, cells.size())).sentence(String.join(" ", notes));
+    page.chart(errors(comparison))
+        .chart(differences(comparison))
+        .chart(cost(comparison, "time", "seconds to tune and fit", Standing::seconds))
+        .chart(cost(comparison, "size", "kilobytes", line -> line.bytes() / 1024.0));
+    comparison
+        .skipped()
+        .forEach((name, reason) -> page.sentence("Left out " + name + ": " + reason + "."));
+    return page;
+  }
+
+  private static Chart errors(Comparison comparison) {
+    return ranking(
+        comparison,
+        "The ranking",
+        "Each method's error on rows that it did not see, the best on top. Bars reach two standard errors each way.",
+        "held-out " + comparison.metric(),
+        Standing::error,
+        Standing::standardError,
+        List.of());
+  }
+
+  private static Chart differences(Comparison comparison) {
+    double[] ends = {-0.3, comparison.ranking().size() - 0.7};
+    return ranking(
+        comparison,
+        "Against the best of ours",
+        "The same rows judge every method, so differences are surer than errors. A bar of two standard errors that crosses the dashed line could be chance.",
+        comparison.metric() + " less that of " + comparison.best().method(),
+        Standing::difference,
+        Standing::differenceError,
+        List.of(Trace.guide("", new double[2], ends).withPen(Plotter.SOLID)));
+  }
+
+  private static Chart ranking(
+      Comparison comparison,
+      String title,
+      String reading,
+      String label,
+      ToDoubleFunction<Standing> value,
+      ToDoubleFunction<Standing> standardError,
+      List<Trace> guides) {
+    List<Standing> rising = rising(comparison);
+    double[] values = rising.stream().mapToDouble(value).toArray();
+    double[] errors = rising.stream().mapToDouble(standardError).toArray();
+    double[] places = IntStream.range(0, values.length).asDoubleStream().toArray();
+    List<Trace> traces = new ArrayList<>(guides);
+    traces.add(
+        Trace.spans(Vectors.plus(values, -2, errors), Vectors.plus(values, 2, errors), places)
+            .withPen(0));
+    traces.add(Trace.points("", values, places).withPen(0));
+    return new Chart(
+        title,
+        reading,
+        Axis.linear(label),
+        Axis.categories("method", rising.stream().map(Standing::method).toList()),
+        traces);
+  }
+
+  private static List<Standing> rising(Comparison comparison) {
+    List<Standing> rising = new ArrayList<>(comparison.ranking());
+    Collections.reverse(rising);
+    return rising;
+  }
+
+  private static Chart cost(
+      Comparison comparison, String what, String label, ToDoubleFunction<Standing> cost) {
+    List<Standing> rising = rising(comparison);
+    return new Chart(
+        "What each costs in " + what,
+        "The methods are in the ranking's order, so one near the top and far to the left is both accurate and cheap.",
+        Axis.log(label),
+        Axis.categories("method", rising.stream().map(Standing::method).toList()),
+        List.of(
+            Trace.points(
+                "",
+                rising.stream().mapToDouble(cost).toArray(),
+                IntStream.range(0, rising.size()).asDoubleStream().toArray())));
+  }
+}

@@ -1,0 +1,98 @@
+package representer.solver.compare;
+
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.IntStream;
+import representer.BadInputException;
+import representer.data.Block;
+import representer.data.Census;
+import representer.data.Folds;
+import representer.data.Rows;
+import representer.data.Seeds;
+import representer.data.Table;
+import representer.options.Settings;
+import representer.solver.FitOptions;
+import representer.solver.Problem;
+
+/**
+ * The folds on which all contenders are judged. A contender never sees the fold that judges it.
+ *
+ * @param rows as read, with keys and folds
+ */
+record Splits(Problem problem, Rows rows) {
+  private static final int FEWEST_POINTS = 10;
+
+  /** The rows to tune and fit on, and those to judge by. */
+  record Split(Table training, Rows heldOut) {}
+
+  static Splits of(Table table, Settings settings) {
+    // Under the fits' own seed, the fold left out would be one that they deal for tuning.
+    long seed = Seeds.derive(settings.get(FitOptions.SEED), "comparison");
+    Map<String, String> given = new HashMap<>(settings.asText());
+    given.put(FitOptions.SEED.name(), String.valueOf(seed));
+    Problem problem = Problem.of(table, Settings.of(FitOptions.ALL, given), true);
+    if (problem.sampler().distinctPoints() < FEWEST_POINTS) {
+      throw new BadInputException(
+          "compare needs %s rows that differ in their features, and there are %s: use fit"
+              .formatted(FEWEST_POINTS, problem.sampler().distinctPoints()));
+    }
+    Rows keyed = table.rows().map(Seeds.keys(seed, problem.scaling().columns()));
+    return new Splits(problem, problem.scheme().assign(keyed, problem.sampler()));
+  }
+
+  static Table withoutFolds(Table table) {
+    return with(table, table.rows().map(Folds::clear), 0);
+  }
+
+  int folds() {
+    return problem.scheme().folds();
+  }
+
+  /** A class that only this fold has stays among the training rows, since no fit can lack one. */
+  Split split(int fold) {
+    Split plain = split(new Cut(fold, new double[0]));
+    Table training = plain.training();
+    return training.columns().isClassification()
+        ? split(new Cut(fold, Census.of(training.rows(), training.columns()).classShares()))
+        : plain;
+  }
+
+  private Split split(Cut cut) {
+    Table table = problem.table();
+    Table training = with(table, rows.map(cut::training), table.folds() - 1);
+    // Tuning keeps to the user's own folds, if two are left.
+    return new Split(
+        training.folds() < 2 ? withoutFolds(training) : training, rows.map(cut::heldOut));
+  }
+
+  private static Table with(Table table, Rows rows, int folds) {
+    return new Table(
+        rows, table.columns(), folds, table.unlabelledRows(), table.badRows(), table.warnings());
+  }
+
+  /** Takes each class's share of the rows outside the fold, or none. */
+  private record Cut(int fold, double[] shares) implements Serializable {
+    Block heldOut(Block block) {
+      return select(block, true);
+    }
+
+    Block training(Block block) {
+      Block kept = select(block, false);
+      return kept.withFolds(
+          Arrays.stream(kept.folds())
+              .map(own -> own == fold ? Folds.NONE : own > fold ? own - 1 : own)
+              .toArray());
+    }
+
+    private Block select(Block block, boolean heldOut) {
+      return block.select(
+          IntStream.range(0, block.rows()).filter(i -> holdsOut(block, i) == heldOut).toArray());
+    }
+
+    private boolean holdsOut(Block block, int row) {
+      return block.folds()[row] == fold && (shares.length == 0 || shares[(int) block.y()[row]] > 0);
+    }
+  }
+}
