@@ -431,6 +431,33 @@
       </build>
     </profile>
 
+    <!-- mvn verify -Pbrowser: opens the reports in headless Chromium, likewise. -->
+    <profile>
+      <id>browser</id>
+      <properties>
+        <unit.skip>true</unit.skip>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>browser</id>
+                <phase>integration-test</phase>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <groups>browser</groups>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- mvn test-compile -Plint checks; mvn spotless:apply -Plint formats. -->
     <profile>
       <id>lint</id>

@@ -148,17 +148,6 @@ public final class Boosting implements Method {
       Forest forest = grow(grower, stages, twice, limit, clock);
       stageSeconds = (clock.getAsDouble() - start) / stages / (twice ? 2 : 1);
       affordable = (limit - clock.getAsDouble()) / stageSeconds;
-      System.err.println(
-          "GREW "
-              + stages
-              + " kept "
-              + forest.stages()
-              + " twice "
-              + twice
-              + " each "
-              + stageSeconds
-              + " at "
-              + clock.getAsDouble());
       if (stages == MOST_TREES || affordable < WORTH_REGROWING * stages) {
         Map<String, Object> details =
             Map.of("trees", (long) forest.stages(), "depth", (long) grower.depth());

@@ -13,8 +13,8 @@ import org.apache.spark.ml.linalg.Vectors;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.StructType;
+import representer.spark.StockSpark;
 
 final class Frames {
   static final Vector POINT = Vectors.dense(0.3, -0.4);
@@ -44,20 +44,7 @@ final class Frames {
             .add("product", DoubleType)
             .add("band", IntegerType)
             .add("name", StringType);
-    return session().createDataFrame(rows, schema);
-  }
-
-  /**
-   * As an application would have it, knowing nothing of our classes. Spark's own evaluators do not
-   * run where Kryo registration is required.
-   */
-  private static SparkSession session() {
-    return SparkSession.builder()
-        .master("local[2]")
-        .config("spark.driver.host", "127.0.0.1")
-        .config("spark.ui.enabled", false)
-        .config("spark.sql.shuffle.partitions", 2)
-        .getOrCreate();
+    return StockSpark.session().createDataFrame(rows, schema);
   }
 
   /** Returns an estimator with nothing left to tune. */

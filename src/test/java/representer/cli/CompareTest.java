@@ -1,0 +1,73 @@
+package representer.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import representer.spark.TestSpark;
+
+/** {@code compare} from end to end. Boosting cannot run on this session, and has its own tests. */
+class CompareTest {
+  private static final String COMPARE = "compare --label y --data @train.csv --folds 2 ";
+
+  @TempDir static Path temp;
+
+  @BeforeAll
+  static void generate() {
+    TestSpark.session();
+    run("generate friedman1 --dimension 5 --rows 200 --output @train.csv").succeeded();
+    run("generate friedman1 --dimension 5 --rows 50 --seed 1 --output @test.csv").succeeded();
+  }
+
+  private static Outcome run(String line) {
+    return Outcome.in(temp, line);
+  }
+
+  @Test
+  void savesTheWinnerAsFitWould() {
+    JsonObject json =
+        run(COMPARE + "--methods linear,kernel,wavelet --test @test.csv --model @best --json")
+            .json();
+
+    List<JsonObject> ranking =
+        json.getAsJsonArray("ranking").asList().stream().map(JsonElement::getAsJsonObject).toList();
+    assertThat(ranking)
+        .extracting(line -> line.get("method").getAsString())
+        .containsExactly("kernel", "linear");
+    assertThat(ranking)
+        .allSatisfy(
+            line ->
+                assertThat(line.keySet())
+                    .contains("error", "standardError", "seconds", "atoms", "bytes", "test"));
+    assertThat(json.getAsJsonObject("skipped").get("wavelet").getAsString()).endsWith("5 vary");
+    assertThat(json.get("test"))
+        .isEqualTo(run("evaluate --model @best --data @test.csv --json").json())
+        .isEqualTo(
+            run("fit kernel --label y --data @train.csv --test @test.csv --model @alone --json")
+                .json()
+                .get("test"));
+  }
+
+  @Test
+  void ranksRowsOnExecutorsAsItDoesHere() {
+    String line = COMPARE + "--methods linear";
+    String error =
+        run(line).succeeded().out().replaceFirst("(?s).*\\Rlinear +(\\S+ \\S+ \\S+).*", "$1");
+
+    assertThat(error).matches("[\\d.]+ \\+/- [\\d.]+");
+    assertThat(run(line + " --partitions 3").succeeded().out())
+        .contains(error, "Boosting did not run");
+  }
+
+  @Test
+  void refusesMethodsThatCannotGiveAModel() {
+    run(COMPARE + "--methods kernal").isRefusal("'kernel'");
+    run(COMPARE + "--methods boosting").isRefusal("besides boosting");
+    run(COMPARE + "--methods wavelet").isRefusal("takes one feature");
+  }
+}
