@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import representer.solver.Methods;
-import representer.study.TargetFamily;
 
 /** Every command apart from {@code run}, which calls one of these. */
 final class Commands {
@@ -31,8 +30,9 @@ final class Commands {
                 EvaluateCommand.command(),
                 InspectCommand.command(),
                 CompareCommand.command(),
-                CompressCommand.command()),
-            TargetFamily.all().stream().map(GenerateCommand::of),
+                CompressCommand.command(),
+                StudyCommand.command()),
+            GenerateCommand.all(),
             Stream.of(DoctorCommand.command()))
         .flatMap(commands -> commands)
         .toList();

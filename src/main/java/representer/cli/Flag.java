@@ -10,7 +10,11 @@ record Flag(Option<?> option, Kind kind, boolean required) {
     /** In a job file, it is relative to that file's folder. */
     PATH,
     /** It takes no value on the command line, and true or false in a job file. */
-    SWITCH
+    SWITCH,
+    /** A path that follows the command's word, with no flag before it. */
+    OPERAND,
+    /** It may be given many times, and its values are joined by newlines. */
+    REPEATED
   }
 
   static Flag value(Option<?> option) {
@@ -35,6 +39,11 @@ record Flag(Option<?> option, Kind kind, boolean required) {
 
   String name() {
     return option.name();
+  }
+
+  /** Returns it as help shows it, without its value. */
+  String typed() {
+    return kind == Kind.OPERAND ? option.label() : "--" + name();
   }
 
   /** Returns the default as help shows it, if there is one. */

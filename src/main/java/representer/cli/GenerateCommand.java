@@ -14,7 +14,7 @@ import representer.study.TargetOptions;
 
 /** {@code generate TARGET}. */
 final class GenerateCommand {
-  private static final Option<Double> ROWS =
+  static final Option<Double> ROWS =
       new Option<>(
           "rows",
           Double.class,

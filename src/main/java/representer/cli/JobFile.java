@@ -2,6 +2,7 @@ package representer.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
 import com.typesafe.config.ConfigFactory;
 import com.typesafe.config.ConfigIncludeContext;
@@ -21,6 +22,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
@@ -41,7 +43,13 @@ final class JobFile {
   static Job read(String name, Map<String, String> overrides, Configuration conf)
       throws IOException {
     Path path = locate(name, conf);
-    Map<String, String> keys = parse(name, text(name, path, conf));
+    ConfigObject root = parse(name, text(name, path, conf), same -> same);
+    if (root.containsKey(StudyKeys.ESTIMATORS)) {
+      throw new BadInputException(
+          "%s is a study: run it with study %1$s --output DIR".formatted(name));
+    }
+    Map<String, String> keys = new TreeMap<>();
+    root.forEach((key, value) -> keys.put(key, flat(name, key, value)));
     if (overrides.containsKey(CommonFlags.MODEL.name())
         || overrides.containsKey("output")
         || !overrides.getOrDefault(PathTable.OUTPUT.name(), "").isEmpty()) {
@@ -66,7 +74,7 @@ final class JobFile {
     Set<String> relative = new HashSet<>();
     for (Flag flag : command.flags()) {
       String value = keys.get(flag.name());
-      if (flag.kind() == Flag.Kind.PATH
+      if ((flag.kind() == Flag.Kind.PATH || flag.kind() == Flag.Kind.OPERAND)
           && value != null
           && !overrides.containsKey(flag.name())
           && !HadoopFiles.path(value).isAbsolute()) {
@@ -92,7 +100,7 @@ final class JobFile {
   }
 
   /** Prefers a local file to one on a cluster's default file system. */
-  private static Path locate(String name, Configuration conf) {
+  static Path locate(String name, Configuration conf) {
     Path path = HadoopFiles.path(name);
     File local = new File(name);
     boolean remote = !"file".equals(FileSystem.getDefaultUri(conf).getScheme());
@@ -101,7 +109,7 @@ final class JobFile {
         : path;
   }
 
-  private static String text(String name, Path path, Configuration conf) throws IOException {
+  static String text(String name, Path path, Configuration conf) throws IOException {
     FileSystem files = HadoopFiles.system(path, conf);
     if (!files.exists(path) || files.getFileStatus(path).isDirectory()) {
       throw new BadInputException("there is no job file " + name);
@@ -114,16 +122,12 @@ final class JobFile {
     }
   }
 
-  private static Map<String, String> parse(String name, String text) {
+  /** Applies a change before the substitutions are resolved. */
+  static ConfigObject parse(String name, String text, UnaryOperator<Config> change) {
     ConfigParseOptions options =
         ConfigParseOptions.defaults().setOriginDescription(name).setIncluder(new NoIncludes(name));
     try {
-      Map<String, String> keys = new TreeMap<>();
-      ConfigFactory.parseString(text, options)
-          .resolve()
-          .root()
-          .forEach((key, value) -> keys.put(key, flat(name, key, value)));
-      return keys;
+      return change.apply(ConfigFactory.parseString(text, options)).resolve().root();
     } catch (ConfigException malformed) {
       throw new BadInputException(String.valueOf(malformed.getMessage()), malformed);
     } catch (StackOverflowError nested) {
@@ -131,7 +135,7 @@ final class JobFile {
     }
   }
 
-  private static String flat(String name, String key, ConfigValue value) {
+  static String flat(String name, String key, ConfigValue value) {
     return switch (value.valueType()) {
       case NULL -> "";
       case LIST ->

@@ -100,6 +100,10 @@ public final class Main {
     if (verbose) {
       failure.printStackTrace(err);
     }
+    if (failure instanceof UnfinishedException) {
+      err.println("error: " + failure.getMessage());
+      return FAILED;
+    }
     Optional<String> refusal =
         Failures.badInput(failure)
             .map(Throwable::getMessage)

@@ -113,6 +113,18 @@ final class Parser {
         .commandListHeading("%nCommands:%n")
         .footer("%nExample:%n  ./" + PROGRAM + " " + example);
     for (Flag flag : flags) {
+      if (flag.kind() == Flag.Kind.OPERAND) {
+        spec.addPositional(
+            PositionalParamSpec.builder()
+                .paramLabel(flag.option().label())
+                .descriptionKey(flag.name())
+                .index("0")
+                .arity("0..1")
+                .type(String.class)
+                .description(flag.option().help())
+                .build());
+        continue;
+      }
       String note =
           flag.required()
               ? " Required."
@@ -122,6 +134,12 @@ final class Parser {
               .description(flag.option().help().replace("%", "%%") + note);
       if (flag.kind() == Flag.Kind.SWITCH) {
         option.type(boolean.class).arity("0");
+      } else if (flag.kind() == Flag.Kind.REPEATED) {
+        option
+            .type(List.class)
+            .auxiliaryTypes(String.class)
+            .arity("1")
+            .paramLabel(flag.option().label());
       } else {
         option.type(String.class).arity("1").paramLabel(flag.option().label());
       }
@@ -171,17 +189,32 @@ final class Parser {
       Object value = option.getValue();
       if (value instanceof String[] assignments) {
         for (String assignment : assignments) {
-          int equals = assignment.indexOf('=');
-          if (equals < 1) {
-            throw new BadInputException("--set takes KEY=VALUE, not '%s'".formatted(assignment));
-          }
-          given.put(assignment.substring(0, equals).strip(), assignment.substring(equals + 1));
+          Map.Entry<String, String> parts = assignment(assignment);
+          given.put(parts.getKey(), parts.getValue());
         }
       } else {
-        given.put(option.longestName().substring(2), String.valueOf(value));
+        given.put(
+            option.longestName().substring(2),
+            value instanceof List<?>
+                ? String.join("\n", option.stringValues())
+                : String.valueOf(value));
+      }
+    }
+    for (PositionalParamSpec operand : result.matchedPositionalsSet()) {
+      if (operand.descriptionKey() != null) {
+        given.put(operand.descriptionKey(), operand.getValue());
       }
     }
     return given;
+  }
+
+  /** Cuts the value of {@code --set} in two. */
+  static Map.Entry<String, String> assignment(String text) {
+    int equals = text.indexOf('=');
+    if (equals < 1) {
+      throw new BadInputException("--set takes KEY=VALUE, not '%s'".formatted(text));
+    }
+    return Map.entry(text.substring(0, equals).strip(), text.substring(equals + 1));
   }
 
   private static String explain(ParameterException wrong) {

@@ -9,11 +9,11 @@ import org.apache.spark.ml.linalg.Vector;
 import org.jspecify.annotations.Nullable;
 
 /** Turns cells into a line of CSV that a spreadsheet will not run as a formula. */
-record CsvWriter(char delimiter) implements Serializable {
+public record CsvWriter(char delimiter) implements Serializable {
   /** After a sign or an at sign, only a call, a DDE link or a sheet's reference runs anything. */
   private static final Pattern FORMULA = Pattern.compile("(?s)\\s*+(=|[-+@].*[(|!])");
 
-  String line(Object[] cells) {
+  public String line(Object[] cells) {
     StringBuilder line = new StringBuilder();
     for (int c = 0; c < cells.length; c++) {
       if (c > 0) {

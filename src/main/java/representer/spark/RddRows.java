@@ -30,6 +30,10 @@ public final class RddRows implements Rows {
     return new SparkTasks(spark).<Block, A, Pass<A>>run(blocks, pass, Pass::sum);
   }
 
+  JavaRDD<Block> blocks() {
+    return blocks;
+  }
+
   @Override
   public BlockMap share(BlockMap map) {
     return new SharedMap(spark.broadcast(new Parcel<>(map)));

@@ -2,6 +2,8 @@ package representer.study;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
@@ -21,7 +23,14 @@ public final class Digest {
     }
   }
 
-  static String of(String text) {
+  /** Writes a setting's value alike on every Java, whose shortest decimals differ. */
+  public static String text(Object value) {
+    return value instanceof Double number
+        ? new BigDecimal(number).round(new MathContext(15)).stripTrailingZeros().toString()
+        : value.toString();
+  }
+
+  public static String of(String text) {
     return of(text.getBytes(UTF_8));
   }
 }

@@ -3,18 +3,26 @@ package representer.study;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+import representer.linalg.Vectors;
 import representer.options.Option;
 
 /** (1 - |x|_1)_+: a small network of three layers, but of infinite shallow norm from d = 2. */
 record Pyramid(int dimension) implements Target {
   private static final Option<Integer> DIMENSION =
       Option.integer(
-          "dimension", 1, 6, "2", "Number of features; the pyramid fills 1/d! of the box.");
+          "dimension",
+          1,
+          4,
+          "2",
+          "Number of features; the pyramid covers 22% of the box at 2, and 0.8% at 4.");
+
+  /** On [-1, 1]^2 each crease runs from wall to wall, and six neurons would fit it exactly. */
+  private static final double HALF_WIDTH = 1.5;
 
   static final TargetFamily FAMILY =
       new TargetFamily(
           "pyramid",
-          "1 less the l1 length of x, or 0 if that is more, with x uniform on [-1, 1]^d.",
+          "1 less the l1 length of x, or 0 if that is more, with x uniform on [-1.5, 1.5]^d.",
           List.of(DIMENSION),
           settings -> new Pyramid(settings.get(DIMENSION)));
 
@@ -25,6 +33,6 @@ record Pyramid(int dimension) implements Target {
 
   @Override
   public double[] draw(long index, SplittableRandom random) {
-    return Distribution.BOX.draw(dimension, random);
+    return Vectors.times(HALF_WIDTH, Distribution.BOX.draw(dimension, random));
   }
 }

@@ -4,8 +4,10 @@ import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.PrimitiveIterator;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import representer.BadInputException;
 import representer.data.Block;
@@ -25,11 +27,11 @@ public record Synthetic(Target target, double noise, long seed) implements Seria
     return Stream.concat(features().stream(), labels().stream()).toList();
   }
 
-  List<String> features() {
+  public List<String> features() {
     return numbered("x", target.dimension());
   }
 
-  List<String> labels() {
+  public List<String> labels() {
     return target.outputs() == 1 ? List.of("y") : numbered("y", target.outputs());
   }
 
@@ -57,20 +59,24 @@ public record Synthetic(Target target, double noise, long seed) implements Seria
 
   /** Makes the rows from {@code from} up to {@code to}, a block at a time. */
   public Iterator<Block> blocks(long from, long to) {
+    return blocks(LongStream.range(from, to).iterator());
+  }
+
+  /** Makes the rows that have these indices. */
+  public Iterator<Block> blocks(PrimitiveIterator.OfLong indices) {
     int width = target.dimension();
     BlockBuilder builder = new BlockBuilder(width, target.outputs());
     return new Iterator<>() {
-      private long next = from;
 
       @Override
       public boolean hasNext() {
-        return next < to;
+        return indices.hasNext();
       }
 
       @Override
       public Block next() {
         while (hasNext() && !builder.isFull()) {
-          double[] row = row(next++);
+          double[] row = row(indices.nextLong());
           for (int j = 0; j < width; j++) {
             builder.put(j, row[j]);
           }

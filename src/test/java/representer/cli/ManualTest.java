@@ -76,10 +76,9 @@ class ManualTest {
     String label = flag.kind() == Flag.Kind.SWITCH ? "" : " " + option.label().replace("|", "\\|");
     String range =
         Number.class.isAssignableFrom(option.type()) ? " Must be " + option.range() + "." : "";
-    return "| `--%s%s` | %s | %s%s |\n"
+    return "| `%s` | %s | %s%s |\n"
         .formatted(
-            flag.name(),
-            label,
+            flag.kind() == Flag.Kind.OPERAND ? flag.typed() : flag.typed() + label,
             flag.required() ? "required" : flag.fallback().orElse(""),
             option.help(),
             range);

@@ -64,7 +64,7 @@ class UsageTest {
     for (Command command : Commands.all()) {
       assertThat(Outcome.in(temp, command.words() + " --help").succeeded().out())
           .contains(command.example())
-          .contains(command.flags().stream().map(flag -> "--" + flag.name()).toList());
+          .contains(command.flags().stream().map(Flag::typed).toList());
       Parser.Request example =
           new Parser(new PrintWriter(new StringWriter()))
               .parse((command.words() + " " + command.example()).split(" "))

@@ -13,7 +13,7 @@ public final class Grid {
   static final int A_DECADE = 10;
 
   /** Where a path that validation may end early stops at the latest. */
-  private static final double DEEPEST = 1e-6;
+  public static final double DEEPEST = 1e-6;
 
   private static final double USUAL_RATIO = 1e-3;
   private static final int A_DECADE_TO_A_GIVEN_LAMBDA = 3;

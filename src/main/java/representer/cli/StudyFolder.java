@@ -1,0 +1,141 @@
+package representer.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParseException;
+import com.google.gson.JsonPrimitive;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import representer.BadInputException;
+import representer.data.FileStore;
+import representer.model.internal.Json;
+import representer.report.Page;
+import representer.report.StudyCharts;
+import representer.report.StudyPage;
+import representer.spark.HadoopFiles;
+import representer.spark.HadoopStore;
+import representer.study.cell.CellStore;
+import representer.study.rate.Findings;
+import representer.study.rate.Outline;
+
+/** A study's output: its outline, its cells, and what is drawn from them. */
+final class StudyFolder {
+  static final String REPORT = "report.html";
+  private static final String OUTLINE = "study.json";
+  private static final String RESULTS = "results.csv";
+  private static final String SUMMARY = "summary.json";
+  private static final String CHARTS = "charts";
+  private static final String CELLS = "cells";
+
+  private final String path;
+  private final FileStore top;
+  private final FileStore charts;
+  private final CellStore cells;
+
+  /** Refuses a folder in which it would replace files that no study wrote. */
+  StudyFolder(String path, Configuration hadoop) throws IOException {
+    Path folder = HadoopFiles.path(path);
+    FileSystem files = HadoopFiles.system(folder, hadoop);
+    if (files.exists(folder) && !files.getFileStatus(folder).isDirectory()) {
+      throw new BadInputException(path + " is a file, but a study's output is a folder");
+    }
+    this.path = path;
+    top = new HadoopStore(path, hadoop);
+    charts = new HadoopStore(child(CHARTS), hadoop);
+    cells = new CellStore(new HadoopStore(child(CELLS), hadoop));
+    List<String> names = top.list();
+    // The outline is written first, so it is looked for last.
+    boolean taken = Stream.of(RESULTS, SUMMARY, REPORT, CHARTS).anyMatch(names::contains);
+    if (top.list().contains(OUTLINE)
+        ? read(OUTLINE).filter(json -> !json.has("series")).isPresent()
+        : taken) {
+      throw new BadInputException(
+          path
+              + " holds files that a study would replace, but is no study's folder: give another --output");
+    }
+  }
+
+  String child(String name) {
+    return new Path(path, name).toString();
+  }
+
+  CellStore cells() {
+    return cells;
+  }
+
+  /** Returns the outline of the last run. */
+  Outline outline() throws IOException {
+    if (!top.list().contains(OUTLINE)) {
+      throw new BadInputException(
+          "there is no study in %s: run its job file first".formatted(path));
+    }
+    JsonObject json = read(OUTLINE).orElseGet(JsonObject::new);
+    try {
+      int format = json.get("format").getAsInt();
+      if (format > CellStore.FORMAT) {
+        throw new BadInputException(
+            "%s has format %s, and this release reads up to %s: upgrade"
+                .formatted(child(OUTLINE), format, CellStore.FORMAT));
+      }
+      Outline outline = Json.GSON.fromJson(json, Outline.class);
+      Findings.of(outline, Map.of(), Map.of());
+      return outline;
+    } catch (BadInputException refused) {
+      throw refused;
+    } catch (RuntimeException malformed) {
+      throw new BadInputException(
+          child(OUTLINE) + " is damaged: give the job file too, which renews it", malformed);
+    }
+  }
+
+  void begin(Outline outline) throws IOException {
+    CellStore.publish(top, OUTLINE, Json.GSON.toJson(outline) + "\n");
+  }
+
+  /** Writes the tables and charts, and the summary last. Returns why charts are missing, if so. */
+  List<String> draw(Findings findings, JsonObject summary) throws IOException {
+    CellStore.publish(top, RESULTS, StudyResults.csv(findings));
+    List<StudyCharts.Figure> figures = StudyCharts.of(findings);
+    Page page = StudyPage.of(findings, figures);
+    JsonArray drawn = new JsonArray();
+    for (StudyCharts.Figure figure :
+        page.faults().isEmpty() ? figures : List.<StudyCharts.Figure>of()) {
+      CellStore.publish(charts, figure.file(), figure.chart().svg());
+      drawn.add(figure.file());
+    }
+    // Charts of targets that the job no longer has would pass for current ones.
+    if (read(SUMMARY).map(json -> json.get(CHARTS)).orElse(null) instanceof JsonArray earlier) {
+      for (String name : charts.list()) {
+        if (earlier.contains(new JsonPrimitive(name)) && !drawn.contains(new JsonPrimitive(name))) {
+          charts.delete(name);
+        }
+      }
+    }
+    summary.add(CHARTS, drawn);
+    CellStore.publish(top, REPORT, page.html());
+    CellStore.publish(top, SUMMARY, StudyResults.text(summary) + "\n");
+    return page.faults();
+  }
+
+  /** Returns nothing for a file that is missing or cut off. */
+  private Optional<JsonObject> read(String name) throws IOException {
+    if (!top.list().contains(name)) {
+      return Optional.empty();
+    }
+    try (InputStream in = top.open(name)) {
+      return Optional.ofNullable(
+          Json.GSON.fromJson(new String(in.readAllBytes(), UTF_8), JsonObject.class));
+    } catch (JsonParseException malformed) {
+      return Optional.empty();
+    }
+  }
+}

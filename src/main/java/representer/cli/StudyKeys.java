@@ -1,0 +1,90 @@
+package representer.cli;
+
+import java.util.List;
+import java.util.stream.Stream;
+import representer.options.Option;
+import representer.study.TargetOptions;
+import representer.study.rate.Outline;
+
+/** The keys of a study's file, apart from the options of targets and methods. */
+final class StudyKeys {
+  static final String TARGETS = "targets";
+  static final String ESTIMATORS = "estimators";
+  static final String FIT = "fit";
+  static final String SWEEP = "sweep";
+  static final String AGAINST = "against";
+  static final String MEASURE = "measure";
+  static final String TITLE = "title";
+  static final String DESCRIPTION = "description";
+  static final String TARGET = "target";
+  static final String METHOD = "method";
+  static final String LAMBDA_RANGE = "lambda-range";
+
+  static final int MOST_CELLS = 100_000;
+  static final int MOST_POINTS = 2_000;
+  static final int MOST_CHARTS = 100;
+  static final int MOST_ESTIMATORS = 50;
+
+  static final Option<Double> ROWS = GenerateCommand.ROWS;
+  static final Option<Integer> REPLICATES =
+      Option.integer("replicates", 1, MOST_CELLS, "8", "Fresh samples at each point.");
+  static final Option<Long> SEED =
+      Option.longInteger("seed", "0", "Seed of the replicates' seeds.");
+  static final Option<Integer> TEST_ROWS =
+      Option.integer(
+          "test-rows", 1, 10_000_000, "10000", "Fresh points on which risk is measured.");
+  static final Option<Integer> TASK_ROWS =
+      Option.integer(
+          "task-rows", 0, 1 << 23, "262144", "The most rows of a cell that runs as one task.");
+  static final Option<Double> THEORY =
+      Option.number(
+          "theory",
+          "a number from -100 to 100",
+          exponent -> Math.abs(exponent) <= 100,
+          null,
+          "The exponent to expect.");
+  static final Option<Integer> LAMBDA_STEPS =
+      Option.integer("lambda-steps", 1, 100, "4", "The oracle's lambdas in each factor of 10.");
+  static final Option<Boolean> SEPARATE =
+      Option.toggle("separate", false, "Fit each label by itself.");
+  static final Option<Double> SLOPE_FROM =
+      Option.positive(
+          "slope-from",
+          null,
+          "Fit slopes only from this many rows on, or this value of what is swept.");
+  static final Option<Double> SLOPE_TO =
+      Option.positive(
+          "slope-to",
+          null,
+          "Fit slopes only up to this many rows, or this value of what is swept.");
+
+  /** The sizes, which a target may set for itself, and an estimator in turn. */
+  static final List<String> SIZES = List.of(ROWS.name(), REPLICATES.name());
+
+  static final List<String> TOP =
+      List.of(
+          TITLE,
+          DESCRIPTION,
+          TARGETS,
+          ESTIMATORS,
+          FIT,
+          ROWS.name(),
+          REPLICATES.name(),
+          TargetOptions.NOISE.name(),
+          TargetOptions.OWN_DIMENSION.name(),
+          SEED.name(),
+          TEST_ROWS.name(),
+          TASK_ROWS.name(),
+          SWEEP,
+          AGAINST,
+          MEASURE,
+          Outline.WORST_CASE,
+          SLOPE_FROM.name(),
+          SLOPE_TO.name());
+
+  private StudyKeys() {}
+
+  static List<String> names(List<Option<?>> options, String... others) {
+    return Stream.concat(options.stream().map(Option::name), Stream.of(others)).toList();
+  }
+}

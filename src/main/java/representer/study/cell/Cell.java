@@ -1,0 +1,112 @@
+package representer.study.cell;
+
+import java.io.Serializable;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import representer.BadInputException;
+import representer.Version;
+import representer.data.Columns;
+import representer.data.Seeds;
+import representer.data.Table;
+import representer.model.internal.Json;
+import representer.options.Settings;
+import representer.solver.Method;
+import representer.study.Digest;
+
+/**
+ * One replicate of one estimator on one sample. Its result depends on nothing else.
+ *
+ * @param inspects whether it records the measures that take an inspection
+ * @param taskRows the most rows of a cell that runs in one task
+ */
+public record Cell(
+    Population population,
+    Estimator estimator,
+    long rows,
+    long seed,
+    int testRows,
+    boolean inspects,
+    long taskRows)
+    implements Serializable {
+  private static final long MOST_TASK_NUMBERS = 1 << 23;
+
+  /** With no more rows than this, even a kernel's matrices are a few megabytes. */
+  private static final long FEW_ROWS = 512;
+
+  /**
+   * Returns a replicate's seed. Targets and estimators share it, so that comparisons are paired. It
+   * has few enough digits to survive a spreadsheet.
+   */
+  public static long seed(long studySeed, long rows, int replicate) {
+    return Seeds.combine(Seeds.combine(Seeds.derive(studySeed, "study"), rows), replicate) >>> 16;
+  }
+
+  /** Says whether its rows are held in one process. */
+  public boolean isSmall() {
+    Columns columns = population.columns();
+    return rows <= taskRows
+        && rows * (columns.features().size() + columns.labels().size()) <= MOST_TASK_NUMBERS;
+  }
+
+  /** Returns everything that its result depends on. */
+  public Map<String, String> identity() {
+    Map<String, String> all = new TreeMap<>();
+    estimator.identity(this).forEach((name, value) -> all.put("fit." + name, value));
+    all.put("version", Version.current());
+    all.put("population", population.identity());
+    all.put("rows", String.valueOf(rows));
+    all.put("seed", String.valueOf(seed));
+    all.put("testRows", String.valueOf(testRows));
+    all.put("inspects", String.valueOf(inspects));
+    return all;
+  }
+
+  public String key() {
+    return Digest.of(Json.GSON.toJson(identity()));
+  }
+
+  /** Says whether its fit would stay within this much of the process's memory. */
+  public boolean fitsIn(Split split, long bytes) {
+    if (rows <= FEW_ROWS) {
+      return true;
+    }
+    Method method = estimator.open();
+    Table table = (estimator.separate() ? split.only(0) : split).training();
+    try {
+      return method
+              .plan(table, Settings.of(method.options(), estimator.options(this)))
+              .driverBytes()
+          <= bytes;
+    } catch (BadInputException refused) {
+      // The driver may have the memory. If the cause is another, it is reported from there.
+      return false;
+    }
+  }
+
+  /**
+   * Fits and measures.
+   *
+   * @param started when work on it began, by {@link System#nanoTime()}
+   */
+  public Result run(Split split, long started) {
+    int labels = split.training().columns().labels().size();
+    List<Trial> trials =
+        estimator.separate() && labels > 1
+            ? IntStream.range(0, labels).mapToObj(c -> Trial.best(this, split.only(c))).toList()
+            : List.of(Trial.best(this, split));
+    Map<String, Double> measures = new HashMap<>();
+    Readings.of(trials, inspects ? split.test() : null)
+        .forEach((measure, value) -> measures.put(measure.word(), value));
+    List<String> flags =
+        trials.stream()
+            .flatMap(trial -> trial.caveats().stream())
+            .distinct()
+            .sorted()
+            .map(Caveat::word)
+            .toList();
+    return new Result(measures, flags, (System.nanoTime() - started) / 1e9);
+  }
+}

@@ -1,0 +1,97 @@
+package representer.study.cell;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.NoSuchFileException;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.UUID;
+import representer.data.FileStore;
+import representer.model.internal.Json;
+import representer.study.Digest;
+
+/** Finished cells, one file each, named by key. Any number of runs may share it. */
+public final class CellStore {
+  public static final int FORMAT = 1;
+  private static final String SUFFIX = ".json";
+
+  private record Entry(int format, Map<String, String> cell, Result result, String checksum) {}
+
+  private final FileStore folder;
+  private final Map<String, Result> known = new HashMap<>();
+  private final Set<String> damaged = new TreeSet<>();
+
+  public CellStore(FileStore folder) {
+    this.folder = folder;
+  }
+
+  /** Returns the results that it holds now, among these keys. */
+  public Map<String, Result> read(Collection<String> keys) throws IOException {
+    Set<String> files = new HashSet<>(folder.list());
+    Map<String, Result> found = new HashMap<>();
+    for (String key : keys) {
+      if (files.contains(key + SUFFIX)) {
+        find(key).ifPresent(result -> found.put(key, result));
+      }
+    }
+    return found;
+  }
+
+  /** A file that was cut off or altered counts as missing. */
+  public Optional<Result> find(String key) throws IOException {
+    if (known.containsKey(key)) {
+      return Optional.of(known.get(key));
+    }
+    String text;
+    try (InputStream in = folder.open(key + SUFFIX)) {
+      text = new String(in.readAllBytes(), UTF_8);
+    } catch (FileNotFoundException | NoSuchFileException missing) {
+      return Optional.empty();
+    }
+    try {
+      Entry entry = Json.GSON.fromJson(text, Entry.class);
+      if (entry.format() == FORMAT && checksum(key, entry.result()).equals(entry.checksum())) {
+        known.put(key, entry.result());
+        return Optional.of(entry.result());
+      }
+    } catch (RuntimeException malformed) {
+      // Gson wraps what a record's constructor throws in no class of its own.
+    }
+    damaged.add(key + SUFFIX);
+    return Optional.empty();
+  }
+
+  public void write(Cell cell, Result result) throws IOException {
+    String key = cell.key();
+    Entry entry = new Entry(FORMAT, cell.identity(), result, checksum(key, result));
+    publish(folder, key + SUFFIX, Json.GSON.toJson(entry) + "\n");
+    known.put(key, result);
+  }
+
+  /** Returns the names of the files that could not be trusted. */
+  public List<String> damaged() {
+    return List.copyOf(damaged);
+  }
+
+  /** Writes a file so that readers, and other writers, see all of it or none. */
+  public static void publish(FileStore folder, String name, String text) throws IOException {
+    String draft = "." + UUID.randomUUID() + ".tmp";
+    folder.write(draft, text.getBytes(UTF_8));
+    folder.replace(draft, name);
+  }
+
+  private static String checksum(String key, Result result) {
+    StringBuilder text = new StringBuilder(key).append(result.flags());
+    result.measures().forEach((name, value) -> text.append(name).append(Double.toHexString(value)));
+    return Digest.of(text.toString());
+  }
+}

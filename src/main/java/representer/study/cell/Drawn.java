@@ -1,0 +1,66 @@
+package representer.study.cell;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import representer.data.Block;
+import representer.data.Columns;
+import representer.data.LocalRows;
+import representer.data.Rows;
+import representer.data.Seeds;
+import representer.data.Table;
+import representer.data.Tasks;
+import representer.options.Settings;
+import representer.study.Digest;
+import representer.study.Synthetic;
+import representer.study.Target;
+import representer.study.TargetFamily;
+
+/** Rows drawn from a known function. Its test rows have no noise. */
+public record Drawn(Target target, double noise, String identity) implements Population {
+  public static Drawn of(TargetFamily family, Settings settings, double noise) {
+    Target target = family.member().apply(settings);
+    String identity =
+        "%s %s noise=%s %s"
+            .formatted(
+                family.name(),
+                Estimator.canonical(family.options(), settings),
+                Digest.text(noise),
+                target.fingerprint());
+    return new Drawn(target, noise, identity.strip());
+  }
+
+  @Override
+  public Columns columns() {
+    Synthetic table = new Synthetic(target, noise, 0);
+    return new Columns(table.features(), table.labels(), List.of(), false);
+  }
+
+  @Override
+  public boolean travels() {
+    return true;
+  }
+
+  /** Returns the table that {@code generate} writes for the cell's seed. */
+  public Synthetic training(Cell cell) {
+    return new Synthetic(target, noise, cell.seed());
+  }
+
+  @Override
+  public Split draw(Cell cell, Tasks tasks) {
+    List<Block> blocks = new ArrayList<>();
+    training(cell).blocks(0, cell.rows()).forEachRemaining(blocks::add);
+    return split(cell, new LocalRows(blocks, tasks));
+  }
+
+  /** Adds test rows to training rows that were made elsewhere. */
+  public Split split(Cell cell, Rows training) {
+    long seed = Seeds.derive(cell.seed(), "test");
+    List<Block> test = new ArrayList<>();
+    // Scattered indices cover a target's grid evenly, whatever their number.
+    new Synthetic(target, 0, seed)
+        .blocks(new SplittableRandom(seed).longs(cell.testRows(), 0, Long.MAX_VALUE).iterator())
+        .forEachRemaining(test::add);
+    return new Split(new Table(training, columns(), 0, 0), new LocalRows(test));
+  }
+}

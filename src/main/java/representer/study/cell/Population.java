@@ -1,0 +1,19 @@
+package representer.study.cell;
+
+import java.io.Serializable;
+import representer.data.Columns;
+import representer.data.Tasks;
+
+/** Where a study's rows come from. */
+public interface Population extends Serializable {
+  /** Returns text that differs whenever the rows would. */
+  String identity();
+
+  Columns columns();
+
+  /** Says whether a task can draw from it. */
+  boolean travels();
+
+  /** Draws a cell's rows into this process. */
+  Split draw(Cell cell, Tasks tasks);
+}

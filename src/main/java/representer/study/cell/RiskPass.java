@@ -1,0 +1,48 @@
+package representer.study.cell;
+
+import java.util.Iterator;
+import representer.data.Block;
+import representer.data.Pass;
+import representer.data.Rows;
+import representer.linalg.Vectors;
+import representer.model.internal.Fitted;
+
+/** Sums the weights, and the weighted squared error per label or the wrong classes. */
+record RiskPass(Fitted fitted) implements Pass<double[]> {
+  static double risk(Fitted fitted, Rows rows) {
+    double[] sums = rows.run(new RiskPass(fitted));
+    return sums[1] / sums[0];
+  }
+
+  @Override
+  public double[] sum(Iterator<Block> blocks) {
+    double[] sums = new double[2];
+    int width = fitted.function().outputs();
+    blocks.forEachRemaining(
+        block -> {
+          double[] outputs = fitted.outputs(block.x(), block.rows());
+          for (int i = 0; i < block.rows(); i++) {
+            sums[0] += block.weights()[i];
+            sums[1] += block.weights()[i] * error(block.y(), outputs, i, width);
+          }
+        });
+    return sums;
+  }
+
+  private double error(double[] y, double[] outputs, int row, int width) {
+    if (fitted.columns().isClassification()) {
+      return fitted.predictedClass(Vectors.row(outputs, row, width)) == y[row] ? 0 : 1;
+    }
+    double sum = 0;
+    for (int c = row * width; c < (row + 1) * width; c++) {
+      sum += (outputs[c] - y[c]) * (outputs[c] - y[c]);
+    }
+    return sum / width;
+  }
+
+  @Override
+  public double[] merge(double[] left, double[] right) {
+    Vectors.add(1, right, left);
+    return left;
+  }
+}

@@ -1,0 +1,20 @@
+package representer.study.cell;
+
+import java.util.List;
+import representer.data.BlockMap;
+import representer.data.Columns;
+import representer.data.Rows;
+import representer.data.Table;
+import representer.linalg.RowMajor;
+
+/** A cell's rows: those to fit, and fresh ones to measure on. */
+public record Split(Table training, Rows test) {
+  /** Keeps one of several labels. */
+  Split only(int label) {
+    Columns all = training.columns();
+    Columns one = new Columns(all.features(), List.of(all.labels().get(label)), List.of(), false);
+    BlockMap pick =
+        block -> block.withY(RowMajor.columns(block.y(), new int[] {label}, block.labels()));
+    return new Split(new Table(training.rows().map(pick), one, 0, 0), test.map(pick));
+  }
+}
