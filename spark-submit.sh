@@ -150,9 +150,18 @@ jar=$root/lib/representer.jar
 spark=$root/lib/spark
 archive=''
 if [[ -f $root/pom.xml ]]; then
-  # shellcheck source=src/launcher/build.sh
-  source "$root/src/launcher/build.sh"
-  bring_up_to_date
+  target=$root/target
+  jar=$target/representer.jar
+  # shellcheck source=src/launcher/prepare.sh
+  source "$root/src/launcher/prepare.sh"
+  bring_up_to_date building
+elif [[ -z $SPARK_HOME && ! -d $spark/jars ]]; then
+  [[ -f $root/lib/prepare.sh ]] || fail 2 "set SPARK_HOME to an installation of Spark 4"
+  # An installation may be read-only, or shared.
+  target=${XDG_CACHE_HOME:-$HOME/.cache}/representer/launcher-$(cksum <"$root/conf/spark-jars.xml" | cut -d ' ' -f 1)
+  # shellcheck source=src/launcher/prepare.sh
+  source "$root/lib/prepare.sh"
+  bring_up_to_date "SPARK_HOME is not set, so preparing a Spark in $target"
 fi
 [[ -f $jar ]] || fail 1 "$jar is missing"
 
@@ -169,7 +178,6 @@ if [[ -n $SPARK_HOME ]]; then
   [[ -x $SPARK_HOME/bin/spark-submit ]] || fail 2 "SPARK_HOME is $SPARK_HOME, which has no bin/spark-submit"
   exec "$SPARK_HOME/bin/spark-submit" "${submit[@]}"
 fi
-[[ -d $spark/jars ]] || fail 2 "set SPARK_HOME to an installation of Spark 4"
 
 export SPARK_HOME=$spark SPARK_SCALA_VERSION=2.13
 if [[ $master == local-cluster* && -d $spark/work ]]; then

@@ -9,6 +9,7 @@ from pathlib import Path
 import kernel_cases
 import lasso_cases
 import measure_cases
+import serving_cases
 import spline_cases
 from measure import FailedError
 from programs import Programs
@@ -27,6 +28,7 @@ CASES: dict[str, Callable[[Programs, float], Outcome]] = {
     "million": lasso_cases.million,
     "hundred-million": lasso_cases.hundred_million,
     "splines": spline_cases.splines,
+    "serving": serving_cases.serving,
     "measure-protein": measure_cases.protein,
     "measure-friedman": measure_cases.friedman,
     "measure-lasso": measure_cases.beside_lasso,

@@ -123,7 +123,7 @@ class LauncherScriptTest {
 
   private void checkOut(String maven) throws IOException {
     copy("pom.xml");
-    copy("src/launcher/build.sh");
+    copy("src/launcher/prepare.sh");
     write(home.resolve("src/main/A.java"), "");
     program(temporary.resolve("bin/mvn"), "#!/bin/sh\n" + maven + "\n");
     launcher = launcher.with("PATH", temporary.resolve("bin") + ":" + System.getenv("PATH"));

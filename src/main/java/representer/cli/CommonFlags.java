@@ -10,6 +10,7 @@ import representer.data.FileStore;
 import representer.options.Option;
 import representer.spark.Format;
 import representer.spark.HadoopStore;
+import representer.spark.Leniency;
 import representer.spark.ReadOptions;
 import representer.spark.TableFile;
 import representer.spark.TrainingTable;
@@ -35,6 +36,15 @@ final class CommonFlags {
   static final Option<Boolean> HEADER =
       Option.toggle(
           "header", false, "The first row names the columns, even if it looks like data.");
+  static final Option<Integer> TITLE_ROWS =
+      Option.integer(
+          "title-rows",
+          0,
+          1000,
+          "0",
+          "Rows to pass over at the top of each file, not counting empty ones.");
+  static final Option<Boolean> DECIMAL_COMMA =
+      Option.toggle("decimal-comma", false, "Numbers in delimited text are written as 1,5.");
   static final Option<String> WEIGHT =
       Flag.text(
           "weight", "COLUMN", "Column of row weights: k counts as k copies, and 0 as no row.");
@@ -55,7 +65,11 @@ final class CommonFlags {
           Flag.value(FORMAT),
           Flag.value(DELIMITER),
           Flag.toggle(NO_HEADER),
-          Flag.toggle(HEADER));
+          Flag.toggle(HEADER),
+          Flag.value(TITLE_ROWS),
+          Flag.toggle(DECIMAL_COMMA),
+          Flag.value(Leniency.DATE_ORDER),
+          Flag.value(Leniency.BAD_ROWS));
 
   private CommonFlags() {}
 
@@ -70,7 +84,13 @@ final class CommonFlags {
     Boolean header = (call.get(HEADER) || call.get(NO_HEADER)) ? call.get(HEADER) : null;
     return TableFile.open(
         path,
-        new ReadOptions(format(call), call.orNull(DELIMITER), header),
+        new ReadOptions(
+            format(call),
+            call.orNull(DELIMITER),
+            header,
+            call.get(TITLE_ROWS),
+            call.get(DECIMAL_COMMA),
+            Leniency.of(call.settings())),
         call.cluster().hadoop());
   }
 

@@ -7,6 +7,7 @@ import representer.model.internal.Fitted;
 import representer.model.internal.Json;
 import representer.model.internal.ModelFolder;
 import representer.spark.Metrics;
+import representer.spark.Oddities;
 import representer.spark.TableFile;
 
 /** {@code evaluate}. */
@@ -28,6 +29,7 @@ final class EvaluateCommand {
     TableFile data = CommonFlags.table(call, call.get(CommonFlags.DATA));
     Metrics metrics =
         data.evaluate(call.cluster().spark(), fitted, call.orNull(CommonFlags.WEIGHT));
+    metrics.oddities().warnings().forEach(call::warn);
     call.print(json(metrics), describe(metrics, "", new Report()));
   }
 
@@ -38,6 +40,7 @@ final class EvaluateCommand {
     if (metrics.values().containsKey("accuracy")) {
       json.addProperty("unseenRows", metrics.unseenRows());
     }
+    addCounts(metrics.oddities(), json);
     metrics.values().forEach(json::addProperty);
     if (!metrics.labels().isEmpty()) {
       json.add("labels", Json.GSON.toJsonTree(metrics.labels()));
@@ -45,11 +48,27 @@ final class EvaluateCommand {
     return json;
   }
 
+  static void addCounts(Oddities oddities, JsonObject json) {
+    json.addProperty("filledRows", oddities.filledRows());
+    json.addProperty("newCategoryRows", oddities.newCategoryRows());
+    json.addProperty("outOfRangeRows", oddities.outOfRangeRows());
+    json.addProperty("badRows", oddities.badRows());
+  }
+
+  static Report addOutOfRange(Oddities oddities, String prefix, Report report) {
+    return oddities.outOfRangeRows() == 0
+        ? report
+        : report.add(
+            prefix + "out of range",
+            Report.text(oddities.outOfRangeRows()) + " (beyond a column's training values)");
+  }
+
   static Report describe(Metrics metrics, String prefix, Report report) {
     report.add(prefix + "rows", metrics.rows());
     if (metrics.unlabelledRows() > 0) {
       report.add(prefix + "rows left out", Report.text(metrics.unlabelledRows()) + " (no label)");
     }
+    addOutOfRange(metrics.oddities(), prefix, report);
     if (metrics.unseenRows() > 0) {
       report.add(
           prefix + "rows of new classes",

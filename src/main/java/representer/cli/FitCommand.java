@@ -122,6 +122,7 @@ final class FitCommand {
       TableFile test = training.test();
       if (test != null) {
         Metrics metrics = test.evaluate(call.cluster().spark(), fitted, training.testWeight());
+        metrics.oddities().warnings().forEach(warning -> call.warn("test " + warning));
         json.add("test", EvaluateCommand.json(metrics));
         EvaluateCommand.describe(metrics, "test ", report.gap());
         metrics.values().forEach((name, value) -> tested.put("test " + name, Report.text(value)));

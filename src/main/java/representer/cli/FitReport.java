@@ -20,7 +20,16 @@ final class FitReport {
 
   /** Details that are for programs. */
   private static final Set<String> JSON_ONLY =
-      Set.of("flops", "kernelSpec", "terms", "path", "trace", CONSTANT_COUNT);
+      Set.of(
+          "flops",
+          "kernelSpec",
+          "terms",
+          "path",
+          "trace",
+          "columns",
+          "filledCells",
+          "badRows",
+          CONSTANT_COUNT);
 
   private FitReport() {}
 
@@ -47,6 +56,7 @@ final class FitReport {
             + (constant.isEmpty()
                 ? ""
                 : " (left out as constant: " + listed(constant, constants) + ")"));
+    ColumnsView.addTo(report, fitted.columns().inputs());
     if (fitted.columns().isClassification()) {
       report.add("classes", listed(fitted.columns().classes()));
     }
@@ -122,7 +132,7 @@ final class FitReport {
     return "%s (a constant has %s)".formatted(Report.text(value), Report.text(baseline));
   }
 
-  private static String listed(List<?> items) {
+  static String listed(List<?> items) {
     return listed(items, items.size());
   }
 

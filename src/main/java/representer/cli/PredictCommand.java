@@ -6,6 +6,7 @@ import representer.model.internal.Fitted;
 import representer.model.internal.ModelFolder;
 import representer.options.Option;
 import representer.spark.Output;
+import representer.spark.Predictions;
 import representer.spark.TableFile;
 
 /** {@code predict}. */
@@ -29,20 +30,33 @@ final class PredictCommand {
             Flag.path(CommonFlags.MODEL).needed(),
             Flag.path(OUTPUT).needed(),
             Flag.value(KEEP),
+            Flag.value(Predictions.INTERVAL),
             Flag.toggle(CommonFlags.OVERWRITE)),
         PredictCommand::run);
   }
 
   private static void run(Call call) throws IOException {
     Fitted fitted = ModelFolder.load(CommonFlags.modelFolder(call));
+    double[] radii =
+        call.settings().find(Predictions.INTERVAL).map(fitted::radii).orElse(new double[0]);
     TableFile data = CommonFlags.table(call, call.get(CommonFlags.DATA));
     String path = call.get(OUTPUT);
     Output output =
         Output.beside(data, path, call.get(CommonFlags.OVERWRITE), call.cluster().hadoop());
-    long rows = data.predict(call.cluster().spark(), fitted, call.orNull(KEEP), output);
+    Predictions.Written written =
+        data.predict(
+            call.cluster().spark(),
+            fitted,
+            new Predictions.Request(call.orNull(KEEP), radii),
+            output);
+    written.oddities().warnings().forEach(call::warn);
+    long rows = written.rows();
     JsonObject json = new JsonObject();
     json.addProperty("rows", rows);
+    EvaluateCommand.addCounts(written.oddities(), json);
     json.addProperty("output", path);
-    call.print(json, new Report().add("rows", rows).add("output", path));
+    Report report =
+        EvaluateCommand.addOutOfRange(written.oddities(), "", new Report().add("rows", rows));
+    call.print(json, report.add("output", path));
   }
 }

@@ -23,6 +23,11 @@ record Training(Call call, Selection selection, TableFile data, @Nullable TableF
       Flag.text("features", "A,B", "The feature columns; by default, all that have no other role.");
   private static final Option<String> DROP =
       Flag.text("drop", "A,B", "Columns that are not features.");
+  private static final Option<String> CATEGORICAL =
+      Flag.text(
+          "categorical",
+          "A,B",
+          "Features that are categories, even if they look like numbers or dates.");
   private static final Option<String> FOLD_COLUMN =
       Flag.text("fold-column", "COLUMN", "Column whose values are the validation folds.");
   private static final Option<String> VALIDATION_COLUMN =
@@ -38,6 +43,7 @@ record Training(Call call, Selection selection, TableFile data, @Nullable TableF
           Flag.value(LABEL),
           Flag.value(FEATURES),
           Flag.value(DROP),
+          Flag.value(CATEGORICAL),
           Flag.value(CommonFlags.WEIGHT),
           Flag.value(FOLD_COLUMN),
           Flag.value(VALIDATION_COLUMN),
@@ -63,7 +69,8 @@ record Training(Call call, Selection selection, TableFile data, @Nullable TableF
             call.orNull(LABEL),
             call.orNull(CommonFlags.WEIGHT),
             call.orNull(FOLD_COLUMN),
-            call.orNull(VALIDATION_COLUMN));
+            call.orNull(VALIDATION_COLUMN),
+            call.orNull(CATEGORICAL));
     TableFile data = CommonFlags.table(call, call.get(CommonFlags.DATA));
     data.check(selection);
     return new Training(

@@ -1,28 +1,85 @@
 package representer.data;
 
 import java.io.Serializable;
+import java.util.AbstractList;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 
 /**
  * The columns of a training table, by their names in it.
  *
+ * @param features the numbers that a function takes, which are the columns once encoded
  * @param classes a class label's values in ascending order, as text; empty for regression
  * @param numericClasses whether those values are numbers, and ordered as numbers
+ * @param inputs the feature columns of single values, in order; the other features are plain
+ *     numbers, such as the entries of a vector
  */
 public record Columns(
-    List<String> features, List<String> labels, List<String> classes, boolean numericClasses)
+    List<String> features,
+    List<String> labels,
+    List<String> classes,
+    boolean numericClasses,
+    List<Input> inputs)
     implements Serializable {
 
   public Columns {
     features = FeatureNames.of(features);
     labels = List.copyOf(labels);
     classes = List.copyOf(classes);
+    inputs = List.copyOf(inputs);
     if (labels.isEmpty() || (!classes.isEmpty() && labels.size() > 1)) {
       throw new IllegalArgumentException("a table has numeric labels, or one class label");
     }
   }
 
+  /** Takes features that are all plain numbers. */
+  public Columns(
+      List<String> features, List<String> labels, List<String> classes, boolean numericClasses) {
+    this(features, labels, classes, numericClasses, List.of());
+  }
+
   public boolean isClassification() {
     return !classes.isEmpty();
+  }
+
+  public Columns withInputs(List<Input> others) {
+    return new Columns(features, labels, classes, numericClasses, others);
+  }
+
+  public Map<String, Input> inputsByName() {
+    return inputs.stream().collect(Collectors.toMap(Input::name, input -> input));
+  }
+
+  /** Returns what a raw row must hold, in order: an input for each column or entry of a vector. */
+  public List<Input> raw() {
+    if (inputs.isEmpty()) {
+      // A sparse table may have a million.
+      return new AbstractList<>() {
+        @Override
+        public Input get(int index) {
+          return Input.ofNumbers(features.get(index));
+        }
+
+        @Override
+        public int size() {
+          return features.size();
+        }
+      };
+    }
+    Map<String, Input> byFirst = new HashMap<>();
+    inputs.forEach(input -> byFirst.put(input.features().get(0), input));
+    List<Input> raw = new ArrayList<>();
+    for (int at = 0; at < features.size(); at += raw.get(raw.size() - 1).width()) {
+      raw.add(byFirst.getOrDefault(features.get(at), Input.ofNumbers(features.get(at))));
+    }
+    return raw;
+  }
+
+  /** Returns the names of {@link #raw()}. */
+  public List<String> rawNames() {
+    return inputs.isEmpty() ? features : raw().stream().map(Input::name).toList();
   }
 }

@@ -11,6 +11,12 @@ public final class Limits {
   public static final int CLASSES = 1_000;
   public static final int FOLDS = 100;
 
+  /** Distinct values of one categorical column. */
+  public static final int LEVELS = 1_000;
+
+  /** Rows held out for intervals, however large the table. */
+  public static final int CALIBRATION_ROWS = 100_000;
+
   /** Centres, random features, or distinct rows of an exact solve. */
   public static final int KERNEL_SIZE = 32_768;
 

@@ -1,11 +1,14 @@
 package representer.ml;
 
+import org.apache.spark.ml.param.DoubleParam;
 import org.apache.spark.ml.param.IntParam;
 import org.apache.spark.ml.param.Param;
 import org.apache.spark.ml.param.ParamValidators;
 import org.apache.spark.ml.param.Params;
 import org.apache.spark.ml.param.StringArrayParam;
 import representer.data.Limits;
+import representer.spark.Leniency;
+import representer.spark.Predictions;
 
 /** The columns that every estimator reads and every model writes. */
 public interface ColumnParams extends Params {
@@ -16,6 +19,44 @@ public interface ColumnParams extends Params {
 
   default String getFeaturesCol() {
     return getOrDefault(featuresCol());
+  }
+
+  default StringArrayParam inputCols() {
+    return new StringArrayParam(
+        this,
+        "inputCols",
+        "Raw columns of numbers, text, booleans, dates or vectors, in place of featuresCol.");
+  }
+
+  default String[] getInputCols() {
+    return getOrDefault(inputCols()).clone();
+  }
+
+  default StringArrayParam categoricalCols() {
+    return new StringArrayParam(
+        this,
+        "categoricalCols",
+        "Those of inputCols that are categories, whatever they look like.");
+  }
+
+  default String[] getCategoricalCols() {
+    return getOrDefault(categoricalCols()).clone();
+  }
+
+  default Param<String> badRows() {
+    return OptionParams.text(this, Leniency.BAD_ROWS);
+  }
+
+  default String getBadRows() {
+    return getOrDefault(badRows());
+  }
+
+  default Param<String> dateOrder() {
+    return OptionParams.text(this, Leniency.DATE_ORDER);
+  }
+
+  default String getDateOrder() {
+    return getOrDefault(dateOrder());
   }
 
   default Param<String> labelCol() {
@@ -79,6 +120,32 @@ public interface ColumnParams extends Params {
 
   default String getPredictionCol() {
     return getOrDefault(predictionCol());
+  }
+
+  default DoubleParam interval() {
+    return OptionParams.number(this, Predictions.INTERVAL);
+  }
+
+  default double getInterval() {
+    return (double) getOrDefault(interval());
+  }
+
+  default Param<String> lowerCol() {
+    return new Param<>(
+        this, "lowerCol", "Output column of the intervals' lower ends, if interval is set.");
+  }
+
+  default String getLowerCol() {
+    return getOrDefault(lowerCol());
+  }
+
+  default Param<String> upperCol() {
+    return new Param<>(
+        this, "upperCol", "Output column of the intervals' upper ends, if interval is set.");
+  }
+
+  default String getUpperCol() {
+    return getOrDefault(upperCol());
   }
 
   default Param<String> probabilityCol() {

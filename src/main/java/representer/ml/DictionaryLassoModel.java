@@ -2,6 +2,7 @@ package representer.ml;
 
 import org.apache.spark.ml.util.MLReader;
 import representer.model.internal.Fitted;
+import representer.solver.lasso.LassoMethod;
 import representer.solver.lasso.LassoOptions;
 
 /** The function that a {@link DictionaryLasso} fitted. */
@@ -14,7 +15,8 @@ public final class DictionaryLassoModel extends FunctionModel<DictionaryLassoMod
   }
 
   public static MLReader<DictionaryLassoModel> read() {
-    return new Persistence.Reader<>(DictionaryLassoModel.class, DictionaryLassoModel::new);
+    return new Persistence.Reader<>(
+        DictionaryLassoModel.class, new LassoMethod(), DictionaryLassoModel::new);
   }
 
   public static DictionaryLassoModel load(String path) {

@@ -100,4 +100,12 @@ public interface FitParams extends Params {
   default double getTimeLimit() {
     return (double) getOrDefault(timeLimit());
   }
+
+  default DoubleParam calibrate() {
+    return OptionParams.number(this, FitOptions.CALIBRATE);
+  }
+
+  default double getCalibrate() {
+    return (double) getOrDefault(calibrate());
+  }
 }

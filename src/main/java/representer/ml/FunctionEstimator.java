@@ -2,6 +2,7 @@ package representer.ml;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import org.apache.spark.ml.Estimator;
 import org.apache.spark.ml.param.Param;
@@ -67,6 +68,7 @@ public abstract class FunctionEstimator<
           TrainingTable.of(
               dataset.toDF(),
               inputs.roles(),
+              inputs.leniency(),
               settings.find(FitOptions.LOSS),
               OptionalInt.empty(),
               method.takesSparse(settings))) {
@@ -89,7 +91,14 @@ public abstract class FunctionEstimator<
   public StructType transformSchema(StructType schema) {
     Inputs inputs = new Inputs(this, schema);
     inputs.check();
-    return Outputs.expected(this, schema, inputs, settings(inputs).find(FitOptions.LOSS));
+    if (isSet(interval()) && !isSet(calibrate())) {
+      throw new BadInputException(
+          "interval needs calibrate, the share of rows to hold out, such as 0.2");
+    }
+    Optional<String> loss = settings(inputs).find(FitOptions.LOSS);
+    // Only regression can be calibrated.
+    return Outputs.expected(
+        this, schema, inputs, isSet(calibrate()) ? Optional.of(FitOptions.SQUARED) : loss);
   }
 
   @Override
@@ -99,6 +108,14 @@ public abstract class FunctionEstimator<
 
   public E setFeaturesCol(String value) {
     return with(featuresCol(), value);
+  }
+
+  public E setInputCols(String... value) {
+    return with(inputCols(), value.clone());
+  }
+
+  public E setCategoricalCols(String... value) {
+    return with(categoricalCols(), value.clone());
   }
 
   public E setLabelCol(String value) {
@@ -135,6 +152,26 @@ public abstract class FunctionEstimator<
 
   public E setRawPredictionCol(String value) {
     return with(rawPredictionCol(), value);
+  }
+
+  public E setBadRows(String value) {
+    return with(badRows(), value);
+  }
+
+  public E setDateOrder(String value) {
+    return with(dateOrder(), value);
+  }
+
+  public E setInterval(double value) {
+    return with(interval(), value);
+  }
+
+  public E setLowerCol(String value) {
+    return with(lowerCol(), value);
+  }
+
+  public E setUpperCol(String value) {
+    return with(upperCol(), value);
   }
 
   public E setRegParam(double value) {
@@ -179,6 +216,10 @@ public abstract class FunctionEstimator<
 
   public E setTimeLimit(double value) {
     return with(timeLimit(), value);
+  }
+
+  public E setCalibrate(double value) {
+    return with(calibrate(), value);
   }
 
   final <T> E with(Param<T> param, T value) {

@@ -13,9 +13,13 @@ import org.apache.spark.ml.util.MLWriter;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.StructType;
+import representer.BadInputException;
+import representer.analysis.Inspection;
 import representer.model.FitSummary;
 import representer.model.internal.Fitted;
 import representer.options.Option;
+import representer.solver.FitOptions;
+import representer.spark.ModelRows;
 import representer.spark.Scorer;
 
 /**
@@ -52,6 +56,27 @@ public abstract class FunctionModel<M extends FunctionModel<M>> extends Model<M>
     return fitted.summary();
   }
 
+  /**
+   * Returns what was learned, as the JSON that the inspect command prints: the norm and the atoms.
+   */
+  public String inspect() {
+    return Inspection.of(fitted).toJson();
+  }
+
+  /** Adds the ranks, directions and feature importance that one pass over a table shows. */
+  public String inspect(Dataset<?> dataset) {
+    Inputs inputs = new Inputs(this, dataset.schema());
+    inputs.checkFeaturesOf(fitted.columns());
+    return ModelRows.withFeatures(
+        dataset.toDF(),
+        inputs.featuresOf(fitted.columns()),
+        inputs.leniency(),
+        fitted,
+        inputs.weightIfPresent(),
+        rows -> Inspection.ofScaled(fitted, rows).toJson());
+  }
+
+  /** Returns the number of features, once the columns are encoded. */
   public int numFeatures() {
     return fitted.columns().features().size();
   }
@@ -102,14 +127,16 @@ public abstract class FunctionModel<M extends FunctionModel<M>> extends Model<M>
   public Dataset<Row> transform(Dataset<?> dataset) {
     transformSchema(dataset.schema());
     String raw = Identifiable.randomUID("outputs");
+    Inputs inputs = new Inputs(this, dataset.schema());
     Dataset<Row> scored =
-        Scorer.withOutputs(dataset.toDF(), List.of(getFeaturesCol()), fitted, raw);
+        Scorer.withOutputs(
+            dataset.toDF(), inputs.featuresOf(fitted.columns()), inputs.leniency(), fitted, raw);
     return outputs().replace(scored, raw);
   }
 
   @Override
   public StructType transformSchema(StructType schema) {
-    new Inputs(this, schema).checkFeatures();
+    new Inputs(this, schema).checkFeaturesOf(fitted.columns());
     return outputs().appendTo(schema);
   }
 
@@ -139,6 +166,26 @@ public abstract class FunctionModel<M extends FunctionModel<M>> extends Model<M>
     return with(rawPredictionCol(), value);
   }
 
+  public M setBadRows(String value) {
+    return with(badRows(), value);
+  }
+
+  public M setDateOrder(String value) {
+    return with(dateOrder(), value);
+  }
+
+  public M setInterval(double value) {
+    return with(interval(), value);
+  }
+
+  public M setLowerCol(String value) {
+    return with(lowerCol(), value);
+  }
+
+  public M setUpperCol(String value) {
+    return with(upperCol(), value);
+  }
+
   private double[] outputsAt(Vector features) {
     if (features instanceof SparseVector sparse) {
       fitted.checkWidth(sparse.size());
@@ -147,15 +194,25 @@ public abstract class FunctionModel<M extends FunctionModel<M>> extends Model<M>
     return fitted.outputs(features.toArray());
   }
 
-  private M with(Param<String> param, String value) {
+  private <T> M with(Param<T> param, T value) {
     set(param, value);
     return self();
   }
 
   private Outputs outputs() {
+    double[] radii = isSet(interval()) ? radii() : new double[0];
     return fitted.columns().isClassification()
         ? Outputs.ofClassifier(this, layout())
-        : Outputs.ofRegression(this, fitted.columns().labels().size());
+        : Outputs.ofRegression(this, fitted.columns().labels().size(), radii);
+  }
+
+  private double[] radii() {
+    try {
+      return fitted.radii(getInterval());
+    } catch (BadInputException refused) {
+      throw new BadInputException(
+          OptionParams.reword(String.valueOf(refused.getMessage()), FitOptions.ALL), refused);
+    }
   }
 
   private ClassLayout layout() {

@@ -10,13 +10,17 @@ import org.apache.spark.ml.attribute.BinaryAttribute;
 import org.apache.spark.ml.attribute.NominalAttribute;
 import org.apache.spark.ml.linalg.SQLDataTypes;
 import org.apache.spark.ml.param.Param;
+import org.apache.spark.ml.param.StringArrayParam;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.NumericType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 import representer.BadInputException;
+import representer.data.Columns;
 import representer.data.Limits;
+import representer.options.Settings;
+import representer.spark.Leniency;
 import representer.spark.Roles;
 
 /** The columns that a stage's Params name, in the schema that it is given. */
@@ -28,21 +32,57 @@ record Inputs(ColumnParams params, StructType schema) {
     params.setDefault(params.predictionCol(), "prediction");
     params.setDefault(params.probabilityCol(), "probability");
     params.setDefault(params.rawPredictionCol(), "rawPrediction");
+    params.setDefault(params.lowerCol(), "lower");
+    params.setDefault(params.upperCol(), "upper");
+    OptionParams.setDefaults(params, Leniency.OPTIONS);
+  }
+
+  Leniency leniency() {
+    return Leniency.of(
+        Settings.of(Leniency.OPTIONS, OptionParams.values(params, Leniency.OPTIONS)));
+  }
+
+  private List<String> features() {
+    List<String> raw = listed(params.inputCols());
+    if (!raw.isEmpty() && params.isSet(params.featuresCol())) {
+      throw new BadInputException("set inputCols or featuresCol, not both");
+    }
+    return raw.isEmpty() ? List.of(params.getFeaturesCol()) : raw;
+  }
+
+  /**
+   * Returns the columns in which a model looks for its features, or null for any. A model from the
+   * command line has no Params to name them, and takes its raw columns wherever the table has them.
+   */
+  @Nullable List<String> featuresOf(Columns model) {
+    List<String> present = List.of(schema.fieldNames());
+    boolean named = params.isSet(params.featuresCol()) || !listed(params.inputCols()).isEmpty();
+    boolean raw =
+        !model.inputs().isEmpty()
+            && (!present.contains(params.getFeaturesCol())
+                || present.containsAll(model.rawNames()));
+    return raw && !named ? null : features();
+  }
+
+  void checkFeaturesOf(Columns model) {
+    if (featuresOf(model) != null) {
+      checkFeatures();
+    }
   }
 
   Roles roles() {
     return new Roles(
-        List.of(params.getFeaturesCol()),
+        features(),
         labels(),
         optional(params.weightCol()),
         optional(params.foldCol()),
-        optional(params.validationIndicatorCol()));
+        optional(params.validationIndicatorCol()),
+        listed(params.categoricalCols()));
   }
 
   List<String> labels() {
-    return params.isSet(params.labelCols()) && params.getLabelCols().length > 0
-        ? List.of(params.getLabelCols())
-        : List.of(params.getLabelCol());
+    List<String> several = listed(params.labelCols());
+    return several.isEmpty() ? List.of(params.getLabelCol()) : several;
   }
 
   void check() {
@@ -57,13 +97,22 @@ record Inputs(ColumnParams params, StructType schema) {
     }
   }
 
-  void checkFeatures() {
+  private void checkFeatures() {
+    features().forEach(this::field);
+    if (!listed(params.inputCols()).isEmpty()) {
+      return;
+    }
     DataType type = field(params.getFeaturesCol()).dataType();
     if (!type.equals(SQLDataTypes.VectorType()) && !(type instanceof NumericType)) {
       throw new BadInputException(
-          "featuresCol '%s' must hold vectors or numbers, not %s"
+          "featuresCol '%s' must hold vectors or numbers, not %s: name raw columns in inputCols"
               .formatted(params.getFeaturesCol(), type.simpleString()));
     }
+  }
+
+  @Nullable String weightIfPresent() {
+    String weight = optional(params.weightCol());
+    return Arrays.asList(schema.fieldNames()).contains(weight) ? weight : null;
   }
 
   boolean hasNumericLabel() {
@@ -90,6 +139,10 @@ record Inputs(ColumnParams params, StructType schema) {
     return labels().size() == 1 && hasNumericLabel()
         ? Optional.of(Attribute.fromStructField(field(labels().get(0))))
         : Optional.empty();
+  }
+
+  private List<String> listed(StringArrayParam param) {
+    return params.isSet(param) ? List.of(params.getOrDefault(param)) : List.of();
   }
 
   private @Nullable String optional(Param<String> param) {

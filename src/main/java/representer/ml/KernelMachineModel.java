@@ -2,6 +2,7 @@ package representer.ml;
 
 import org.apache.spark.ml.util.MLReader;
 import representer.model.internal.Fitted;
+import representer.solver.kernel.KernelMethod;
 import representer.solver.kernel.KernelOptions;
 
 /** The function that a {@link KernelMachine} fitted. */
@@ -14,7 +15,8 @@ public final class KernelMachineModel extends FunctionModel<KernelMachineModel>
   }
 
   public static MLReader<KernelMachineModel> read() {
-    return new Persistence.Reader<>(KernelMachineModel.class, KernelMachineModel::new);
+    return new Persistence.Reader<>(
+        KernelMachineModel.class, new KernelMethod(), KernelMachineModel::new);
   }
 
   public static KernelMachineModel load(String path) {

@@ -25,6 +25,20 @@ final class OptionParams {
   private static final Pattern DASHED = Pattern.compile("-([a-z0-9])");
   private static final Pattern FLAG = Pattern.compile("--([a-z0-9]+(?:-[a-z0-9]+)*)");
 
+  /** The Params that stand for flags about columns. */
+  private static final Map<String, String> COLUMN_FLAGS =
+      Map.of(
+          "drop",
+          "inputCols",
+          "categorical",
+          "categoricalCols",
+          "bad-rows",
+          "badRows",
+          "date-order",
+          "dateOrder",
+          "interval",
+          "interval");
+
   private OptionParams() {}
 
   static String name(Option<?> option) {
@@ -65,6 +79,16 @@ final class OptionParams {
     }
   }
 
+  /** Sets the Params to the options that a fit recorded. */
+  static void restore(Params owner, List<Option<?>> options, Map<String, String> recorded) {
+    for (Option<?> option : options) {
+      String text = recorded.get(option.name());
+      if (text != null && !text.equals(option.fallback())) {
+        option.parse(text).ifPresent(value -> owner.set(owner.getParam(name(option)), value));
+      }
+    }
+  }
+
   /** Returns the text of each option whose Param has a value, keyed by the option's name. */
   static Map<String, String> values(Params owner, List<Option<?>> options) {
     Map<String, String> values = new HashMap<>();
@@ -79,20 +103,25 @@ final class OptionParams {
 
   /** Rewrites the flags in a solver's message as the names of their Params. */
   static String reword(String message, List<Option<?>> options) {
-    return FLAG.matcher(message)
+    String dropping =
+        message
+            .replace("leave it out with --drop", "leave it out of inputCols")
+            .replace("in --drop or --categorical", "out of inputCols, or in categoricalCols");
+    return FLAG.matcher(dropping)
         .replaceAll(
             flag ->
                 options.stream()
                     .filter(option -> option.name().equals(flag.group(1)))
                     .map(OptionParams::name)
                     .findFirst()
-                    .orElse(flag.group()));
+                    .orElse(COLUMN_FLAGS.getOrDefault(flag.group(1), flag.group())));
   }
 
   private static String doc(Option<?> option) {
     if (option.type() == String.class) {
       return option.label().contains("|")
-          ? "%s Auto, or %s.".formatted(option.help(), option.range())
+          ? "%s Must be %s%s."
+              .formatted(option.help(), option.range(), option.allowsAuto() ? ", or auto" : "")
           : option.help();
     }
     return "%s Must be %s%s."

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.apache.spark.ml.attribute.AttributeGroup;
-import org.apache.spark.ml.functions;
+import org.apache.spark.ml.linalg.DenseVector;
 import org.apache.spark.ml.linalg.SQLDataTypes;
 import org.apache.spark.ml.linalg.Vector;
 import org.apache.spark.sql.Column;
@@ -23,6 +23,7 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import representer.BadInputException;
+import representer.linalg.Vectors;
 import representer.solver.FitOptions;
 
 /** The columns that a model appends, each made from the array of its function's outputs. */
@@ -33,13 +34,26 @@ record Outputs(List<Output> columns) {
     columns = columns.stream().filter(column -> !column.field().name().isEmpty()).toList();
   }
 
-  static Outputs ofRegression(ColumnParams params, int labels) {
-    String name = params.getPredictionCol();
+  /** Takes the half-width of each label's interval, or none. */
+  static Outputs ofRegression(ColumnParams params, int labels, double[] radii) {
+    Output prediction = shifted(params.getPredictionCol(), new double[labels], 0);
     return new Outputs(
-        List.of(
-            labels == 1
-                ? new Output(createStructField(name, DoubleType, true), array -> array.getItem(0))
-                : new Output(vectors(name, labels), functions::array_to_vector)));
+        radii.length == 0
+            ? List.of(prediction)
+            : List.of(
+                prediction,
+                shifted(params.getLowerCol(), radii, -1),
+                shifted(params.getUpperCol(), radii, 1)));
+  }
+
+  private static Output shifted(String name, double[] radii, int side) {
+    return radii.length == 1
+        ? new Output(
+            createStructField(name, DoubleType, true),
+            array -> array.getItem(0).plus(side * radii[0]))
+        : mapped(
+            vectors(name, radii.length),
+            f -> new DenseVector(Vectors.plus(f.toArray(), side, radii)));
   }
 
   static Outputs ofClassifier(ColumnParams params, ClassLayout layout) {
@@ -70,7 +84,8 @@ record Outputs(List<Output> columns) {
     boolean text = !inputs.hasNumericLabel();
     int labels = inputs.labels().size();
     if (labels > 1 || !loss.orElse(FitOptions.LOGISTIC).equals(FitOptions.LOGISTIC)) {
-      return ofRegression(params, labels).appendTo(schema);
+      return ofRegression(params, labels, new double[params.isSet(params.interval()) ? labels : 0])
+          .appendTo(schema);
     }
     StructType expected = schema;
     for (String name : List.of(params.getRawPredictionCol(), params.getProbabilityCol())) {

@@ -2,6 +2,7 @@ package representer.ml;
 
 import org.apache.spark.ml.util.MLReader;
 import representer.model.internal.Fitted;
+import representer.solver.network.NetworkMethod;
 import representer.solver.network.NetworkOptions;
 
 /** The function that a {@link ReluNetwork} fitted. */
@@ -14,7 +15,8 @@ public final class ReluNetworkModel extends FunctionModel<ReluNetworkModel>
   }
 
   public static MLReader<ReluNetworkModel> read() {
-    return new Persistence.Reader<>(ReluNetworkModel.class, ReluNetworkModel::new);
+    return new Persistence.Reader<>(
+        ReluNetworkModel.class, new NetworkMethod(), ReluNetworkModel::new);
   }
 
   public static ReluNetworkModel load(String path) {

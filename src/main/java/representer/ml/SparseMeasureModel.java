@@ -2,6 +2,7 @@ package representer.ml;
 
 import org.apache.spark.ml.util.MLReader;
 import representer.model.internal.Fitted;
+import representer.solver.measure.MeasureMethod;
 import representer.solver.measure.MeasureOptions;
 
 /** The function that a {@link SparseMeasure} fitted. */
@@ -14,7 +15,8 @@ public final class SparseMeasureModel extends FunctionModel<SparseMeasureModel>
   }
 
   public static MLReader<SparseMeasureModel> read() {
-    return new Persistence.Reader<>(SparseMeasureModel.class, SparseMeasureModel::new);
+    return new Persistence.Reader<>(
+        SparseMeasureModel.class, new MeasureMethod(), SparseMeasureModel::new);
   }
 
   public static SparseMeasureModel load(String path) {

@@ -2,6 +2,7 @@ package representer.ml;
 
 import org.apache.spark.ml.util.MLReader;
 import representer.model.internal.Fitted;
+import representer.solver.spline.SplineMethod;
 import representer.solver.spline.SplineOptions;
 
 /** The function that a {@link Spline} fitted. */
@@ -13,7 +14,7 @@ public final class SplineModel extends FunctionModel<SplineModel> implements Spl
   }
 
   public static MLReader<SplineModel> read() {
-    return new Persistence.Reader<>(SplineModel.class, SplineModel::new);
+    return new Persistence.Reader<>(SplineModel.class, new SplineMethod(), SplineModel::new);
   }
 
   public static SplineModel load(String path) {

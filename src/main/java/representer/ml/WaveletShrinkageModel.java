@@ -2,6 +2,7 @@ package representer.ml;
 
 import org.apache.spark.ml.util.MLReader;
 import representer.model.internal.Fitted;
+import representer.solver.wavelet.WaveletMethod;
 import representer.solver.wavelet.WaveletOptions;
 
 /** The function that a {@link WaveletShrinkage} fitted. */
@@ -14,7 +15,8 @@ public final class WaveletShrinkageModel extends FunctionModel<WaveletShrinkageM
   }
 
   public static MLReader<WaveletShrinkageModel> read() {
-    return new Persistence.Reader<>(WaveletShrinkageModel.class, WaveletShrinkageModel::new);
+    return new Persistence.Reader<>(
+        WaveletShrinkageModel.class, new WaveletMethod(), WaveletShrinkageModel::new);
   }
 
   public static WaveletShrinkageModel load(String path) {

@@ -2,20 +2,28 @@ package representer.model;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import representer.BadInputException;
+import representer.data.Input;
 import representer.data.LocalStore;
+import representer.model.internal.Encoder;
 import representer.model.internal.Fitted;
 import representer.model.internal.ModelFolder;
 
 /** A saved model, ready to score rows. It needs no Spark or native code, and is thread-safe. */
 public final class Model {
   private final Fitted fitted;
+  private final Encoder encoder;
+  private final boolean hasCategories;
 
   private Model(Fitted fitted) {
     this.fitted = fitted;
+    this.encoder = new Encoder(fitted.columns());
+    this.hasCategories = fitted.columns().inputs().stream().anyMatch(Input::isCategory);
   }
 
   /**
@@ -29,7 +37,7 @@ public final class Model {
 
   /** Returns the names of the columns that a row must have. */
   public List<String> features() {
-    return fitted.columns().features();
+    return encoder.names();
   }
 
   /** Returns the names of the columns that the model predicts. */
@@ -47,41 +55,65 @@ public final class Model {
   }
 
   /**
-   * Scores values in their own units, in the order of {@link #features()}.
+   * Scores a row given by column name, with each cell as a table would hold it: a number, text, a
+   * boolean or a date, or null if it is missing. Other columns are ignored.
    *
-   * @throws BadInputException if their number is wrong or one is not finite
+   * @throws BadInputException if a column is absent, or a cell does not suit its column
    */
-  public Prediction predict(double... values) {
-    return new Prediction(fitted, fitted.outputs(values));
+  public Prediction predict(Map<String, ?> row) {
+    double[] x = new double[fitted.scaling().width()];
+    List<String> unfamiliar = encoder.encode(row, x, 0);
+    return new Prediction(fitted, fitted.outputs(x), unfamiliar);
   }
 
   /**
-   * Scores a row given by column name. Other columns are ignored.
+   * Scores numbers in their own units, in the order of {@link #features()}. NaN is a missing cell.
    *
-   * @throws BadInputException if a feature is missing or is not a finite {@link Number}
+   * @throws BadInputException if their count is wrong, or one does not suit its column
    */
-  public Prediction predict(Map<String, ?> row) {
-    return predict(features().stream().mapToDouble(name -> number(name, row.get(name))).toArray());
+  public Prediction predict(double... values) {
+    double[] x = new double[fitted.scaling().width()];
+    List<String> unfamiliar = encoder.encode(values, x);
+    return new Prediction(fitted, fitted.outputs(x), unfamiliar);
+  }
+
+  /**
+   * Scores many rows, each as {@link #predict(Map)} takes it. This is faster for each row, since it
+   * uses native BLAS wherever that loads.
+   */
+  public List<Prediction> predictAll(List<? extends Map<String, ?>> rows) {
+    int width = fitted.scaling().width();
+    int outputs = fitted.function().outputs();
+    int batch = Fitted.batchRows(width + outputs);
+    List<Prediction> predictions = new ArrayList<>(rows.size());
+    Iterator<? extends Map<String, ?>> next = rows.iterator();
+    while (next.hasNext()) {
+      int count = Math.min(batch, rows.size() - predictions.size());
+      double[] x = new double[count * width];
+      List<List<String>> unfamiliar = new ArrayList<>();
+      for (int i = 0; i < count; i++) {
+        unfamiliar.add(encoder.encode(next.next(), x, i * width));
+      }
+      double[] all = fitted.outputs(x, count);
+      for (int i = 0; i < count; i++) {
+        double[] own = Arrays.copyOfRange(all, i * outputs, (i + 1) * outputs);
+        predictions.add(new Prediction(fitted, own, unfamiliar.get(i)));
+      }
+    }
+    return predictions;
   }
 
   /**
    * Scores a row that is zero except at some positions in {@link #features()}, which count from 0
    * and ascend. The time does not depend on the number of features that the model leaves out.
    *
-   * @throws BadInputException if a position is out of order or range, or a value is not finite
+   * @throws BadInputException if a position is out of order or range, a value is not finite, or the
+   *     model has a column of categories
    */
   public Prediction predictSparse(int[] positions, double[] values) {
-    return new Prediction(fitted, fitted.outputs(positions, values));
-  }
-
-  private static double number(String name, @Nullable Object value) {
-    if (value instanceof Number number) {
-      return number.doubleValue();
+    if (hasCategories) {
+      throw new BadInputException("this model has categories, so give its rows by column name");
     }
-    throw new BadInputException(
-        value == null
-            ? "the row has no value for '%s'".formatted(name)
-            : "'%s' must be a Number, not the %s '%s'"
-                .formatted(name, value.getClass().getSimpleName(), value));
+    return new Prediction(fitted, fitted.outputs(positions, values), List.of());
   }
 }

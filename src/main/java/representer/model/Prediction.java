@@ -1,15 +1,20 @@
 package representer.model;
 
+import java.util.List;
+import representer.BadInputException;
+import representer.linalg.Vectors;
 import representer.model.internal.Fitted;
 
 /** What a model says of one row. */
 public final class Prediction {
   private final Fitted fitted;
   private final double[] outputs;
+  private final List<String> unfamiliar;
 
-  Prediction(Fitted fitted, double[] outputs) {
+  Prediction(Fitted fitted, double[] outputs, List<String> unfamiliar) {
     this.fitted = fitted;
     this.outputs = outputs;
+    this.unfamiliar = List.copyOf(unfamiliar);
   }
 
   /**
@@ -18,10 +23,7 @@ public final class Prediction {
    * @throws IllegalStateException if the model has classes or several labels
    */
   public double value() {
-    if (values().length != 1) {
-      throw new IllegalStateException("this model has several labels: call values()");
-    }
-    return outputs[0];
+    return only(values(), "values");
   }
 
   /**
@@ -34,6 +36,31 @@ public final class Prediction {
       throw new IllegalStateException("this model has classes: call predictedClass()");
     }
     return outputs.clone();
+  }
+
+  /**
+   * Returns the lower end of an interval that holds the only label with a probability such as 0.9.
+   *
+   * @throws BadInputException if the model was not calibrated, or on too few rows for this level
+   * @throws IllegalStateException if the model has classes or several labels
+   */
+  public double lower(double level) {
+    return only(lowerValues(level), "lowerValues");
+  }
+
+  /** Returns the upper end of the interval that starts at {@link #lower}. */
+  public double upper(double level) {
+    return only(upperValues(level), "upperValues");
+  }
+
+  /** Returns {@link #lower} for each label. */
+  public double[] lowerValues(double level) {
+    return Vectors.plus(values(), -1, fitted.radii(level));
+  }
+
+  /** Returns {@link #upper} for each label. */
+  public double[] upperValues(double level) {
+    return Vectors.plus(values(), 1, fitted.radii(level));
   }
 
   /**
@@ -52,5 +79,17 @@ public final class Prediction {
    */
   public double[] probabilities() {
     return fitted.probabilities(outputs);
+  }
+
+  /** Returns the columns whose cells were missing, a new category or outside the training range. */
+  public List<String> unfamiliarColumns() {
+    return unfamiliar;
+  }
+
+  private static double only(double[] values, String instead) {
+    if (values.length != 1) {
+      throw new IllegalStateException("this model has several labels: call " + instead + "()");
+    }
+    return values[0];
   }
 }

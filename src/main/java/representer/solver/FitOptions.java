@@ -58,6 +58,14 @@ public final class FitOptions {
       Option.positive(
           "time-limit", null, "Seconds after which the fit returns the best model so far.");
 
+  public static final Option<Double> CALIBRATE =
+      Option.number(
+          "calibrate",
+          "a number above 0 and at most 0.9",
+          value -> value > 0 && value <= 0.9,
+          null,
+          "Share of the rows, up to about 100,000, to hold out of the fit and calibrate prediction intervals on.");
+
   public static final List<Option<?>> ALL =
       List.of(
           LAMBDA,
@@ -70,7 +78,8 @@ public final class FitOptions {
           MAX_ITER,
           PRECISION,
           SEED,
-          TIME_LIMIT);
+          TIME_LIMIT,
+          CALIBRATE);
 
   private FitOptions() {}
 }

@@ -59,7 +59,8 @@ public interface Method {
   /** Says what a fit would do, from a few cheap passes. */
   default Plan plan(Table table, Settings settings) {
     check(settings);
-    Problem problem = prepare(table, settings);
+    Problem problem =
+        prepare(Calibrator.of(table, settings).map(Calibrator::training).orElse(table), settings);
     return InterceptOnly.suits(problem)
         ? Plan.of(name(), problem, Map.of(), "none", List.of("fitting an intercept"), 0, 0)
         : describe(problem);
@@ -69,9 +70,11 @@ public interface Method {
     long start = System.nanoTime();
     DoubleSupplier clock = () -> (System.nanoTime() - start) / 1e9;
     check(settings);
-    Problem problem = prepare(table, settings);
+    Optional<Calibrator> calibrator = Calibrator.of(table, settings);
+    Problem problem = prepare(calibrator.map(Calibrator::training).orElse(table), settings);
     Outcome outcome =
         InterceptOnly.suits(problem) ? InterceptOnly.fit(problem) : solve(problem, clock, progress);
-    return outcome.toFitted(name(), problem, clock.getAsDouble());
+    Fitted fitted = outcome.toFitted(name(), problem, clock.getAsDouble());
+    return calibrator.map(held -> held.calibrate(fitted)).orElse(fitted);
   }
 }

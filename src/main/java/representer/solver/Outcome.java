@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import representer.data.Input;
 import representer.data.Scaling;
 import representer.linalg.Backend;
 import representer.model.internal.Constant;
@@ -61,6 +62,12 @@ public record Outcome(
     if (!terms.isEmpty()) {
       all.put("terms", terms.stream().limit(LEADING_TERMS).map(Term::toDetail).toList());
     }
+    List<Input> inputs = problem.table().columns().inputs();
+    if (!inputs.isEmpty()) {
+      all.put("columns", inputs.stream().map(Input::toDetail).toList());
+    }
+    all.put("filledCells", inputs.stream().mapToLong(Input::missing).sum());
+    all.put("badRows", problem.table().badRows());
     all.put("constantFeatureCount", problem.constantFeatureCount());
     all.put("flops", Math.round(problem.effort().flops()));
     Summary summary =
@@ -100,7 +107,8 @@ public record Outcome(
   }
 
   private List<String> allWarnings(Problem problem, String blas) {
-    List<String> all = new ArrayList<>(warnings);
+    List<String> all = new ArrayList<>(problem.table().warnings());
+    all.addAll(warnings);
     if (cutShort) {
       all.add(
           "the time limit cut the fit short, so this is the best model so far; raise --time-limit");

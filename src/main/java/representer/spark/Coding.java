@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import representer.BadInputException;
 import representer.data.Block;
+import representer.data.Cells;
 import representer.data.Limits;
 
 /**
@@ -25,7 +26,7 @@ record Coding(List<String> classes, boolean numericClasses, List<String> folds)
   /** Even with logistic loss, words rarer than this among numbers are taken for slips. */
   private static final double LEAST_WORD_SHARE = 0.05;
 
-  static Coding of(RawReader.Spec spec, Tally tally) {
+  static Coding of(Spec spec, Tally tally) {
     String label = spec.labels().get(0).name();
     if (tally.rows == 0) {
       throw new BadInputException(
@@ -37,7 +38,7 @@ record Coding(List<String> classes, boolean numericClasses, List<String> folds)
     refuseStrays(label, spec.kind(), tally);
     boolean numeric = tally.words.isEmpty();
     List<String> classes = List.of();
-    if (spec.kind() == RawReader.LabelKind.CLASS || !numeric || tally.numbers.size() == 2) {
+    if (spec.kind() == Spec.LabelKind.CLASS || !numeric || tally.numbers.size() == 2) {
       classes =
           sorted(
               Stream.concat(tally.words.stream(), tally.numbers.stream().map(Cells::canonical))
@@ -55,26 +56,29 @@ record Coding(List<String> classes, boolean numericClasses, List<String> folds)
     return new Coding(classes, numeric && !classes.isEmpty(), sorted(tally.folds));
   }
 
-  private static void refuseStrays(String label, RawReader.LabelKind kind, Tally tally) {
+  private static void refuseStrays(String label, Spec.LabelKind kind, Tally tally) {
     if (tally.firstWord == null || tally.firstNumber == null) {
       return;
     }
     boolean rareWords = tally.wordRows == 1 || tally.wordRows < LEAST_WORD_SHARE * tally.rows;
-    if (kind == RawReader.LabelKind.CLASS && !rareWords) {
+    if (kind == Spec.LabelKind.CLASS && !rareWords) {
       return;
     }
     boolean mostlyNumbers = 2 * tally.wordRows <= tally.rows;
     Tally.Sighting odd = mostlyNumbers ? tally.firstWord : tally.firstNumber;
     throw odd.place()
         .refuse(
-            "%s among %s; correct it, or empty the cell to leave the row out%s"
+            "%s among %s; correct it, or %s%s"
                 .formatted(
                     Cells.describe(label, odd.text()),
                     mostlyNumbers ? "numbers" : "words",
+                    mostlyNumbers && kind != Spec.LabelKind.CLASS
+                        ? "add --bad-rows skip"
+                        : "empty the cell to leave the row out",
                     rareWords ? "" : ", or give --loss logistic if all are classes"));
   }
 
-  private static void checkFolds(RawReader.Spec spec, Tally tally) {
+  private static void checkFolds(Spec spec, Tally tally) {
     if (spec.fold() != null && tally.folds.size() > Limits.FOLDS) {
       throw tooManyFolds(spec.fold().name());
     }

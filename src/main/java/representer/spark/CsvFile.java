@@ -21,7 +21,7 @@ import org.apache.spark.sql.types.StructType;
 record CsvFile(InputFiles input, CsvHead head) {
   private static final String TEXT = "text";
 
-  Source read(SparkSession spark) {
+  Source read(SparkSession spark, Leniency leniency) {
     String[] paths = InputFiles.literal(input.files());
     Dataset<Row> frame;
     if (head.dialect().isSpaces()) {
@@ -44,10 +44,15 @@ record CsvFile(InputFiles input, CsvHead head) {
               .csv(paths);
     }
     CsvHead shared = head;
+    Ledger ledger = new Ledger(spark.sparkContext());
+    Ledger.Page skipped = leniency.skipsBadRows() ? ledger.page(Ledger.Step.SPLIT) : null;
     return new Source(
-        frame.javaRDD().mapPartitions(rows -> new CsvRows(shared, rows)),
+        frame.javaRDD().mapPartitions(rows -> new CsvRows(shared, rows, skipped)),
         strings(head.columns().stream()),
-        false);
+        /* typed= */ false,
+        leniency,
+        ledger,
+        null);
   }
 
   private static StructType strings(Stream<String> names) {
@@ -65,7 +70,7 @@ record CsvFile(InputFiles input, CsvHead head) {
     }
     try (InputStream in = new BufferedInputStream(input.open(InputFiles.of(place)))) {
       long line = place.start() == 0 ? 0 : skipLines(in, place.start());
-      long rowsLeft = place.row() + (head.header() && place.start() == 0 ? 1 : 0);
+      long rowsLeft = place.row() + (place.start() == 0 ? head.rowsAboveData() : 0);
       BufferedReader reader = new BufferedReader(new InputStreamReader(in, UTF_8));
       Function<String, String[]> splitter = head.dialect().splitter();
       for (String text; rowsLeft > 0 && (text = reader.readLine()) != null; line++) {

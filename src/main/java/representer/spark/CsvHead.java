@@ -15,13 +15,14 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import representer.BadInputException;
+import representer.data.Cells;
 
 /**
  * What the start of a delimited file shows. Reading it on the driver saves Spark a job, and finds
  * most mistakes before Spark starts.
  *
+ * @param titleRows the rows above the header, empty ones aside
  * @param names one for each cell of a row; a column without a name is {@code cN}
  * @param unnamed columns that hold values under an empty header cell
  * @param unused columns with neither a name nor values, as spreadsheets leave
@@ -30,6 +31,8 @@ import representer.BadInputException;
 record CsvHead(
     Dialect dialect,
     boolean header,
+    int titleRows,
+    boolean decimalComma,
     List<String> names,
     Set<String> unnamed,
     Set<String> unused,
@@ -53,16 +56,17 @@ record CsvHead(
     try {
       Dialect dialect =
           options.delimiter() == null
-              ? Dialect.of(lines.stream().limit(DIALECT_LINES).toList())
+              ? Dialect.of(lines.stream().skip(options.titleRows()).limit(DIALECT_LINES).toList())
               : new Dialect(options.delimiter());
       List<String[]> rows =
           dialect.records(String.join("\n", lines)).stream()
               .filter(cells -> Dialect.filled(cells) > 0)
+              .skip(options.titleRows())
               .toList();
       if (rows.isEmpty()) {
         throw new BadInputException(file + " is empty");
       }
-      return of(dialect, rows, options.header(), file);
+      return of(dialect, rows, options, file);
     } catch (TextParsingException tooWide) {
       throw new BadInputException(
           "%s has more than %s columns".formatted(file, Dialect.MOST_COLUMNS), tooWide);
@@ -89,12 +93,13 @@ record CsvHead(
   }
 
   private static CsvHead of(
-      Dialect dialect, List<String[]> rows, @Nullable Boolean stated, String file) {
+      Dialect dialect, List<String[]> rows, ReadOptions options, String file) {
+    Boolean stated = options.header();
     String[] first = rows.get(0);
     List<String[]> body = rows.subList(1, rows.size());
     boolean header = stated == null || stated;
     if (stated == null) {
-      refuseTitle(first, body, dialect, file);
+      refuseTitle(first, body, dialect, options.titleRows(), file);
       refuseData(first, body, file);
     }
     Set<String> names = new LinkedHashSet<>();
@@ -115,16 +120,29 @@ record CsvHead(
       }
     }
     boolean multiLine = rows.stream().flatMap(Arrays::stream).anyMatch(cell -> cell.contains("\n"));
-    return new CsvHead(dialect, header, List.copyOf(names), unnamed, unused, multiLine);
+    return new CsvHead(
+        dialect,
+        header,
+        options.titleRows(),
+        options.decimalComma(),
+        List.copyOf(names),
+        unnamed,
+        unused,
+        multiLine);
   }
 
   private static void refuseTitle(
-      String[] first, List<String[]> body, Dialect dialect, String file) {
+      String[] first, List<String[]> body, Dialect dialect, int skipped, String file) {
     if (Dialect.filled(first) == 1
         && body.stream().anyMatch(cells -> Dialect.filled(cells) > Math.min(2, first.length))) {
       throw new BadInputException(
-          "%s starts with %s, which is not a header for the rows below: remove any title above the header, or give the right --delimiter"
-              .formatted(file, Cells.quoted(String.join(dialect.delimiter(), first))));
+          "%s starts with %s, which is not a header for the rows below: if it is a title add --title-rows %s, or else give the right --delimiter"
+              .formatted(
+                  file,
+                  Cells.quoted(String.join(dialect.delimiter(), first)),
+                  skipped
+                      + 1
+                      + body.stream().takeWhile(cells -> Dialect.filled(cells) == 1).count()));
     }
   }
 
@@ -133,12 +151,16 @@ record CsvHead(
     List<Double> numbers = new ArrayList<>();
     boolean wordRecurs = false;
     for (int c = 0; c < first.length; c++) {
-      String top = first[c].strip();
+      String top = withPoint(first[c].strip());
       if (Cells.isNumber(top)) {
         numbers.add(Cells.number(top));
       } else if (!Cells.isMissing(top)) {
         wordRecurs |= column(body, c).anyMatch(top::equals);
-        if (column(body, c).findFirst().filter(Cells::isNumber).isPresent()) {
+        if (column(body, c)
+            .findFirst()
+            .map(CsvHead::withPoint)
+            .filter(Cells::isNumber)
+            .isPresent()) {
           return;
         }
       }
@@ -161,6 +183,16 @@ record CsvHead(
         .filter(cells -> index < cells.length)
         .map(cells -> cells[index].strip())
         .filter(cell -> !cell.isEmpty());
+  }
+
+  /** Rewrites a number that has a decimal comma, and leaves any other cell as it is. */
+  static String withPoint(String cell) {
+    String rewritten = cell.replace(',', '.');
+    return Cells.isNumber(rewritten) ? rewritten : cell;
+  }
+
+  int rowsAboveData() {
+    return titleRows + (header ? 1 : 0);
   }
 
   /** Returns the columns that a user can name. */

@@ -9,9 +9,11 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.jspecify.annotations.Nullable;
 import representer.BadInputException;
+import representer.data.Cells;
 
-/** One task's rows of delimited text, without headers and empty rows. It refuses ragged ones. */
+/** One task's rows of delimited text, without titles, headers and empty rows. */
 final class CsvRows extends Pull<Row> {
+  private final Ledger.@Nullable Page skipped;
   private final CsvHead head;
   private final Iterator<Row> rows;
   private final Function<String, String[]> splitter;
@@ -19,8 +21,13 @@ final class CsvRows extends Pull<Row> {
   private final int[] unused;
   private final Cursor cursor = new Cursor();
 
-  /** Takes rows whose last cell is the record's text, wherever Spark has not split it to size. */
-  CsvRows(CsvHead head, Iterator<Row> rows) {
+  /**
+   * Takes rows whose last cell is the record's text, wherever Spark has not split it to size.
+   *
+   * @param skipped where to count ragged rows; null to refuse them
+   */
+  CsvRows(CsvHead head, Iterator<Row> rows, Ledger.@Nullable Page skipped) {
+    this.skipped = skipped;
     this.head = head;
     this.rows = rows;
     this.splitter = head.dialect().splitter();
@@ -42,17 +49,38 @@ final class CsvRows extends Pull<Row> {
       Place place = cursor.place();
       if (place.start() == 0 && place.row() == 1) {
         cells[0] = cells[0].replaceFirst("^\uFEFF\"(.*)\"$|^\uFEFF", "$1");
-        if (head.header()) {
-          checkHeader(cells);
-          continue;
-        }
       }
-      check(cells);
-      Object[] kept = new Object[used.length];
-      Arrays.setAll(kept, k -> cells[used[k]]);
-      return RowFactory.create(kept);
+      if (place.start() == 0 && place.row() <= head.rowsAboveData()) {
+        if (head.header() && place.row() == head.rowsAboveData()) {
+          checkHeader(cells);
+        }
+        continue;
+      }
+      try {
+        check(cells);
+        Object[] kept = new Object[used.length];
+        Arrays.setAll(kept, k -> head.decimalComma() ? withPoint(cells, used[k]) : cells[used[k]]);
+        return RowFactory.create(kept);
+      } catch (BadInputException refusal) {
+        if (skipped == null) {
+          throw refusal;
+        }
+        cursor.skip(refusal);
+      }
+    }
+    if (skipped != null) {
+      skipped.file(cursor.skips());
     }
     return null;
+  }
+
+  private String withPoint(String[] cells, int c) {
+    if (cells[c].contains(".") && Cells.isNumber(cells[c])) {
+      throw refuse(
+          Cells.describe(head.names().get(c), cells[c])
+              + ", but under --decimal-comma a point may group thousands; correct it");
+    }
+    return CsvHead.withPoint(cells[c]);
   }
 
   private String[] cells(Row row) {
@@ -88,7 +116,7 @@ final class CsvRows extends Pull<Row> {
             && Arrays.stream(cells, width, cells.length).anyMatch(cell -> !cell.isBlank());
     if (extra || cells.length <= used[used.length - 1]) {
       throw refuse(
-          "%s has %s cells, but the first row has %s; correct the row, or look for decimal commas, an open quote or the wrong --delimiter"
+          "%s has %s cells, but the first row has %s; correct the row, add --bad-rows skip, or look for decimal commas, an open quote or the wrong --delimiter"
               .formatted(
                   Cells.quoted(String.join(head.dialect().delimiter(), cells)),
                   cells.length,
@@ -119,7 +147,7 @@ final class CsvRows extends Pull<Row> {
   /** Places count rows of data, as those who read from this iterator do. */
   private BadInputException refuse(String problem) {
     Place at = cursor.place();
-    long row = at.row() - (head.header() && at.start() == 0 ? 1 : 0);
+    long row = at.row() - (at.start() == 0 ? head.rowsAboveData() : 0);
     return new Place(at.file(), at.start(), row, at.partition(), at.rowInPartition())
         .refuse(problem);
   }

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 import representer.BadInputException;
 import representer.data.Block;
 import representer.data.BlockBuilder;
+import representer.data.Cells;
 import representer.data.Columns;
 import representer.data.Folds;
 import representer.data.Pass;
@@ -29,6 +30,7 @@ final class Evaluator {
     Columns columns = fitted.columns();
     Sums sums =
         new RddRows(read(source, fitted, columns.labels(), weightColumn)).run(new Measure(fitted));
+    Oddities oddities = source.oddities(sums.rows + sums.unlabelled);
     if (sums.rows == 0) {
       throw new BadInputException(
           "there are no rows with a label and a weight above 0 to evaluate");
@@ -39,13 +41,15 @@ final class Evaluator {
               .formatted(columns.labels().get(0), Cells.quoted(columns.classes().get(0))));
     }
     return columns.isClassification()
-        ? new Metrics(sums.rows, sums.unlabelled, sums.unseen, sums.classes.metrics(), Map.of())
+        ? new Metrics(
+            sums.rows, sums.unlabelled, sums.unseen, sums.classes.metrics(), Map.of(), oddities)
         : new Metrics(
             sums.rows,
             sums.unlabelled,
             0,
             sums.residuals.overall(),
-            sums.residuals.byLabel(columns.labels()));
+            sums.residuals.byLabel(columns.labels()),
+            oddities);
   }
 
   /** Reads the columns that a model uses, in their own units, and any of its labels. */
@@ -60,9 +64,11 @@ final class Evaluator {
         columns.isClassification()
             && !columns.numericClasses()
             && (source.typed() || columns.classes().stream().anyMatch(Cells::isMissing));
+    Ledger.Page page = source.ledger().page(Ledger.Step.SCORE);
     return source
+        .screened(reader.columns(), columns.isClassification() ? List.of() : labels)
         .rows()
-        .mapPartitions(rows -> blocks(rows, reader, labels, literal, weight, columns));
+        .mapPartitions(rows -> blocks(rows, reader, labels, literal, weight, columns, page));
   }
 
   private static Iterator<Block> blocks(
@@ -71,7 +77,8 @@ final class Evaluator {
       List<ScalarColumn> labels,
       boolean literal,
       @Nullable ScalarColumn weights,
-      Columns columns) {
+      Columns columns,
+      Ledger.Page page) {
     Cursor cursor = new Cursor();
     double[] x = new double[reader.width()];
     double[] y = new double[Math.max(1, labels.size())];
@@ -95,7 +102,11 @@ final class Evaluator {
             builder.add(x, y, weight, Folds.NONE);
           }
         }
-        return builder.isEmpty() ? null : builder.take();
+        if (builder.isEmpty()) {
+          page.file(cursor.remarks());
+          return null;
+        }
+        return builder.take();
       }
     };
   }

@@ -2,34 +2,54 @@ package representer.spark;
 
 import java.io.Serializable;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
+import java.util.Set;
 import org.apache.spark.ml.attribute.AttributeGroup;
 import org.apache.spark.ml.linalg.SQLDataTypes;
 import org.apache.spark.ml.linalg.SparseVector;
 import org.apache.spark.ml.linalg.Vector;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.NumericType;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 import representer.BadInputException;
 import representer.data.BlockBuilder;
 import representer.data.FeatureNames;
+import representer.data.Input;
 
 /**
- * A column that holds one feature, or a vector of them.
+ * A column of single values, or of vectors of features.
  *
- * @param size a vector's length; negative if only the rows tell
- * @param attributes the names that ML metadata gives a vector's entries, if it names them all
+ * @param input how single values are encoded; null for vectors
+ * @param size the number of features; negative if only the rows tell
+ * @param attributes their names, unless it is a vector whose ML metadata does not name them all
  * @param libsvm whether it is from a libsvm file, where trailing zeros leave no trace
  */
 record FeatureColumn(
-    String name, int index, boolean vector, int size, List<String> attributes, boolean libsvm)
+    String name,
+    int index,
+    @Nullable Input input,
+    int size,
+    List<String> attributes,
+    boolean libsvm)
     implements Serializable {
 
   /** The metadata in which Spark's libsvm reader records the width. */
   static final String LIBSVM_WIDTH = "numFeatures";
 
+  private static final Set<DataType> OTHER_TYPES =
+      Set.of(
+          DataTypes.BooleanType,
+          DataTypes.DateType,
+          DataTypes.TimestampType,
+          DataTypes.TimestampNTZType);
+
+  /** Single values are taken for numbers, until a survey or a model says otherwise. */
   static FeatureColumn of(StructType schema, int index) {
     StructField field = schema.fields()[index];
     if (isVector(field)) {
@@ -37,21 +57,32 @@ record FeatureColumn(
         return new FeatureColumn(
             field.name(),
             index,
-            true,
+            null,
             (int) field.metadata().getLong(LIBSVM_WIDTH),
             List.of(),
             true);
       }
       AttributeGroup group = AttributeGroup.fromStructField(field);
       return new FeatureColumn(
-          field.name(), index, true, group.size(), attributeNames(group), false);
+          field.name(), index, null, group.size(), attributeNames(group), false);
     }
-    if (!(field.dataType() instanceof NumericType || field.dataType() instanceof StringType)) {
+    DataType type = field.dataType();
+    if (!(type instanceof NumericType
+        || type instanceof StringType
+        || OTHER_TYPES.contains(type))) {
       throw new BadInputException(
-          "column '%s' is of type %s, but features must be numbers: convert it, or leave it out with --drop"
-              .formatted(field.name(), field.dataType().simpleString()));
+          "column '%s' is of type %s, but a feature must be a number, text, a boolean, a date or a vector: convert it, or leave it out with --drop"
+              .formatted(field.name(), type.simpleString()));
     }
-    return new FeatureColumn(field.name(), index, false, 1, List.of(field.name()), false);
+    return of(index, Input.ofNumbers(field.name()));
+  }
+
+  static FeatureColumn of(int index, Input input) {
+    return new FeatureColumn(input.name(), index, input, input.width(), input.features(), false);
+  }
+
+  boolean vector() {
+    return input == null;
   }
 
   static List<FeatureColumn> of(StructType schema, List<String> names) {
@@ -94,7 +125,7 @@ record FeatureColumn(
 
   /** Returns the number of features that this column has in a row. */
   int sizeIn(Row row, Cursor cursor) {
-    return vector ? vectorIn(row, cursor).size() : 1;
+    return vector() ? vectorIn(row, cursor).size() : size;
   }
 
   private Vector vectorIn(Row row, Cursor cursor) {
@@ -106,11 +137,8 @@ record FeatureColumn(
 
   /** Writes the entries that have slots, from {@code into[at]} on. */
   void read(Row row, Cursor cursor, Slots slots, double[] into, int at) {
-    if (!vector) {
-      double value = numberIn(row, cursor);
-      if (slots.places().length > 0) {
-        into[at + slots.places()[0]] = value;
-      }
+    if (input != null) {
+      slots.copy(encoded(input, row, cursor), into, at);
       return;
     }
     Vector values = checked(row, cursor, slots);
@@ -123,8 +151,13 @@ record FeatureColumn(
 
   /** Puts the entries that the row stores, all of which must have slots. */
   void read(Row row, Cursor cursor, Slots slots, BlockBuilder into) {
-    if (!vector) {
-      into.put(slots.places()[0], numberIn(row, cursor));
+    if (input != null) {
+      double[] features = encoded(input, row, cursor);
+      for (int k = 0; k < size; k++) {
+        if (size == 1 || features[k] != 0) {
+          into.put(slots.places()[k], features[k]);
+        }
+      }
       return;
     }
     Vector values = checked(row, cursor, slots);
@@ -134,14 +167,25 @@ record FeatureColumn(
     }
   }
 
-  private double numberIn(Row row, Cursor cursor) {
-    Object cell = row.get(index);
-    double value = Cells.number(cell);
-    if (Double.isNaN(value)) {
-      throw cursor.refuse(
-          Cells.notANumber(name, cell) + "; correct it, or fit without the column (--drop)");
+  /** Refuses a single value that cannot be encoded, and a vector that is not all finite. */
+  void check(Row row, Cursor cursor) {
+    if (input != null) {
+      encoded(input, row, cursor);
+    } else {
+      checkFinite(vectorIn(row, cursor), new BitSet(), cursor);
     }
-    return value;
+  }
+
+  private double[] encoded(Input encoding, Row row, Cursor cursor) {
+    double[] features = cursor.scratch(size);
+    try {
+      cursor.note(encoding.encode(row.get(index), features, 0));
+      return features;
+    } catch (BadInputException unsuited) {
+      throw cursor.refuse(
+          unsuited.getMessage()
+              + "; correct it, add --bad-rows skip, or fit with the column in --drop or --categorical");
+    }
   }
 
   private Vector checked(Row row, Cursor cursor, Slots slots) {
@@ -151,15 +195,19 @@ record FeatureColumn(
           "column '%s' holds a vector of %s features, where %s are needed"
               .formatted(name, values.size(), slots.size()));
     }
+    checkFinite(values, slots.foreign(), cursor);
+    return values;
+  }
+
+  private void checkFinite(Vector values, BitSet foreign, Cursor cursor) {
     double[] stored = stored(values);
     for (int e = 0; e < stored.length; e++) {
-      if (!Double.isFinite(stored[e]) && !slots.foreign().get(position(values, e))) {
+      if (!Double.isFinite(stored[e]) && !foreign.get(position(values, e))) {
         throw cursor.refuse(
             "feature '%s' is %s, where a finite number is needed"
                 .formatted(feature(position(values, e)), stored[e]));
       }
     }
-    return values;
   }
 
   /** Returns the values that a vector stores, without copying them. */

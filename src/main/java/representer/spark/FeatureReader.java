@@ -10,11 +10,17 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 import representer.BadInputException;
 import representer.data.BlockBuilder;
+import representer.data.Columns;
 import representer.data.FeatureNames;
+import representer.data.Input;
 
 /**
  * Copies a row's features into an array.
@@ -40,10 +46,34 @@ record FeatureReader(List<FeatureColumn> columns, List<Slots> slots, int width)
    * Finds a model's features by name. A lone vector that has none of them goes by position if the
    * model's names are only positions, or if it was chosen and has no names.
    *
-   * @param chosen whether the user named the offered columns as the features
+   * @param chosen the columns to look in; null for those with the model's names, and all vectors
    */
   static FeatureReader matching(
-      List<FeatureColumn> offered, List<String> features, boolean chosen) {
+      StructType schema, @Nullable List<String> chosen, Columns model, Leniency leniency) {
+    Map<String, Input> inputs = model.inputsByName();
+    List<FeatureColumn> offered = new ArrayList<>();
+    for (FeatureColumn column :
+        FeatureColumn.of(schema, chosen == null ? likely(schema, model) : chosen)) {
+      Input input = column.vector() ? null : inputs.get(column.name());
+      offered.add(
+          input == null ? column : FeatureColumn.of(column.index(), leniency.applyTo(input)));
+    }
+    return matching(offered, model, chosen != null);
+  }
+
+  private static List<String> likely(StructType schema, Columns model) {
+    Set<String> present = new HashSet<>(List.of(schema.fieldNames()));
+    Set<String> wanted =
+        model.rawNames().stream().filter(present::contains).collect(Collectors.toSet());
+    return Arrays.stream(schema.fields())
+        .filter(field -> wanted.contains(field.name()) || FeatureColumn.isVector(field))
+        .map(StructField::name)
+        .toList();
+  }
+
+  private static FeatureReader matching(
+      List<FeatureColumn> offered, Columns model, boolean chosen) {
+    List<String> features = model.features();
     boolean positions = FeatureNames.of(features).arePositions();
     for (FeatureColumn column : offered) {
       if (column.libsvm() && positions && column.size() > features.size()) {
@@ -75,10 +105,15 @@ record FeatureReader(List<FeatureColumn> columns, List<Slots> slots, int width)
         && (positions || (chosen && lone.attributes().isEmpty() && !lone.libsvm()))) {
       return byPosition(lone, features.size());
     }
-    String first = missing.keySet().iterator().next();
+    List<String> lacked =
+        model.raw().stream()
+            .filter(input -> missing.containsKey(input.features().get(0)))
+            .map(Input::name)
+            .toList();
     throw new BadInputException(
         "the model needs the feature '%s'%s, which the table lacks"
-            .formatted(first, missing.size() > 1 ? " and " + (missing.size() - 1) + " more" : ""));
+            .formatted(
+                lacked.get(0), lacked.size() > 1 ? " and " + (lacked.size() - 1) + " more" : ""));
   }
 
   private static FeatureReader byPosition(FeatureColumn column, int width) {

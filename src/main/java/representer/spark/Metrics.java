@@ -15,4 +15,5 @@ public record Metrics(
     long unlabelledRows,
     long unseenRows,
     Map<String, Double> values,
-    Map<String, Map<String, Double>> labels) {}
+    Map<String, Map<String, Double>> labels,
+    Oddities oddities) {}

@@ -6,6 +6,8 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.storage.StorageLevel;
 import org.jspecify.annotations.Nullable;
 import representer.BadInputException;
@@ -18,8 +20,21 @@ import representer.data.Table;
 import representer.model.internal.Fitted;
 
 /** A table's rows as a saved model sees them: matched by name, and scaled. */
-final class ModelRows {
+public final class ModelRows {
   private ModelRows() {}
+
+  /** Lends a DataFrame's rows with no labels; the columns are as {@link Scorer} takes them. */
+  public static <T> T withFeatures(
+      Dataset<Row> frame,
+      @Nullable List<String> featureColumns,
+      Leniency leniency,
+      Fitted fitted,
+      @Nullable String weight,
+      Function<Rows, T> work) {
+    Source source = Source.of(frame, leniency).choosing(featureColumns);
+    return Failures.unwrapping(
+        () -> work.apply(features(source, fitted, weight, /* wantsLabels= */ false)));
+  }
 
   /** Labels are NaN unless they are wanted and the table has them all. */
   static Rows features(Source source, Fitted fitted, @Nullable String weight, boolean wantsLabels) {

@@ -11,6 +11,7 @@ import java.util.stream.Collectors;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 import org.jspecify.annotations.Nullable;
 import representer.BadInputException;
+import representer.data.Cells;
 
 /** Helps with a name that was mistyped. */
 public final class Names {

@@ -17,11 +17,32 @@ import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 import representer.BadInputException;
 import representer.data.Columns;
+import representer.linalg.Vectors;
 import representer.model.internal.Fitted;
+import representer.options.Option;
 
 /** Writes a table's columns with a model's predictions beside them. */
-final class Predictions {
+public final class Predictions {
+  public static final Option<Double> INTERVAL =
+      Option.number(
+          "interval",
+          "a number between 0 and 1",
+          value -> value > 0 && value < 1,
+          null,
+          "Add the ends of an interval that holds the label with this probability, such as 0.9; the model must be calibrated.");
+
   private static final String PREDICTION = "prediction";
+
+  /**
+   * What to write.
+   *
+   * @param keep the columns to copy, between commas; null for all
+   * @param radii the half-width of each label's interval; none for no intervals
+   */
+  public record Request(@Nullable String keep, double[] radii) {}
+
+  /** The number of rows written, and what was odd in them. */
+  public record Written(long rows, Oddities oddities) {}
 
   private Predictions() {}
 
@@ -29,16 +50,35 @@ final class Predictions {
     return column.equals(PREDICTION) || column.startsWith(PREDICTION + "_");
   }
 
-  static long write(
-      SparkSession spark, Source source, Fitted fitted, @Nullable String keep, Output output) {
+  static Written write(
+      SparkSession spark, Source source, Fitted fitted, Request request, Output output) {
     FeatureReader reader = source.readerFor(fitted.columns()).keeping(fitted.scaling().columns());
+    Source good = source.screened(reader.columns(), List.of());
+    if (source.leniency().skipsBadRows()) {
+      // A table that is mostly bad must be refused before it replaces an output.
+      source.oddities(good.rows().count());
+    }
+    long rows = write(spark, good, reader, fitted, request, output);
+    return new Written(rows, source.oddities(rows));
+  }
+
+  private static long write(
+      SparkSession spark,
+      Source source,
+      FeatureReader reader,
+      Fitted fitted,
+      Request request,
+      Output output) {
+    String keep = request.keep();
+    double[] radii = request.radii();
+    Ledger.Page page = source.ledger().page(Ledger.Step.SCORE);
     List<String> columns = source.columns();
     int[] kept =
         keep == null
             ? IntStream.range(0, columns.size()).toArray()
             : Names.split(keep, columns).stream().distinct().mapToInt(columns::indexOf).toArray();
     boolean parquet = output.format() == Format.PARQUET;
-    StructType schema = schema(source.schema(), kept, fitted.columns());
+    StructType schema = schema(source.schema(), kept, fitted.columns(), radii.length > 0);
     Broadcast<Parcel<Fitted>> shared =
         JavaSparkContext.fromSparkContext(spark.sparkContext()).broadcast(new Parcel<>(fitted));
     try {
@@ -49,9 +89,10 @@ final class Predictions {
                   rows -> {
                     Fitted model = shared.value().open();
                     return Pull.map(
-                        Scorer.score(rows, reader, model),
+                        Scorer.score(rows, reader, model, page),
                         scored ->
-                            new Predicted(scored.place(), cells(scored, kept, model, parquet)));
+                            new Predicted(
+                                scored.place(), cells(scored, kept, model, radii, parquet)));
                   });
       if (parquet) {
         return output.writeParquet(
@@ -70,15 +111,16 @@ final class Predictions {
 
   private record Predicted(Place place, Object[] cells) {}
 
-  private static StructType schema(StructType input, int[] kept, Columns model) {
+  private static StructType schema(StructType input, int[] kept, Columns model, boolean intervals) {
     List<StructField> fields =
         new ArrayList<>(Arrays.stream(kept).mapToObj(c -> input.fields()[c]).toList());
     Set<String> copied = fields.stream().map(StructField::name).collect(Collectors.toSet());
     List<String> added = new ArrayList<>();
-    model
-        .labels()
-        .forEach(
-            label -> added.add(model.labels().size() == 1 ? PREDICTION : PREDICTION + "_" + label));
+    for (String stem : intervals ? List.of(PREDICTION, "lower", "upper") : List.of(PREDICTION)) {
+      model
+          .labels()
+          .forEach(label -> added.add(model.labels().size() == 1 ? stem : stem + "_" + label));
+    }
     model.classes().forEach(name -> added.add("probability_" + name));
     for (String name : added) {
       if (copied.contains(name)) {
@@ -94,7 +136,8 @@ final class Predictions {
     return new StructType(fields.toArray(StructField[]::new));
   }
 
-  private static Object[] cells(Scorer.Scored scored, int[] kept, Fitted fitted, boolean typed) {
+  private static Object[] cells(
+      Scorer.Scored scored, int[] kept, Fitted fitted, double[] radii, boolean typed) {
     List<Object> cells = new ArrayList<>();
     for (int c : kept) {
       cells.add(scored.row().get(c));
@@ -106,6 +149,9 @@ final class Predictions {
       numbers = fitted.probabilities(numbers);
     }
     Arrays.stream(numbers).forEach(cells::add);
+    for (int side = -1; side <= 1 && radii.length > 0; side += 2) {
+      Arrays.stream(Vectors.plus(numbers, side, radii)).forEach(cells::add);
+    }
     return cells.toArray();
   }
 }

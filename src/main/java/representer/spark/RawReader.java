@@ -1,80 +1,22 @@
 package representer.spark;
 
-import java.io.Serializable;
 import java.util.BitSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 import representer.BadInputException;
 import representer.data.Block;
 import representer.data.BlockBuilder;
+import representer.data.Cells;
 import representer.data.Folds;
 import representer.data.Limits;
 import representer.data.SparseRows;
-import representer.solver.FitOptions;
 
 /** Turns one task's rows into raw blocks, and refuses each cell that no fit could use. */
 final class RawReader extends Pull<RawBlock> {
-  /** What the label may turn out to be. */
-  enum LabelKind {
-    NUMBER,
-    CLASS,
-    EITHER
-  }
-
-  /**
-   * The columns to read.
-   *
-   * @param literal whether a label such as NA is a class, and not a missing value
-   * @param takesSparse whether the method can fit sparse blocks
-   */
-  record Spec(
-      List<FeatureColumn> features,
-      List<ScalarColumn> labels,
-      LabelKind kind,
-      boolean literal,
-      boolean takesSparse,
-      @Nullable ScalarColumn weight,
-      @Nullable ScalarColumn fold,
-      @Nullable ScalarColumn validation)
-      implements Serializable {
-
-    static Spec of(
-        StructType schema, Roles roles, Optional<String> loss, boolean typed, boolean takesSparse) {
-      boolean logistic = loss.filter(FitOptions.LOGISTIC::equals).isPresent();
-      boolean several = roles.labels().size() > 1;
-      if (logistic && several) {
-        throw new BadInputException(
-            "logistic loss takes one label, but there are " + roles.labels().size());
-      }
-      LabelKind otherwise = several || loss.isPresent() ? LabelKind.NUMBER : LabelKind.EITHER;
-      List<ScalarColumn> labels =
-          roles.labels().stream().map(name -> ScalarColumn.of(schema, name)).toList();
-      List<FeatureColumn> features = FeatureColumn.of(schema, roles.features());
-      Width.check(
-          features.stream().mapToLong(column -> Math.max(0, column.size())).sum(), takesSparse);
-      LabelKind kind = logistic ? LabelKind.CLASS : otherwise;
-      return new Spec(
-          features,
-          labels,
-          kind,
-          typed && kind != LabelKind.NUMBER,
-          takesSparse,
-          ScalarColumn.ifNamed(schema, roles.weight()),
-          ScalarColumn.ifNamed(schema, roles.foldColumn()),
-          ScalarColumn.ifNamed(schema, roles.validationColumn()));
-    }
-
-    Spec notLiteral() {
-      return new Spec(features, labels, kind, false, takesSparse, weight, fold, validation);
-    }
-  }
-
   /** What cannot be made until a row shows how long its vectors are. */
   private record Buffers(List<Integer> sizes, FeatureReader reader, BlockBuilder builder) {}
 
@@ -96,14 +38,16 @@ final class RawReader extends Pull<RawBlock> {
 
   @Override
   @Nullable RawBlock pull() {
-    if (!rows.hasNext()) {
+    if (tally.needsSurvey || !rows.hasNext()) {
       return null;
     }
     tally = new Tally();
     words.clear();
     folds.clear();
     wordRows.clear();
-    while ((buffers == null || !buffers.builder().isFull()) && rows.hasNext()) {
+    while ((buffers == null || !buffers.builder().isFull())
+        && !tally.needsSurvey
+        && rows.hasNext()) {
       Row row = rows.next();
       cursor.advance();
       add(row);
@@ -146,21 +90,32 @@ final class RawReader extends Pull<RawBlock> {
   }
 
   private void add(Row row) {
-    if (ScalarColumn.anyMissing(spec.labels(), row, spec.literal())) {
+    if (spec.lacksLabel(row)) {
       tally.unlabelledRows++;
       return;
     }
-    double weight = spec.weight() == null ? 1 : spec.weight().weight(row, cursor);
+    double weight = spec.weightOf(row, cursor);
     if (weight == 0) {
       return;
     }
     if (buffers == null) {
       buffers = buffersFor(row);
     }
-    buffers.reader().read(row, cursor, buffers.builder());
+    try {
+      buffers.reader().read(row, cursor, buffers.builder());
+    } catch (BadInputException refusal) {
+      if (spec.settled()) {
+        throw refusal;
+      }
+      tally.needsSurvey = true;
+      return;
+    }
     for (int j = 0; j < y.length; j++) {
       ScalarColumn label = spec.labels().get(j);
-      y[j] = spec.kind() == LabelKind.NUMBER ? numericLabel(label, row) : possibleClass(label, row);
+      y[j] =
+          spec.kind() == Spec.LabelKind.NUMBER
+              ? numericLabel(label, row)
+              : possibleClass(label, row);
     }
     buffers.builder().endRow(y, 0, weight, fold(row));
     tally.sizes = buffers.sizes();
@@ -182,7 +137,7 @@ final class RawReader extends Pull<RawBlock> {
     double value = Cells.number(cell);
     if (!Double.isNaN(value)) {
       // Without logistic loss, a third value settles that these are no classes.
-      if (tally.numbers.size() <= (spec.kind() == LabelKind.CLASS ? Limits.CLASSES : 2)) {
+      if (tally.numbers.size() <= (spec.kind() == Spec.LabelKind.CLASS ? Limits.CLASSES : 2)) {
         tally.numbers.add(value + 0.0);
       }
       if (tally.firstNumber == null) {
@@ -204,13 +159,12 @@ final class RawReader extends Pull<RawBlock> {
 
   private void checkClass(ScalarColumn label, Object cell) {
     if (cell instanceof Number
-        || (spec.kind() == LabelKind.EITHER && Cells.isDressedNumber(cell))) {
+        || (spec.kind() == Spec.LabelKind.EITHER && Cells.isDressedNumber(cell))) {
       throw cursor.refuse(
           Cells.notANumber(label.name(), cell)
-              + "; correct it, or give --loss logistic if it is a class");
+              + "; correct it, add --bad-rows skip, or give --loss logistic if it is a class");
     }
-    // Classes that differ only in undecodable letters would merge.
-    if (cell.toString().indexOf('\uFFFD') >= 0) {
+    if (Cells.isUndecoded(cell.toString())) {
       throw cursor.refuse(
           Cells.describe(label.name(), cell) + ", which is not UTF-8 text: save the file as UTF-8");
     }

@@ -7,6 +7,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param delimiter a space stands for any run of spaces and tabs
  * @param header whether the first row of delimited text names the columns
+ * @param titleRows the rows to pass over at the top of each file, empty ones aside
  */
 public record ReadOptions(
-    @Nullable Format format, @Nullable String delimiter, @Nullable Boolean header) {}
+    @Nullable Format format,
+    @Nullable String delimiter,
+    @Nullable Boolean header,
+    int titleRows,
+    boolean decimalComma,
+    Leniency leniency) {
+
+  public ReadOptions(
+      @Nullable Format format, @Nullable String delimiter, @Nullable Boolean header) {
+    this(format, delimiter, header, 0, /* decimalComma= */ false, Leniency.NONE);
+  }
+}

@@ -1,7 +1,9 @@
 package representer.spark;
 
 import com.esotericsoftware.kryo.Kryo;
+import java.util.stream.Stream;
 import org.apache.spark.serializer.KryoRegistrator;
+import org.apache.spark.sql.types.DataTypes;
 import representer.data.Block;
 import representer.data.SparseRows;
 
@@ -16,5 +18,17 @@ public final class Registrator implements KryoRegistrator {
     kryo.register(RawBlock[].class);
     kryo.register(Parcel.class);
     kryo.register(Parcel[].class);
+    // Spark leaves these out, though a task returns them in a Parquet file's schema.
+    Stream.of(
+            DataTypes.BinaryType,
+            DataTypes.BooleanType,
+            DataTypes.ByteType,
+            DataTypes.DateType,
+            DataTypes.FloatType,
+            DataTypes.ShortType,
+            DataTypes.TimestampNTZType,
+            DataTypes.TimestampType,
+            DataTypes.createDecimalType())
+        .forEach(type -> kryo.register(type.getClass()));
   }
 }

@@ -11,7 +11,8 @@ import representer.data.Limits;
 /**
  * What each column of a training table is for.
  *
- * @param features columns of numbers, of text that holds numbers, or of ML vectors
+ * @param features columns of single values, or of ML vectors
+ * @param categorical the features that are categories, whatever they look like
  * @param foldColumn its values name the folds
  * @param validationColumn it flags the rows to validate on
  */
@@ -20,9 +21,34 @@ public record Roles(
     List<String> labels,
     @Nullable String weight,
     @Nullable String foldColumn,
-    @Nullable String validationColumn) {
+    @Nullable String validationColumn,
+    List<String> categorical) {
+
+  public Roles(
+      List<String> features,
+      List<String> labels,
+      @Nullable String weight,
+      @Nullable String foldColumn,
+      @Nullable String validationColumn) {
+    this(features, labels, weight, foldColumn, validationColumn, List.of());
+  }
+
+  Roles without(String feature) {
+    List<String> rest = features.stream().filter(name -> !name.equals(feature)).toList();
+    return new Roles(rest, labels, weight, foldColumn, validationColumn, categorical);
+  }
 
   public Roles {
+    categorical = List.copyOf(categorical);
+    for (String name : categorical) {
+      if (!features.contains(name)) {
+        throw new BadInputException(
+            "--categorical names '%s', which is not a feature%s"
+                .formatted(
+                    name,
+                    labels.contains(name) ? ": for a label of classes, give --loss logistic" : ""));
+      }
+    }
     features = List.copyOf(features);
     labels = List.copyOf(labels);
     if (labels.isEmpty()) {

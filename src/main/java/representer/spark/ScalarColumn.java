@@ -10,6 +10,7 @@ import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 import representer.BadInputException;
+import representer.data.Cells;
 
 /** A column of single values: a label, a weight, a fold or a flag. */
 record ScalarColumn(String name, int index) implements Serializable {
@@ -48,10 +49,15 @@ record ScalarColumn(String name, int index) implements Serializable {
   double number(Row row, Cursor cursor) {
     double value = Cells.number(in(row));
     if (Double.isNaN(value)) {
-      throw cursor.refuse(
-          Cells.notANumber(name, in(row)) + "; correct it, or empty the cell to leave the row out");
+      throw cursor.refuse(Cells.notANumber(name, in(row)) + "; correct it, or add --bad-rows skip");
     }
     return value;
+  }
+
+  void checkNumber(Row row, Cursor cursor) {
+    if (!Cells.isMissing(in(row))) {
+      number(row, cursor);
+    }
   }
 
   double weight(Row row, Cursor cursor) {

@@ -20,9 +20,15 @@ public record Selection(
     @Nullable String labels,
     @Nullable String weight,
     @Nullable String foldColumn,
-    @Nullable String validationColumn) {
+    @Nullable String validationColumn,
+    @Nullable String categorical) {
   /** What pandas calls an index that has no name, when it saves one to Parquet. */
   private static final Pattern PANDAS_INDEX = Pattern.compile("__index_level_\\d+__");
+
+  /** Chooses labels, and every other column as a feature. */
+  public static Selection ofLabels(@Nullable String labels) {
+    return new Selection(null, null, labels, null, null, null, null);
+  }
 
   Roles among(List<String> columns) {
     List<String> labelNames = Names.split(labels, columns);
@@ -43,6 +49,7 @@ public record Selection(
         labelNames,
         weight,
         foldColumn,
-        validationColumn);
+        validationColumn,
+        Names.split(categorical, columns));
   }
 }

@@ -31,9 +31,11 @@ public final class TableFile {
 
   private final InputFiles input;
   private final Format format;
+  private final Leniency leniency;
   private final @Nullable CsvFile csv;
 
-  private TableFile(InputFiles input, Format format, @Nullable CsvFile csv) {
+  private TableFile(InputFiles input, Format format, Leniency leniency, @Nullable CsvFile csv) {
+    this.leniency = leniency;
     this.input = input;
     this.format = format;
     this.csv = csv;
@@ -51,6 +53,7 @@ public final class TableFile {
     return new TableFile(
         input,
         format,
+        options.leniency(),
         format == Format.CSV ? new CsvFile(input, CsvHead.read(input, options)) : null);
   }
 
@@ -63,8 +66,7 @@ public final class TableFile {
   /** Refuses as much of a wrong choice of columns as can be told without Spark. */
   public void check(Selection selection) {
     if (format == Format.LIBSVM) {
-      Selection labelOnly = new Selection(null, null, selection.labels(), null, null, null);
-      if (!selection.equals(labelOnly)) {
+      if (!selection.equals(Selection.ofLabels(selection.labels()))) {
         throw new BadInputException(
             "a libsvm file has only a label and features, so its columns cannot be chosen or given other roles");
       }
@@ -72,15 +74,30 @@ public final class TableFile {
       throw new BadInputException("name the column to predict with --label");
     }
     if (csv != null) {
-      Roles roles = explaining(() -> selection.among(csv.head().columns()));
+      Roles roles = explaining(() -> roles(selection, csv.head().columns()));
       for (String name : roles.features()) {
         if (selection.features() == null && csv.head().unnamed().contains(name)) {
           throw new BadInputException(
-              "%s: column %s has no name in the header, as is usual for row numbers: name it, or add --drop %s"
+              "%s: column %s has no name in the header: name it, or add --drop %s"
                   .formatted(input.name(), name.substring(1), name));
         }
       }
     }
+  }
+
+  private Roles roles(Selection selection, List<String> columns) {
+    Roles all = selection.among(columns);
+    return leavesOutIndex(selection, all) ? all.without(Frames.number(0)) : all;
+  }
+
+  /** pandas and R save their row labels in a first column with no name. */
+  private boolean leavesOutIndex(Selection selection, Roles all) {
+    String first = Frames.number(0);
+    return csv != null
+        && selection.features() == null
+        && csv.head().unnamed().contains(first)
+        && all.features().contains(first)
+        && !all.categorical().contains(first);
   }
 
   /** Reads the table for a fit. */
@@ -96,16 +113,23 @@ public final class TableFile {
           if (format == Format.PARQUET) {
             Dataset<Row> frame = parquet(spark);
             return TrainingTable.of(
-                frame, selection.among(List.of(frame.columns())), loss, partitions, takesSparse);
+                frame,
+                selection.among(List.of(frame.columns())),
+                leniency,
+                loss,
+                partitions,
+                takesSparse);
           }
           String label = Objects.requireNonNullElse(selection.labels(), LIBSVM_LABEL);
           Source source = source(spark, label);
-          Selection chosen =
-              format == Format.LIBSVM
-                  ? new Selection(null, null, label, null, null, null)
-                  : selection;
-          return TrainingTable.of(
-              source, chosen.among(source.columns()), loss, partitions, takesSparse);
+          Selection chosen = format == Format.LIBSVM ? Selection.ofLabels(label) : selection;
+          TrainingTable table =
+              TrainingTable.of(
+                  source, roles(chosen, source.columns()), loss, partitions, takesSparse);
+          return leavesOutIndex(chosen, chosen.among(source.columns()))
+              ? table.warning(
+                  "the first column has no name, as is usual for row numbers, and is left out: name it to use it")
+              : table;
         });
   }
 
@@ -149,14 +173,11 @@ public final class TableFile {
                 source(spark, fitted.columns().labels().get(0)), fitted, weight, work));
   }
 
-  /**
-   * Writes the table with the model's predictions, and returns the number of rows.
-   *
-   * @param keep the columns to copy, between commas; null for all
-   */
-  public long predict(SparkSession spark, Fitted fitted, @Nullable String keep, Output output) {
+  /** Writes the table with the model's predictions. */
+  public Predictions.Written predict(
+      SparkSession spark, Fitted fitted, Predictions.Request request, Output output) {
     return explaining(
-        () -> Predictions.write(spark, source(spark, LIBSVM_LABEL), fitted, keep, output));
+        () -> Predictions.write(spark, source(spark, LIBSVM_LABEL), fitted, request, output));
   }
 
   public boolean hasColumn(SparkSession spark, String name) {
@@ -169,10 +190,10 @@ public final class TableFile {
 
   private Source source(SparkSession spark, String libsvmLabel) {
     if (csv != null) {
-      return csv.read(spark);
+      return csv.read(spark, leniency);
     }
     if (format == Format.PARQUET) {
-      return Source.of(parquet(spark));
+      return Source.of(parquet(spark), leniency);
     }
     Dataset<Row> frame = spark.read().format("libsvm").load(InputFiles.literal(input.files()));
     Metadata width = frame.schema().apply(LIBSVM_FEATURES).metadata();
@@ -180,7 +201,7 @@ public final class TableFile {
         new StructType()
             .add(libsvmLabel, DataTypes.DoubleType)
             .add(LIBSVM_FEATURES, SQLDataTypes.VectorType(), true, width);
-    return new Source(frame.javaRDD(), schema, true);
+    return Source.of(frame, schema, leniency);
   }
 
   private Dataset<Row> parquet(SparkSession spark) {
@@ -203,7 +224,9 @@ public final class TableFile {
   private Optional<String> explain(Exception failure) {
     Optional<Place.Fault> fault = Failures.cause(failure, Place.Fault.class);
     if (fault.isPresent() && !fault.get().place().file().isEmpty()) {
-      return Optional.of(where(fault.get().place()) + ": " + fault.get().getMessage());
+      // Places do not count the rows that were left out.
+      String slack = leniency.skipsBadRows() ? " or later" : "";
+      return Optional.of(where(fault.get().place()) + slack + ": " + fault.get().getMessage());
     }
     return Failures.badInput(failure)
         .map(refusal -> refusal.getMessage() + (fault.isEmpty() ? headerHint(refusal) : ""))

@@ -20,6 +20,9 @@ final class Tally implements Serializable {
   long wordRows;
   long flaggedRows;
 
+  /** Whether the reading stopped at a feature that is no plain number. */
+  boolean needsSurvey;
+
   /** The rows in sparse blocks, and the feature values that the input stores for all rows. */
   long sparseRows;
 
@@ -38,6 +41,7 @@ final class Tally implements Serializable {
 
   /** Adds the tally of later rows. */
   void add(Tally later) {
+    needsSurvey |= later.needsSurvey;
     rows += later.rows;
     unlabelledRows += later.unlabelledRows;
     wordRows += later.wordRows;

@@ -16,7 +16,9 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.storage.StorageLevel;
 import org.jspecify.annotations.Nullable;
 import representer.BadInputException;
+import representer.data.Audit;
 import representer.data.Block;
+import representer.data.Cells;
 import representer.data.Columns;
 import representer.data.LocalRows;
 import representer.data.Rows;
@@ -48,6 +50,17 @@ public final class TrainingTable implements AutoCloseable {
       Optional<String> loss,
       OptionalInt partitions,
       boolean takesSparse) {
+    return of(frame, roles, Leniency.NONE, loss, partitions, takesSparse);
+  }
+
+  /** The same, with the user's word on cells that could not otherwise be read. */
+  public static TrainingTable of(
+      Dataset<Row> frame,
+      Roles roles,
+      Leniency leniency,
+      Optional<String> loss,
+      OptionalInt partitions,
+      boolean takesSparse) {
     // Spark need not read the other columns.
     List<String> all = List.of(frame.columns());
     Column[] used =
@@ -59,7 +72,12 @@ public final class TrainingTable implements AutoCloseable {
             .flatMap(names -> names)
             .map(name -> Frames.restored(frame.schema(), Names.indexOf(name, all)))
             .toArray(Column[]::new);
-    return of(Source.of(Frames.numbered(frame).select(used)), roles, loss, partitions, takesSparse);
+    return of(
+        Source.of(Frames.numbered(frame).select(used), leniency),
+        roles,
+        loss,
+        partitions,
+        takesSparse);
   }
 
   static TrainingTable of(
@@ -68,13 +86,19 @@ public final class TrainingTable implements AutoCloseable {
       Optional<String> loss,
       OptionalInt partitions,
       boolean takesSparse) {
-    return of(
-        source,
-        RawReader.Spec.of(source.schema(), roles, loss, source.typed(), takesSparse),
-        partitions);
+    Spec spec = Spec.of(source.schema(), roles, loss, source.typed(), takesSparse);
+    // Most large tables are all numbers, and a survey would read them twice.
+    return spec.categorical().isEmpty() && !source.leniency().skipsBadRows()
+        ? of(source, spec, partitions)
+        : surveyed(source, spec, partitions);
   }
 
-  private static TrainingTable of(Source source, RawReader.Spec spec, OptionalInt partitions) {
+  private static TrainingTable surveyed(Source source, Spec spec, OptionalInt partitions) {
+    Survey.Finding found = Failures.unwrapping(() -> Survey.of(source, spec));
+    return of(found.source(), found.spec(), partitions);
+  }
+
+  private static TrainingTable of(Source source, Spec spec, OptionalInt partitions) {
     JavaRDD<RawBlock> raw = source.rows().mapPartitions(rows -> new RawReader(spec, rows));
     return caching(raw, () -> read(source, raw, spec, partitions));
   }
@@ -94,7 +118,7 @@ public final class TrainingTable implements AutoCloseable {
   }
 
   private static TrainingTable read(
-      Source source, JavaRDD<RawBlock> raw, RawReader.Spec spec, OptionalInt partitions) {
+      Source source, JavaRDD<RawBlock> raw, Spec spec, OptionalInt partitions) {
     List<Parcel<Tally>> parts = raw.mapPartitions(TrainingTable::tally).collect();
     Tally total = new Tally();
     long[] counts = new long[parts.size()];
@@ -103,6 +127,10 @@ public final class TrainingTable implements AutoCloseable {
       counts[p] = part.rows;
       total.add(part);
     }
+    if (total.needsSurvey) {
+      raw.unpersist(false);
+      return surveyed(source, spec, partitions);
+    }
     if (total.firstNumber != null
         && total.firstWord != null
         && total.words.stream().allMatch(Cells::isMissing)) {
@@ -110,15 +138,26 @@ public final class TrainingTable implements AutoCloseable {
       raw.unpersist(false);
       return of(source, spec.notLiteral(), partitions);
     }
+    Oddities oddities = source.oddities(total.rows + total.unlabelledRows);
     Coding coding = Coding.of(spec, total);
     List<String> features = FeatureReader.ofAll(spec.features(), total.sizes).names();
     if (features.isEmpty()) {
       throw new BadInputException("the feature vectors are empty");
     }
     List<String> labels = spec.labels().stream().map(ScalarColumn::name).toList();
-    Columns columns = new Columns(features, labels, coding.classes(), coding.numericClasses());
+    Columns columns =
+        new Columns(features, labels, coding.classes(), coding.numericClasses(), spec.inputs());
     int folds = spec.validation() == null ? coding.folds().size() : 1;
-    Function<Rows, Table> table = rows -> new Table(rows, columns, folds, total.unlabelledRows);
+    Function<Rows, Table> table =
+        rows ->
+            Audit.of(
+                new Table(
+                    rows,
+                    columns,
+                    folds,
+                    total.unlabelledRows,
+                    oddities.badRows(),
+                    oddities.warnings()));
 
     JavaRDD<Block> blocks = raw.flatMap(coding::apply);
     boolean sparse =
@@ -152,6 +191,19 @@ public final class TrainingTable implements AutoCloseable {
     Tally tally = new Tally();
     blocks.forEachRemaining(block -> tally.add(block.tally.open()));
     return List.of(new Parcel<>(tally)).iterator();
+  }
+
+  TrainingTable warning(String warning) {
+    List<String> warnings = Stream.concat(Stream.of(warning), table.warnings().stream()).toList();
+    return new TrainingTable(
+        new Table(
+            table.rows(),
+            table.columns(),
+            table.folds(),
+            table.unlabelledRows(),
+            table.badRows(),
+            warnings),
+        cached);
   }
 
   public Table table() {

@@ -49,7 +49,7 @@ class ModelTest {
     assertThatThrownBy(() -> model.predict(Map.of("x0", 1, "x1", "two")))
         .hasMessageContaining("'two'");
     assertThatThrownBy(() -> model.predict(1)).hasMessageContaining("takes 2 features");
-    assertThatThrownBy(() -> model.predict(1, Double.NaN)).hasMessageContaining("'x1' is NaN");
+    assertThatThrownBy(() -> model.predict(1, Double.NaN)).hasMessageContaining("'x1' holds 'NaN'");
     assertThatThrownBy(() -> model.predict(1, 1).probabilities())
         .isInstanceOf(IllegalStateException.class);
   }

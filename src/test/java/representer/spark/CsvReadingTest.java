@@ -32,7 +32,7 @@ class CsvReadingTest {
 
   private static Table read(Path file, ReadOptions options, String label, @Nullable String drop)
       throws IOException {
-    Selection selection = new Selection(null, drop, label, null, null, null);
+    Selection selection = new Selection(null, drop, label, null, null, null, null);
     try (TrainingTable small =
         TableFile.open(file.toString(), options, new Configuration())
             .train(
@@ -73,10 +73,9 @@ class CsvReadingTest {
   static Stream<Arguments> faults() {
     return Stream.of(
         Arguments.of("a,b,y\n1,2,3\n\n,,\n4,1d,6\n", "table.csv, line 5: column 'b' holds '1d'"),
-        Arguments.of("a,b,y\n1,,3\n", "line 2: column 'b' is empty"),
         Arguments.of(
             "a,b,y\n1,Infinity,3\n",
-            "'Infinity', where a finite number is needed; correct it, or fit without the column (--drop)"),
+            "'Infinity', where a finite number is needed; correct it, add --bad-rows skip"),
         Arguments.of("a;b;y\n1,5;2;3\n", "decimal comma"),
         Arguments.of("a,b,y\n1,2,3\n4,5\n", "line 3: '4,5' has 2 cells, but the first row has 3"),
         Arguments.of("a,b,y\n1,2,3,4\n", "line 2: '1,2,3,4' has 4 cells"),
@@ -85,7 +84,7 @@ class CsvReadingTest {
         Arguments.of("y,2,8,3\nn,5,12,3\n", "--no-header"),
         Arguments.of("Results,,\na,b,y\n1,2,3\n", "title"),
         Arguments.of("a,a,y\n1,2,3\n", "two columns named 'a'"),
-        Arguments.of(",a,y\n0,2,3\n", "--drop c1"),
+        Arguments.of("a,,y\n0,2,3\n", "--drop c2"),
         Arguments.of("a,b,Y\n1,2,3\n", "did you mean 'Y'?"),
         Arguments.of("a\0,\0y\0", "not UTF-8"),
         Arguments.of("1 1:2 2:3\n", "--format libsvm"),
@@ -153,9 +152,9 @@ class CsvReadingTest {
   @Test
   void countsLinesAcrossTheSplitsOfALargeFile() throws IOException {
     String padded = "1,2," + "p".repeat(1000) + "\n";
-    Path file = file("a,y,pad\n" + padded.repeat(6000) + "\nNA,2,p\n");
+    Path file = file("a,y,pad\n" + padded.repeat(6000) + "\noops,2,p\n");
     assertThatThrownBy(() -> read(file, AUTO, "y", "pad"))
-        .hasMessageContaining("line 6003: column 'a' holds 'NA'");
+        .hasMessageContaining("line 6003: column 'a' holds 'oops'");
   }
 
   @Test

@@ -26,7 +26,7 @@ class ScorerTest {
   }
 
   private static List<Double> first(Dataset<Row> frame, String column, Fitted model) {
-    Row scored = Scorer.withOutputs(frame, List.of(column), model, "out").first();
+    Row scored = Scorer.withOutputs(frame, List.of(column), Leniency.NONE, model, "out").first();
     return scored.getList(scored.length() - 1);
   }
 
@@ -44,14 +44,16 @@ class ScorerTest {
             .range(0, 5000, 1, 2)
             .selectExpr("-id as `b.c`", "id as a", "'text' as A2")
             .withMetadata("a", note);
-    Dataset<Row> scored = Scorer.withOutputs(frame, List.of("b.c", "a"), model("a", "b.c"), "out");
+    Dataset<Row> scored =
+        Scorer.withOutputs(frame, List.of("b.c", "a"), Leniency.NONE, model("a", "b.c"), "out");
     assertThat(scored.columns()).containsExactly("b.c", "a", "A2", "out");
     assertThat(scored.schema().apply("a").metadata()).isEqualTo(note);
     assertThat(scored.collectAsList())
         .map(row -> row.<Double>getList(3))
         .isEqualTo(
             IntStream.range(0, 5000).mapToObj(i -> List.of((double) i, (double) -i)).toList());
-    assertThatThrownBy(() -> Scorer.withOutputs(frame, List.of("a"), model("a", "z"), "out"))
+    assertThatThrownBy(
+            () -> Scorer.withOutputs(frame, List.of("a"), Leniency.NONE, model("a", "z"), "out"))
         .hasMessageContaining("'z'");
   }
 
@@ -82,7 +84,7 @@ class ScorerTest {
 
   @Test
   void aVectorThatNobodyChoseStandsOnlyForPositionalNames() {
-    Source source = Source.of(vector(Metadata.empty(), 1, 2));
+    Source source = Source.of(vector(Metadata.empty(), 1, 2), Leniency.NONE);
     assertThat(source.readerFor(model("x1", "x2").columns()).width()).isEqualTo(2);
     assertThatThrownBy(() -> source.readerFor(model("a", "b").columns()))
         .hasMessageContaining("'a'");

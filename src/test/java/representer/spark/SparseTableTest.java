@@ -118,7 +118,8 @@ class SparseTableTest {
             two.summary(),
             two.provenance());
     assertThat(
-            Scorer.withOutputs(frame(4, i -> few(width, i)), List.of("v"), wide, "out")
+            Scorer.withOutputs(
+                    frame(4, i -> few(width, i)), List.of("v"), Leniency.NONE, wide, "out")
                 .collectAsList())
         .map(scored -> scored.<Double>getList(3))
         .containsExactly(
@@ -128,7 +129,9 @@ class SparseTableTest {
         .hasMessageContaining("ascend");
     Vector broken = Vectors.sparse(width, new int[] {77}, new double[] {Double.NaN});
     assertThatThrownBy(
-            () -> Scorer.withOutputs(frame(1, i -> broken), List.of("v"), wide, "out").first())
+            () ->
+                Scorer.withOutputs(frame(1, i -> broken), List.of("v"), Leniency.NONE, wide, "out")
+                    .first())
         .hasMessageContaining("'v_77' is NaN");
   }
 }

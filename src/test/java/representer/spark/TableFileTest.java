@@ -42,8 +42,13 @@ class TableFileTest {
   private Path predict(TableFile table, Fitted model, @Nullable String keep, String name)
       throws IOException {
     Path output = temp.resolve(name);
-    table.predict(
-        TestSpark.session(), model, keep, Output.beside(table, output.toString(), true, CONF));
+    table
+        .predict(
+            TestSpark.session(),
+            model,
+            new Predictions.Request(keep, new double[0]),
+            Output.beside(table, output.toString(), true, CONF))
+        .rows();
     return output;
   }
 
@@ -51,7 +56,7 @@ class TableFileTest {
     try (TrainingTable small =
         file.train(
             TestSpark.session(),
-            new Selection(null, null, label, null, null, null),
+            new Selection(null, null, label, null, null, null, null),
             Optional.empty(),
             OptionalInt.empty(),
             false)) {
@@ -206,7 +211,10 @@ class TableFileTest {
     for (String text : List.of("x\n1\n2\n", "x\n3\n4\n")) {
       TableFile table = table("in.csv", text);
       table.predict(
-          TestSpark.session(), COPY_X, null, Output.beside(table, target.toString(), false, CONF));
+          TestSpark.session(),
+          COPY_X,
+          new Predictions.Request(null, new double[0]),
+          Output.beside(table, target.toString(), false, CONF));
     }
     assertThat(Tables.values(train(open(target), "prediction"), Block::x))
         .containsExactlyInAnyOrder(3, 4);

@@ -13,6 +13,7 @@ import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 import representer.data.Block;
+import representer.data.Cells;
 import representer.data.Columns;
 import representer.data.Pass;
 import representer.data.Scaling;

@@ -66,7 +66,7 @@ class TrainingTableTest {
   @Test
   void twoNumbersAreClassesUnlessTheLossSaysOtherwise() {
     Dataset<Row> frame = labelled("10", "9.0", "9", "1e1");
-    assertThat(read(frame, XY).columns())
+    assertThat(read(frame, XY).columns().withInputs(List.of()))
         .isEqualTo(new Columns(List.of("x"), List.of("y"), List.of("9", "10"), true));
     assertThat(Tables.values(read(frame, XY, "squared"), Block::y)).containsExactly(10, 9, 9, 10);
     assertThat(read(labelled("1", "2", "3"), XY).columns().classes()).isEmpty();
@@ -192,9 +192,9 @@ class TrainingTableTest {
   void aPandasIndexIsAFeatureOnlyIfListed() {
     String index = "__index_level_0__";
     List<String> columns = List.of("x", "y", index);
-    assertThat(new Selection(null, null, "y", null, null, null).among(columns).features())
+    assertThat(new Selection(null, null, "y", null, null, null, null).among(columns).features())
         .containsExactly("x");
-    assertThat(new Selection(index, null, "y", null, null, null).among(columns).features())
+    assertThat(new Selection(index, null, "y", null, null, null, null).among(columns).features())
         .containsExactly(index);
   }
 }

@@ -4,6 +4,7 @@ import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import representer.BadInputException;
 import representer.data.Columns;
 import representer.data.Scaling;
@@ -11,20 +12,62 @@ import representer.linalg.Vectors;
 import representer.space.LogisticLoss;
 import representer.space.Units;
 
-/** Everything that a fit produces and a model folder holds. */
+/**
+ * Everything that a fit produces and a model folder holds.
+ *
+ * @param calibration null for a model without intervals
+ */
 public record Fitted(
     Columns columns,
     Scaling scaling,
     FittedFunction function,
     Map<String, String> settings,
     Summary summary,
-    Provenance provenance)
+    Provenance provenance,
+    @Nullable Calibration calibration)
     implements Serializable {
+
+  public Fitted(
+      Columns columns,
+      Scaling scaling,
+      FittedFunction function,
+      Map<String, String> settings,
+      Summary summary,
+      Provenance provenance) {
+    this(columns, scaling, function, settings, summary, provenance, null);
+  }
+
+  public Fitted withCalibration(Calibration intervals) {
+    return new Fitted(
+        columns,
+        scaling,
+        function,
+        settings,
+        summary.withDetail("calibrationRows", intervals.rows()),
+        provenance,
+        intervals);
+  }
+
+  /** Returns the half-width of each label's interval at a level such as 0.9. */
+  public double[] radii(double level) {
+    if (calibration == null) {
+      throw new BadInputException(
+          columns.isClassification()
+              ? "this model has classes, and so probabilities in place of intervals: leave out --interval"
+              : "this model has no intervals: fit it again with --calibrate 0.2");
+    }
+    return calibration.at(level);
+  }
 
   public Fitted withDataPath(String path) {
     Provenance traced =
         new Provenance(provenance.version(), provenance.java(), provenance.created(), path);
-    return new Fitted(columns, scaling, function, settings, summary, traced);
+    return new Fitted(columns, scaling, function, settings, summary, traced, calibration);
+  }
+
+  /** Returns how many rows to score at once, given the features and outputs in each. */
+  public static int batchRows(int cells) {
+    return Math.max(1, Math.min(2048, (1 << 20) / cells));
   }
 
   public Units units() {

@@ -11,10 +11,12 @@ import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import representer.BadInputException;
 import representer.data.Columns;
 import representer.data.FeatureNames;
 import representer.data.FeatureNames.Run;
+import representer.data.Input;
 import representer.data.Limits;
 import representer.data.Scaling;
 
@@ -25,6 +27,7 @@ record Manifest(
     Map<String, String> settings,
     Encoding encoding,
     Function function,
+    @Nullable Intervals calibration,
     Summary summary,
     Provenance provenance) {
 
@@ -36,7 +39,11 @@ record Manifest(
 
   /** Past {@link Limits#FEATURES} features, a numbered run of names is saved as one object. */
   record SavedColumns(
-      JsonArray features, List<String> labels, List<String> classes, boolean numericClasses) {
+      JsonArray features,
+      List<String> labels,
+      List<String> classes,
+      boolean numericClasses,
+      @Nullable List<Input> inputs) {
     static SavedColumns of(Columns columns) {
       JsonArray features = new JsonArray();
       if (columns.features().size() <= Limits.FEATURES) {
@@ -48,7 +55,11 @@ record Manifest(
         }
       }
       return new SavedColumns(
-          features, columns.labels(), columns.classes(), columns.numericClasses());
+          features,
+          columns.labels(),
+          columns.classes(),
+          columns.numericClasses(),
+          columns.inputs());
     }
 
     Columns restore() {
@@ -60,11 +71,18 @@ record Manifest(
                           ? Json.GSON.fromJson(item, Run.class)
                           : Run.of(item.getAsString()))
               .toList();
-      return new Columns(FeatureNames.ofRuns(runs), labels, classes, numericClasses);
+      return new Columns(
+          FeatureNames.ofRuns(runs),
+          labels,
+          classes,
+          numericClasses,
+          inputs == null ? List.of() : inputs);
     }
   }
 
   record Function(String kind, Map<String, String> fields, Map<String, ArrayFile> arrays) {}
+
+  record Intervals(long rows, ArrayFile radii) {}
 
   record ArrayFile(String file, int rows, int columns, String sha256) {}
 

@@ -19,6 +19,9 @@ import representer.data.FileStore;
 public final class ModelFolder {
   public static final String MANIFEST = "model.json";
 
+  /** The folder in which Spark ML keeps a stage's Params, which would not suit another model. */
+  public static final String STAGE = "metadata";
+
   /** The names that saves give their files, apart from the manifest. */
   private static final Pattern OURS = Pattern.compile("[a-z_]+\\d*-[0-9a-f]{12}\\.(npy|pending)");
 
@@ -36,6 +39,11 @@ public final class ModelFolder {
     if (!names.contains(MANIFEST) || !isOurManifest(store, names)) {
       throw new BadInputException(
           "%s holds files that are not a model, and will not be replaced: choose another folder"
+              .formatted(store));
+    }
+    if (names.contains(STAGE)) {
+      throw new BadInputException(
+          "%s holds a Spark ML stage, which only Spark ML replaces: choose another folder"
               .formatted(store));
     }
     if (!overwrite) {
@@ -57,14 +65,18 @@ public final class ModelFolder {
     Stored stored = fitted.function().store();
     Map<String, Manifest.ArrayFile> files = new TreeMap<>();
     for (Map.Entry<String, Npy> entry : stored.arrays().entrySet()) {
-      Npy array = entry.getValue();
-      String name = entry.getKey() + suffix + ".npy";
-      byte[] bytes = array.toBytes();
-      store.write(name, bytes);
-      files.put(
-          entry.getKey(),
-          new Manifest.ArrayFile(name, array.rows(), array.columns(), Manifest.sha256(bytes)));
+      files.put(entry.getKey(), writeArray(store, entry.getKey() + suffix, entry.getValue()));
     }
+    Calibration calibration = fitted.calibration();
+    Manifest.Intervals intervals =
+        calibration == null
+            ? null
+            : new Manifest.Intervals(
+                calibration.rows(),
+                writeArray(
+                    store,
+                    "intervals" + suffix,
+                    new Npy(calibration.radii(), calibration.labels())));
     Manifest manifest =
         new Manifest(
             Manifest.FORMAT_VERSION,
@@ -72,6 +84,7 @@ public final class ModelFolder {
             fitted.settings(),
             new Manifest.Encoding(Manifest.SavedColumns.of(fitted.columns()), fitted.scaling()),
             new Manifest.Function(stored.kind(), stored.fields(), files),
+            intervals,
             fitted.summary(),
             fitted.provenance());
     String pending = "model" + suffix + ".pending";
@@ -80,6 +93,14 @@ public final class ModelFolder {
     for (String name : stale) {
       store.delete(name);
     }
+  }
+
+  private static Manifest.ArrayFile writeArray(FileStore store, String stem, Npy array)
+      throws IOException {
+    byte[] bytes = array.toBytes();
+    store.write(stem + ".npy", bytes);
+    return new Manifest.ArrayFile(
+        stem + ".npy", array.rows(), array.columns(), Manifest.sha256(bytes));
   }
 
   public static Fitted load(FileStore store) throws IOException {
@@ -95,13 +116,20 @@ public final class ModelFolder {
       for (Map.Entry<String, Manifest.ArrayFile> entry : manifest.function().arrays().entrySet()) {
         arrays.put(entry.getKey(), readArray(store, names, entry.getValue()));
       }
+      Manifest.Intervals intervals = manifest.calibration();
       return new Fitted(
           manifest.encoding().columns().restore(),
           manifest.encoding().scaling(),
           new Stored(manifest.function().kind(), manifest.function().fields(), arrays).restore(),
           manifest.settings(),
           manifest.summary(),
-          manifest.provenance());
+          manifest.provenance(),
+          intervals == null
+              ? null
+              : new Calibration(
+                  intervals.rows(),
+                  readArray(store, names, intervals.radii()).values(),
+                  intervals.radii().columns()));
     } catch (BadInputException explained) {
       throw explained;
     } catch (RuntimeException malformed) {

@@ -2,6 +2,7 @@ package representer.model.internal;
 
 import com.google.gson.JsonObject;
 import java.io.Serializable;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -58,6 +59,30 @@ public record Summary(
       @Nullable Double baselineAccuracy,
       @Nullable Double auc)
       implements Serializable {}
+
+  Summary withDetail(String key, Object value) {
+    Map<String, Object> more = new LinkedHashMap<>(details);
+    more.put(key, value);
+    return new Summary(
+        method,
+        loss,
+        rows,
+        unlabelledRows,
+        constantFeatures,
+        lambda,
+        objective,
+        norm,
+        atoms,
+        gap,
+        gapKind,
+        converged,
+        passes,
+        blas,
+        seconds,
+        more,
+        validation,
+        warnings);
+  }
 
   /** Returns the object that {@code --json} prints, in which details stand beside the rest. */
   public JsonObject toJsonObject() {

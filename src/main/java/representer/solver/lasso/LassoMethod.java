@@ -106,6 +106,7 @@ public final class LassoMethod implements Method {
             function.chosen()),
         fitted.settings(),
         fitted.summary(),
-        fitted.provenance());
+        fitted.provenance(),
+        fitted.calibration());
   }
 }

@@ -1,15 +1,15 @@
 # shellcheck shell=bash disable=SC2154
-# The part of spark-submit.sh that only a checkout has; that script sets $root and $java.
+# The part of spark-submit.sh that makes what is missing, in $target: Spark, and in a checkout the
+# jar. That script sets $root, $target, $jar and $java.
 # Everything is made under another name and then moved, so no launch meets half a file.
 
-target=$root/target
-jar=$target/representer.jar
 spark=$target/spark
 lock=$target/launcher.lock
 log=$target/launcher.log
 
 jar_is_stale() {
-  [[ ! -f $jar || -n $(find "$root/pom.xml" "$root/src/main" -newer "$jar" -print -quit) ]]
+  [[ -f $root/pom.xml ]] && [[ ! -f $jar ||
+    -n $(find "$root/pom.xml" "$root/src/main" -name python -prune -o -newer "$jar" -print -quit) ]]
 }
 
 spark_is_stale() {
@@ -22,16 +22,20 @@ archive_is_stale() {
 }
 
 maven() {
-  command -v mvn >/dev/null || fail 1 "building needs Maven (mvn) on the PATH"
+  if ! command -v mvn >/dev/null; then
+    [[ -f $root/pom.xml ]] || fail 2 "set SPARK_HOME to an installation of Spark 4, or put Maven (mvn) on the PATH to fetch one"
+    fail 1 "building needs Maven (mvn) on the PATH"
+  fi
   if ! mvn --batch-mode --no-transfer-progress "$@" >"$log" 2>&1 </dev/null; then
     cat "$log" >&2
-    fail 1 "the build failed"
+    fail 1 "Maven failed"
   fi
 }
 
 build_jar() {
   touch "$target/build-started"
-  maven --file "$root/pom.xml" -P '!new-jdk' -Dmaven.test.skip "-Dapplication.jar=$jar.part" package
+  maven --file "$root/pom.xml" -P '!new-jdk' -Dmaven.test.skip -Dassembly.skipAssembly \
+    "-Dapplication.jar=$jar.part" package
   # A source saved during the build must count as newer than the jar.
   touch -r "$target/build-started" "$jar.part"
   mv -f "$jar.part" "$jar"
@@ -95,7 +99,7 @@ bring_up_to_date() {
   [[ $(readlink "$lock") != "$PPID" ]] || return 0
   choose_archive
   if jar_is_stale || spark_is_stale || archive_is_stale; then
-    echo "representer: building; this can take a few minutes the first time" >&2
+    echo "representer: $1; this can take a few minutes the first time" >&2
     mkdir -p "$target"
     take_lock
     if jar_is_stale; then build_jar; fi

@@ -1,4 +1,4 @@
-package representer.spark;
+package representer.data;
 
 import java.math.BigDecimal;
 import java.text.Normalizer;
@@ -9,11 +9,11 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What the value of one cell means. */
-final class Cells {
+public final class Cells {
   private static final Set<String> MISSING =
       Set.of("", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null");
-  private static final Set<String> TRUE = Set.of("true", "t", "yes", "1");
-  private static final Set<String> FALSE = Set.of("false", "f", "no", "0");
+  private static final Set<String> TRUE = Set.of("true", "t", "yes", "y", "1");
+  private static final Set<String> FALSE = Set.of("false", "f", "no", "n", "0");
   private static final int MOST_QUOTED = 60;
 
   /** Decimal commas, grouped digits, currencies, percentages and infinities. */
@@ -21,10 +21,15 @@ final class Cells {
       Pattern.compile(
           "(?i)[-+(\\u2212]?\\p{Sc}?\\h?-?(?:[.,]?\\d[\\d.,'\\u2019\\h]*(?:e[-+]?\\d+)?|inf|infinity)\\h?[%\\p{Sc}]?\\)?");
 
+  /** A number, and then a short unit. */
+  private static final Pattern MEASUREMENT =
+      Pattern.compile(
+          "[<>~]?\\h?[-+]?[.,]?\\d[\\d.,]*\\h?[\\p{L}\\u00b0][\\p{L}/\\u00b2\\u00b3]{0,9}");
+
   private Cells() {}
 
   /** Returns the cell's finite number, or NaN if it has none. */
-  static double number(@Nullable Object cell) {
+  public static double number(@Nullable Object cell) {
     double value = Double.NaN;
     if (cell instanceof Number number) {
       value = number.doubleValue();
@@ -34,7 +39,7 @@ final class Cells {
     return Double.isFinite(value) ? value : Double.NaN;
   }
 
-  static boolean isNumber(@Nullable Object cell) {
+  public static boolean isNumber(@Nullable Object cell) {
     return !Double.isNaN(number(cell));
   }
 
@@ -53,27 +58,36 @@ final class Cells {
     }
   }
 
-  static boolean isMissing(@Nullable Object cell) {
+  public static boolean isMissing(@Nullable Object cell) {
     return cell == null
         || (cell instanceof Number number && Double.isNaN(number.doubleValue()))
         || (cell instanceof String text && MISSING.contains(text.strip()));
   }
 
   /** Like {@link #isMissing}, where a word such as NA may name a class. */
-  static boolean isMissingClass(@Nullable Object cell) {
+  public static boolean isMissingClass(@Nullable Object cell) {
     return cell instanceof String text
         ? text.isBlank() || text.strip().equals("NaN")
         : isMissing(cell);
   }
 
   /** Says whether a cell that is no plain number was surely meant as a number. */
-  static boolean isDressedNumber(@Nullable Object cell) {
+  public static boolean isDressedNumber(@Nullable Object cell) {
     return cell instanceof Number
         || (cell instanceof String text && DRESSED_NUMBER.matcher(text.strip()).matches());
   }
 
+  static boolean isMeasurement(Object cell) {
+    return MEASUREMENT.matcher(cell.toString().strip()).matches();
+  }
+
+  /** Says whether text had bytes that are not UTF-8. Words that differ only there would merge. */
+  public static boolean isUndecoded(String text) {
+    return text.indexOf('\uFFFD') >= 0;
+  }
+
   /** Returns the one spelling of a class or fold: 1, 1.0 and "1.00" all give "1". */
-  static String canonical(Object cell) {
+  public static String canonical(Object cell) {
     double value = number(cell);
     return Double.isNaN(value)
         ? word(cell)
@@ -81,11 +95,11 @@ final class Cells {
   }
 
   /** Returns a cell's text, with each accented letter in its one composed form. */
-  static String word(Object cell) {
+  public static String word(Object cell) {
     return Normalizer.normalize(cell.toString().strip(), Normalizer.Form.NFC);
   }
 
-  static Optional<Boolean> flag(@Nullable Object cell) {
+  public static Optional<Boolean> flag(@Nullable Object cell) {
     String word = cell == null ? "" : canonical(cell).toLowerCase(Locale.ROOT);
     return TRUE.contains(word) || FALSE.contains(word)
         ? Optional.of(TRUE.contains(word))
@@ -93,25 +107,25 @@ final class Cells {
   }
 
   /** Says what is wrong with a cell that should hold a number. */
-  static String notANumber(String column, @Nullable Object cell) {
+  public static String notANumber(String column, @Nullable Object cell) {
     boolean dressed =
         cell instanceof String text
             && isDressedNumber(text)
             && text.chars().anyMatch(Character::isDigit);
     return describe(column, cell)
         + (dressed
-            ? ", which is not a plain number (write a decimal point, not a decimal comma, and no units or thousands separators)"
+            ? ", which is not a plain number (write no units or thousands separators, and for a decimal comma add --decimal-comma)"
             : ", where a finite number is needed");
   }
 
-  static String describe(String column, @Nullable Object cell) {
+  public static String describe(String column, @Nullable Object cell) {
     return cell == null || cell.toString().isBlank()
         ? "column '%s' is empty".formatted(column)
         : "column '%s' holds %s".formatted(column, quoted(cell.toString()));
   }
 
   /** Returns text that is safe to show in a one-line message. */
-  static String quoted(String text) {
+  public static String quoted(String text) {
     String shown = text.length() > MOST_QUOTED ? text.substring(0, MOST_QUOTED) + "..." : text;
     return "'" + shown.replaceAll("\\p{Cntrl}", " ") + "'";
   }
