@@ -1,6 +1,7 @@
 package representer.data;
 
 import java.io.Serializable;
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -102,7 +103,8 @@ public final class Audit implements Serializable {
   private static List<String> respellings(Input input) {
     Map<String, String> seen = new HashMap<>();
     for (String level : input.levels()) {
-      String other = seen.put(level.toLowerCase(Locale.ROOT), level);
+      String folded = Normalizer.normalize(level, Normalizer.Form.NFKC).toLowerCase(Locale.ROOT);
+      String other = seen.put(folded.replaceAll("\\s+|\\.$", ""), level);
       if (other != null) {
         return List.of(
             "column '%s' has both %s and %s, which are taken as two categories"

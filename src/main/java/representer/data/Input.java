@@ -1,6 +1,7 @@
 package representer.data;
 
 import java.io.Serializable;
+import java.text.Normalizer;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -72,7 +73,12 @@ public record Input(
 
   /** Returns the level of a category's cell. */
   public static String level(@Nullable Object cell) {
-    return cell == null || Cells.isMissing(cell) ? "" : Cells.canonical(cell);
+    // Spellings that print alike are one: a no-break space, or an accent stored apart.
+    Object plain =
+        cell instanceof String text
+            ? Normalizer.normalize(text.replace('\u00a0', ' '), Normalizer.Form.NFC)
+            : cell;
+    return plain == null || Cells.isMissing(plain) ? "" : Cells.canonical(plain);
   }
 
   public Input withDateOrder(String order) {

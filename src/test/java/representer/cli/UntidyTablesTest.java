@@ -203,6 +203,15 @@ class UntidyTablesTest {
   }
 
   @Test
+  void levelsThatLookAlikeMergeOrAreNamed() {
+    Sheet spaced =
+        CLEAN.map(line -> line.endsWith("1") ? line.replace("north", "north\u00a0") : line);
+    assertThat(objective(fit(spaced, "").json())).isEqualTo(objective(clean));
+    assertThat(fit(CLEAN.withCell(2, 1, "South."), "").succeeded().err())
+        .contains("both 'South.' and 'south'");
+  }
+
+  @Test
   void codedCategoriesAreMarked() {
     Sheet coded =
         CLEAN.map(
