@@ -165,6 +165,7 @@ def test_the_manuals_example_runs(spark, monkeypatch, tmp_path):
     assert {"prediction", "lower", "upper"} <= set(names["scored"].columns)
 
 
+@pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
 def test_spark_connect_is_refused(wave, monkeypatch):
     spline = ml.Spline(inputCols=["x"])
     monkeypatch.setenv("SPARK_CONNECT_MODE_ENABLED", "1")

@@ -146,8 +146,9 @@ class FunctionEstimator(_Stage, JavaEstimator[M]):
     _model: type[M]
 
     def __init__(self, **params: Any) -> None:
-        require_jar()
+        # PySpark's __del__ needs these fields, even after a refusal.
         super().__init__()
+        require_jar()
         wrapped = self._model.__name__.removesuffix("Model")
         self._java_obj = self._new_java_obj(f"representer.ml.{wrapped}", self.uid)
         self._create_params_from_java()

@@ -39,6 +39,8 @@ public final class Audit implements Serializable {
   private final TreeMap<Long, double[]> sample = new TreeMap<>();
 
   private long rows;
+  private double labelSum;
+  private double greatestLabel;
 
   private Audit(int width) {
     weighted = new Moments(width);
@@ -78,6 +80,11 @@ public final class Audit implements Serializable {
       warnings.addAll(respellings(input));
       at += input.width();
     }
+    if (!columns.isClassification() && audit.hasTotal()) {
+      warnings.add(
+          "one row's '%s' is the sum of all the others: if that row holds totals, remove it"
+              .formatted(columns.labels().get(0)));
+    }
     if (several) {
       warnings.addAll(new Leaks(columns, List.copyOf(audit.sample.values())).warnings());
     }
@@ -88,6 +95,11 @@ public final class Audit implements Serializable {
         table.unlabelledRows(),
         table.badRows(),
         warnings);
+  }
+
+  /** A spreadsheet saves cells as it shows them, so its total is off by their rounding. */
+  private boolean hasTotal() {
+    return rows >= FEWEST_COUNTED && Math.abs(labelSum - 2 * greatestLabel) < 1e-3 * greatestLabel;
   }
 
   /** Says whether a feature numbers the rows: in order, or shuffled with none left out. */
@@ -141,6 +153,8 @@ public final class Audit implements Serializable {
         key += Seeds.combine(Seeds.combine(0, j), Double.doubleToRawLongBits(row[j]));
       }
       audit.rows++;
+      audit.labelSum += Math.abs(row[features.length]);
+      audit.greatestLabel = Math.max(audit.greatestLabel, Math.abs(row[features.length]));
       key = Seeds.combine(key, Double.doubleToRawLongBits(row[features.length]));
       if (audit.sample.size() < capacity() || key < audit.sample.lastKey()) {
         audit.sample.put(key, row.clone());
@@ -173,6 +187,8 @@ public final class Audit implements Serializable {
               });
       left.weighted.merge(right.weighted);
       left.rows += right.rows;
+      left.labelSum += right.labelSum;
+      left.greatestLabel = Math.max(left.greatestLabel, right.greatestLabel);
       left.sample.putAll(right.sample);
       trim(left);
       return left;

@@ -16,10 +16,10 @@ public final class Cells {
   private static final Set<String> FALSE = Set.of("false", "f", "no", "n", "0");
   private static final int MOST_QUOTED = 60;
 
-  /** Decimal commas, grouped digits, currencies, percentages and infinities. */
+  /** Decimal commas, grouped digits, currencies, percentages, infinities and leftover quotes. */
   private static final Pattern DRESSED_NUMBER =
       Pattern.compile(
-          "(?i)[-+(\\u2212]?\\p{Sc}?\\h?-?(?:[.,]?\\d[\\d.,'\\u2019\\h]*(?:e[-+]?\\d+)?|inf|infinity)\\h?[%\\p{Sc}]?\\)?");
+          "(?i)=?[\"']?[-+(\\u2212]?\\p{Sc}?\\h?-?(?:[.,]?\\d[\\d.,'\\u2019\\h]*(?:e[-+]?\\d+)?|inf|infinity)\\h?[%\\p{Sc}]?\\)?[\"']?");
 
   /** A number, and then a short unit. */
   private static final Pattern MEASUREMENT =
@@ -77,7 +77,8 @@ public final class Cells {
         || (cell instanceof String text && DRESSED_NUMBER.matcher(text.strip()).matches());
   }
 
-  static boolean isMeasurement(Object cell) {
+  /** Says whether a cell is a number with a unit, such as 5 kg. */
+  public static boolean isMeasurement(Object cell) {
     return MEASUREMENT.matcher(cell.toString().strip()).matches();
   }
 
@@ -114,7 +115,7 @@ public final class Cells {
             && text.chars().anyMatch(Character::isDigit);
     return describe(column, cell)
         + (dressed
-            ? ", which is not a plain number (write no units or thousands separators, and for a decimal comma add --decimal-comma)"
+            ? ", which is not a plain number (write no units, quotes or thousands separators, and for a decimal comma add --decimal-comma)"
             : ", where a finite number is needed");
   }
 

@@ -17,7 +17,7 @@ public final class ColumnSurvey implements Serializable {
   private static final int MOST_NUMERIC_LEVELS = 32;
 
   /** With fewer levels than this, a column is no identifier, and 5 kg is no measurement. */
-  private static final int MANY_LEVELS = 12;
+  public static final int MANY_LEVELS = 12;
 
   private final String name;
   private final boolean categorical;
@@ -137,8 +137,21 @@ public final class ColumnSurvey implements Serializable {
             || measured);
   }
 
+  public boolean hasMissing() {
+    return missing > 0;
+  }
+
+  /** F beside N, or T beside Y, are two initials and not one truth value. */
   private boolean holdsFlags() {
-    return !categorical && !hasOtherThanFlags && wordRows > 0;
+    return !categorical
+        && !hasOtherThanFlags
+        && wordRows > 0
+        && !(hasWord("f") && hasWord("n"))
+        && !(hasWord("t") && hasWord("y"));
+  }
+
+  private boolean hasWord(String word) {
+    return words.stream().anyMatch(word::equalsIgnoreCase);
   }
 
   /**

@@ -140,7 +140,9 @@ public final class Dates {
       TemporalAccessor clock = (plain.endsWith("M") ? HALF_DAY_CLOCK : DAY_CLOCK).parse(plain);
       ZoneOffset offset =
           Objects.requireNonNullElse(clock.query(TemporalQueries.offset()), ZoneOffset.UTC);
-      return years(date.atTime(LocalTime.from(clock)).toInstant(offset));
+      // 24:00 is the start of the next day.
+      LocalDate rolled = date.plus(clock.query(DateTimeFormatter.parsedExcessDays()));
+      return years(rolled.atTime(LocalTime.from(clock)).toInstant(offset));
     } catch (DateTimeException notATime) {
       return Double.NaN;
     }

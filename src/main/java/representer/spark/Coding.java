@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 import representer.BadInputException;
 import representer.data.Block;
 import representer.data.Cells;
+import representer.data.ColumnSurvey;
 import representer.data.Limits;
 
 /**
@@ -36,6 +37,7 @@ record Coding(List<String> classes, boolean numericClasses, List<String> folds)
                   + (spec.weight() == null ? "" : " with a weight above 0"));
     }
     refuseStrays(label, spec.kind(), tally);
+    refuseUnits(label, spec.kind(), tally);
     boolean numeric = tally.words.isEmpty();
     List<String> classes = List.of();
     if (spec.kind() == Spec.LabelKind.CLASS || !numeric || tally.numbers.size() == 2) {
@@ -76,6 +78,20 @@ record Coding(List<String> classes, boolean numericClasses, List<String> folds)
                         ? "add --bad-rows skip"
                         : "empty the cell to leave the row out",
                     rareWords ? "" : ", or give --loss logistic if all are classes"));
+  }
+
+  private static void refuseUnits(String label, Spec.LabelKind kind, Tally tally) {
+    if (kind == Spec.LabelKind.EITHER
+        && tally.firstWord != null
+        && tally.words.size() >= ColumnSurvey.MANY_LEVELS
+        && tally.words.stream().allMatch(Cells::isMeasurement)) {
+      throw tally
+          .firstWord
+          .place()
+          .refuse(
+              Cells.describe(label, tally.firstWord.text())
+                  + ", a number with a unit; remove the units, or give --loss logistic if all are classes");
+    }
   }
 
   private static void checkFolds(Spec spec, Tally tally) {

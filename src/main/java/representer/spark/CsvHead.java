@@ -133,17 +133,37 @@ record CsvHead(
 
   private static void refuseTitle(
       String[] first, List<String[]> body, Dialect dialect, int skipped, String file) {
-    if (Dialect.filled(first) == 1
-        && body.stream().anyMatch(cells -> Dialect.filled(cells) > Math.min(2, first.length))) {
+    long titles = titleRows(first, body);
+    if (titles > 0) {
       throw new BadInputException(
           "%s starts with %s, which is not a header for the rows below: if it is a title add --title-rows %s, or else give the right --delimiter"
               .formatted(
-                  file,
-                  Cells.quoted(String.join(dialect.delimiter(), first)),
-                  skipped
-                      + 1
-                      + body.stream().takeWhile(cells -> Dialect.filled(cells) == 1).count()));
+                  file, Cells.quoted(String.join(dialect.delimiter(), first)), skipped + titles));
     }
+  }
+
+  /** A title is a lone cell, or a short row above a fuller one of words that heads numbers. */
+  private static long titleRows(String[] first, List<String[]> body) {
+    long filled = Dialect.filled(first);
+    int data =
+        (int)
+            body.stream()
+                .takeWhile(cells -> Dialect.filled(cells) <= filled || !hasNumber(cells))
+                .count();
+    if (data > 0 && data < body.size() && !hasNumber(body.get(data - 1))) {
+      long names = Dialect.filled(body.get(data - 1));
+      if (first.length < names || 2 * filled < names) {
+        return data;
+      }
+    }
+    return filled == 1
+            && body.stream().anyMatch(cells -> Dialect.filled(cells) > Math.min(2, first.length))
+        ? 1 + body.stream().takeWhile(cells -> Dialect.filled(cells) == 1).count()
+        : 0;
+  }
+
+  private static boolean hasNumber(String[] cells) {
+    return Arrays.stream(cells).map(CsvHead::withPoint).anyMatch(Cells::isNumber);
   }
 
   /** A first row with a number atop every column of numbers is data, unless it counts them off. */

@@ -1,6 +1,7 @@
 package representer.spark;
 
 import java.io.Serializable;
+import java.sql.Timestamp;
 import java.util.HexFormat;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -36,6 +37,10 @@ public record CsvWriter(char delimiter) implements Serializable {
   private static String text(@Nullable Object cell) {
     if (cell instanceof Vector vector) {
       return pairs(vector);
+    }
+    if (cell instanceof Timestamp time) {
+      // Its own text is in the machine's zone, and does not say so.
+      return time.toInstant().toString();
     }
     if (cell instanceof byte[] bytes) {
       return HexFormat.of().formatHex(bytes);

@@ -66,7 +66,7 @@ final class Evaluator {
             && (source.typed() || columns.classes().stream().anyMatch(Cells::isMissing));
     Ledger.Page page = source.ledger().page(Ledger.Step.SCORE);
     return source
-        .screened(reader.columns(), columns.isClassification() ? List.of() : labels)
+        .screened(reader.columns(), columns.isClassification() ? List.of() : labels, null)
         .rows()
         .mapPartitions(rows -> blocks(rows, reader, labels, literal, weight, columns, page));
   }

@@ -44,6 +44,7 @@ record FeatureColumn(
 
   private static final Set<DataType> OTHER_TYPES =
       Set.of(
+          DataTypes.NullType,
           DataTypes.BooleanType,
           DataTypes.DateType,
           DataTypes.TimestampType,

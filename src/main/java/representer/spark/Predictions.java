@@ -53,7 +53,7 @@ public final class Predictions {
   static Written write(
       SparkSession spark, Source source, Fitted fitted, Request request, Output output) {
     FeatureReader reader = source.readerFor(fitted.columns()).keeping(fitted.scaling().columns());
-    Source good = source.screened(reader.columns(), List.of());
+    Source good = source.screened(reader.columns(), List.of(), null);
     if (source.leniency().skipsBadRows()) {
       // A table that is mostly bad must be refused before it replaces an output.
       source.oddities(good.rows().count());

@@ -54,7 +54,8 @@ public final class Scorer {
         JavaSparkContext.fromSparkContext(frame.sparkSession().sparkContext())
             .broadcast(new Parcel<>(fitted));
     Ledger.Page log = Scorer::log;
-    Screen screen = leniency.skipsBadRows() ? new Screen(reader.columns(), List.of(), log) : null;
+    Screen screen =
+        leniency.skipsBadRows() ? new Screen(reader.columns(), List.of(), null, log) : null;
     MapPartitionsFunction<Row, Row> append =
         rows ->
             Pull.map(

@@ -11,8 +11,10 @@ import representer.BadInputException;
  * Leaves out and counts the rows whose cells would be refused.
  *
  * @param numbers other columns in which a cell must be a number or missing
+ * @param fit null at scoring; the rows that a fit leaves out pass, as their levels are not known
  */
-record Screen(List<FeatureColumn> features, List<ScalarColumn> numbers, Ledger.Page page)
+record Screen(
+    List<FeatureColumn> features, List<ScalarColumn> numbers, @Nullable Spec fit, Ledger.Page page)
     implements Serializable {
 
   Iterator<Row> apply(Iterator<Row> rows) {
@@ -23,6 +25,9 @@ record Screen(List<FeatureColumn> features, List<ScalarColumn> numbers, Ledger.P
         while (rows.hasNext()) {
           Row row = rows.next();
           cursor.advance();
+          if (fit != null && fit.weightInFit(row, cursor) == 0) {
+            return row;
+          }
           try {
             features.forEach(column -> column.check(row, cursor));
             numbers.forEach(column -> column.checkNumber(row, cursor));

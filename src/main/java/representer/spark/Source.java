@@ -44,8 +44,8 @@ record Source(
   }
 
   /** Returns the rows that these columns' cells allow, if the user wants the others left out. */
-  Source screened(List<FeatureColumn> features, List<ScalarColumn> numbers) {
-    Screen screen = new Screen(features, numbers, ledger.page(Ledger.Step.SCREEN));
+  Source screened(List<FeatureColumn> features, List<ScalarColumn> numbers, @Nullable Spec fit) {
+    Screen screen = new Screen(features, numbers, fit, ledger.page(Ledger.Step.SCREEN));
     return leniency.skipsBadRows()
         ? new Source(rows.mapPartitions(screen::apply), schema, typed, leniency, ledger, chosen)
         : this;

@@ -91,6 +91,11 @@ record Spec(
     return ScalarColumn.anyMissing(labels, row, literal);
   }
 
+  /** Returns 0 for a row that the fit leaves out. */
+  double weightInFit(Row row, Cursor cursor) {
+    return lacksLabel(row) ? 0 : weightOf(row, cursor);
+  }
+
   double weightOf(Row row, Cursor cursor) {
     return weight == null ? 1 : weight.weight(row, cursor);
   }

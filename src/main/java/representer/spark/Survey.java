@@ -17,6 +17,14 @@ record Survey(Spec spec) implements Merger<ColumnSurvey[]> {
   static Finding of(Source source, Spec spec) {
     Survey survey = new Survey(spec);
     ColumnSurvey[] all = survey.run(source);
+    ColumnSurvey label = all[spec.features().size()];
+    if (spec.literal()
+        && spec.kind() == Spec.LabelKind.EITHER
+        && label.holdsNumbers()
+        && label.hasMissing()) {
+      // NA is no class among numbers, so its rows must shape no level and no mean.
+      return of(source, spec.notLiteral());
+    }
     List<FeatureColumn> features = survey.decide(all, source);
     if (!source.leniency().skipsBadRows()) {
       return new Finding(source, spec.surveyed(features));
@@ -28,7 +36,7 @@ record Survey(Spec spec) implements Merger<ColumnSurvey[]> {
       }
     }
     // The rows left out must shape no level and no mean.
-    Source good = source.screened(features, numbers);
+    Source good = source.screened(features, numbers, spec);
     ColumnSurvey[] again = survey.run(good);
     good.oddities(again[0].rows());
     return new Finding(good, spec.surveyed(survey.decide(again, source)));
@@ -63,7 +71,7 @@ record Survey(Spec spec) implements Merger<ColumnSurvey[]> {
     while (rows.hasNext()) {
       Row row = rows.next();
       cursor.advance();
-      double weight = spec.lacksLabel(row) ? 0 : spec.weightOf(row, cursor);
+      double weight = spec.weightInFit(row, cursor);
       if (weight > 0) {
         int at = 0;
         for (FeatureColumn column : spec.features()) {

@@ -172,6 +172,33 @@ class UntidyTablesTest {
   }
 
   @Test
+  void aRowWithNoLabelIsNotBadForItsCategory() {
+    Sheet gaps = CLEAN.withCell(5, 4, "").withCell(5, 1, "west");
+    JsonObject fit = fit(gaps, "--bad-rows skip").json();
+    assertThat(List.of("unlabelledRows", "badRows"))
+        .map(key -> fit.get(key).getAsInt())
+        .containsExactly(1, 0);
+  }
+
+  @Test
+  void aLabelWithUnitsIsNotTakenForClasses() {
+    fit(CLEAN.map(line -> line.replaceFirst("\\d$", "$0 kg")), "")
+        .isRefusal("a number with a unit");
+  }
+
+  @Test
+  void aRowOfTotalsIsNamed() {
+    double total =
+        CLEAN.lines().stream()
+            .skip(2)
+            .mapToDouble(line -> Double.parseDouble(line.split(",", -1)[4]))
+            .sum();
+    assertThat(
+            fit(CLEAN.withCell(2, 4, "" + Math.round(total)), "--partitions 3").succeeded().err())
+        .contains("'sales' is the sum of all the others");
+  }
+
+  @Test
   void aTableThatIsMostlyBadIsNotSkipped() {
     CLEAN.map(line -> line.replaceFirst("^[0-8]\\.", "about .")).save(temp.resolve("mostly.csv"));
     run("predict --model @clean --data @mostly.csv --bad-rows skip --output @never.csv")

@@ -52,6 +52,22 @@ class ColumnSurveyTest {
   }
 
   @Test
+  void initialsAreNotMergedAsTruthValues() {
+    assertThat(decide(List.of("N", "F", "N")).levels()).containsExactly("F", "N");
+    assertThat(decide(List.of("T", "Y", "N")).levels()).containsExactly("N", "T", "Y");
+    assertThat(decide(List.of("yes", "N", "TRUE", "0")).kind()).isEqualTo(Input.BOOLEAN);
+  }
+
+  @Test
+  void aFillIsTheWeightedMean() {
+    ColumnSurvey survey = new ColumnSurvey("c", false);
+    survey.add("0", 3);
+    survey.add("8", 1);
+    survey.add("NA", 5);
+    assertThat(survey.decide(null).fills()).containsExactly(2.0);
+  }
+
+  @Test
   void tooManyLevelsAreRefused() {
     List<String> cells = IntStream.range(0, 5005).mapToObj(i -> "town_" + i % 1001).toList();
     assertThatThrownBy(() -> decide(cells)).hasMessageContaining("more than 1000 distinct values");

@@ -42,6 +42,11 @@ class DatesTest {
   }
 
   @Test
+  void theEndOfADayIsTheStartOfTheNext() {
+    assertThat(Dates.read("2024-03-31 24:00")).isEqualTo(Dates.read("2024-04-01"));
+  }
+
+  @Test
   void doubtfulAndImpossibleDatesHaveNoValue() {
     assertThat(List.of("01/02/2024", "2023-02-29", "31/12/24"))
         .allSatisfy(text -> assertThat(Dates.read(text).in(null)).isNaN());

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.function.Function;
 import org.apache.spark.ml.linalg.Vector;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -126,6 +127,37 @@ class RawColumnsTest {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> model.transform(birds.drop("body_mass_g")))
         .withMessageContaining("body_mass_g");
+  }
+
+  @Test
+  void eachMethodsFolderLoadsAsAStage() throws IOException {
+    TestSpark.session();
+    Map<String, Function<String, FunctionModel<?>>> loaders =
+        Map.of(
+            "tangent", KernelMachineModel::load,
+            "atoms", DictionaryLassoModel::load,
+            "adaptive-spline", SplineModel::load,
+            "wavelet", WaveletShrinkageModel::load,
+            "barron", SparseMeasureModel::load);
+    for (String name : loaders.keySet()) {
+      Path folder = Path.of("src/test/resources/models/v1", name);
+      FunctionModel<?> stage = loaders.get(name).apply(folder.toString());
+      assertThat(stage.summary().toJson()).isEqualTo(Model.load(folder).summary().toJson());
+    }
+  }
+
+  @Test
+  void aRowWhoseLabelIsNaAmongNumbersShapesNoEncoding() {
+    Dataset<Row> text =
+        shops()
+            .selectExpr(
+                "if(day = '2020-01-09', 'c', `shop.name`) as shop",
+                "if(day = '2020-01-09', 'NA', string(label)) as label");
+    DictionaryLassoModel model = linear().setInputCols("shop").setCategoricalCols().fit(text);
+    assertThat(model.numFeatures()).isEqualTo(1);
+    // A column of nothing but nulls has no type. It takes the mean, as a new category does.
+    assertThat(model.transform(text.selectExpr("null as shop")).head().getDouble(1))
+        .isEqualTo(model.transform(text.selectExpr("'c' as shop")).head().getDouble(1));
   }
 
   @Test

@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.within;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Timestamp;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -191,6 +193,13 @@ class TableFileTest {
     IntStream.range(0, 50_000).forEach(i -> positives.add(i / 25e3, true, 1));
     positives.merge(negatives);
     assertThat(positives.areas().get("auc")).isCloseTo(0.875, within(1e-4));
+  }
+
+  @Test
+  void aTimestampIsWrittenWithItsZone() {
+    String text = "2024-03-31T13:30:00Z";
+    assertThat(new CsvWriter(',').line(new Object[] {Timestamp.from(Instant.parse(text))}))
+        .isEqualTo(text);
   }
 
   @Test
