@@ -132,6 +132,10 @@ public final class Block implements Serializable {
     return new Block(x, sparse, replacement, weights, folds, keys);
   }
 
+  public Block withWeights(double[] replacement) {
+    return new Block(x, sparse, y, replacement, folds, keys);
+  }
+
   public Block withFolds(int[] replacement) {
     return new Block(x, sparse, y, weights, replacement, keys);
   }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import representer.BadInputException;
+import representer.data.ArraySums;
 import representer.data.Block;
 import representer.data.BlockMap;
 import representer.data.Census;
@@ -51,42 +52,61 @@ final class Calibrator {
     long most = Math.min(Limits.CALIBRATION_ROWS, MOST_RESIDUALS / table.columns().labels().size());
     long seed = Seeds.derive(settings.get(FitOptions.SEED), "calibration");
     double capped = Math.min(share, (double) most / census.rows());
-    return new Calibrator(
-        table, new Split(Seeds.keys(seed, census.varyingFeatures()), (long) (capped * 0x1p63)));
+    RowHashes hashes = new RowHashes(Seeds.keys(seed, census.varyingFeatures()));
+    Split split = new Split(hashes, Repeats.of(table.rows(), census.rows(), hashes), capped);
+    Calibrator calibrator = new Calibrator(table, split);
+    calibrator.checkRest();
+    return calibrator;
+  }
+
+  /** Refuses a split that leaves nothing to fit, or empties a side of the user's own folds. */
+  private void checkRest() {
+    double[] counts = training().rows().run(new FoldRows(table.folds()))[0];
+    double rest = Arrays.stream(counts).sum();
+    if (rest == 0
+        || Arrays.stream(counts).limit(table.folds()).anyMatch(n -> n == 0 || n == rest)) {
+      throw new BadInputException(
+          "--calibrate leaves no rows %s: lower it, or change --seed"
+              .formatted(rest == 0 ? "to fit" : "on one side of a validation fold"));
+    }
   }
 
   /** Returns the rows that are left to fit. */
   Table training() {
-    Split shipped = split;
-    return table.withRows(
-        table.rows().map(block -> block.select(shipped.rows(shipped.hashes(block), false))));
+    return table.withRows(table.rows().map(split::rest));
   }
 
   Fitted calibrate(Fitted fitted) {
     List<Errors> held = new ArrayList<>(table.rows().run(new Measure(fitted, split)).values());
-    if (held.size() < FEWEST_ROWS) {
+    long rows = Math.round(held.stream().mapToDouble(Errors::draws).sum());
+    if (rows < FEWEST_ROWS) {
       throw new BadInputException(
-          "--calibrate holds out only %s distinct rows, and needs %s: raise it, or leave it out"
-              .formatted(held.size(), FEWEST_ROWS));
+          "--calibrate holds out only %s rows, and needs %s: raise it, or leave it out"
+              .formatted(rows, FEWEST_ROWS));
     }
+    double total = held.stream().mapToDouble(Errors::weight).sum();
+    // A new row is drawn by weight, so it is expected to weigh sum(w^2) / sum(w).
+    double fresh =
+        held.stream().mapToDouble(row -> row.weight() / total * row.weight() / row.draws()).sum();
+    int steps = (int) (Calibration.STEPS * total / (total + fresh) + 1e-6);
     int labels = table.columns().labels().size();
-    double[] radii =
-        new double[(int) ((long) Calibration.STEPS * held.size() / (held.size() + 1)) * labels];
+    double[] radii = new double[steps * labels];
     for (int c = 0; c < labels; c++) {
-      rank(held, c, radii, labels);
+      rank(held, total + fresh, c, radii, labels);
     }
-    return fitted.withCalibration(new Calibration(held.size(), radii, labels));
+    return fitted.withCalibration(new Calibration(rows, radii, labels));
   }
 
-  /** At level a, the radius is the ceil(a (n + 1))-th least of n errors, each by its weight. */
-  private static void rank(List<Errors> held, int label, double[] radii, int labels) {
+  /**
+   * At level a, the radius covers a share a of the weight, a new row's included. With n equal
+   * weights, it is the ceil(a (n + 1))-th least error.
+   */
+  private static void rank(
+      List<Errors> held, double weight, int label, double[] radii, int labels) {
     held.sort(Comparator.comparingDouble(row -> row.sizes()[label]));
-    int n = held.size();
-    double meanWeight = held.stream().mapToDouble(Errors::weight).sum() / n;
     double covered = 0;
     for (int step = 1, next = 0; step * labels <= radii.length; step++) {
-      long rank = Math.floorDiv((long) step * (n + 1) - 1, Calibration.STEPS) + 1;
-      while (next < n && covered < rank * meanWeight * (1 - 1e-9)) {
+      while (next < held.size() && covered < weight * step / Calibration.STEPS * (1 - 1e-9)) {
         covered += held.get(next++).weight();
       }
       radii[(step - 1) * labels + label] = held.get(next - 1).sizes()[label];
@@ -94,8 +114,9 @@ final class Calibrator {
   }
 
   /** Rows go by their labels too: by features alone, a tied x would be held out whole. */
-  private record Split(BlockMap keys, long bound) implements Serializable {
-    long[] hashes(Block block) {
+  private record RowHashes(BlockMap keys) implements Repeats.Hashes {
+    @Override
+    public long[] apply(Block block) {
       long[] hashes = keys.apply(block).keys();
       int labels = block.labels();
       for (int k = 0; k < block.y().length; k++) {
@@ -104,18 +125,58 @@ final class Calibrator {
       }
       return hashes;
     }
+  }
 
-    int[] rows(long[] hashes, boolean heldOut) {
-      return IntStream.range(0, hashes.length)
-          .filter(i -> (hashes[i] < bound) == heldOut)
-          .toArray();
+  /**
+   * A row with many copies gives a share of its weight. Held out whole, it would take with it, say,
+   * every zero label of one category.
+   */
+  private record Split(RowHashes hashes, Repeats repeats, double share) implements Serializable {
+    double heldShare(long hash) {
+      if (repeats.has(hash)) {
+        return share;
+      }
+      return hash < (long) (share * 0x1p63) ? 1 : 0;
+    }
+
+    Block rest(Block block) {
+      long[] all = hashes.apply(block);
+      double[] weights = new double[all.length];
+      Arrays.setAll(weights, i -> block.weights()[i] * (1 - heldShare(all[i])));
+      return block
+          .withWeights(weights)
+          .select(IntStream.range(0, all.length).filter(i -> weights[i] > 0).toArray());
     }
   }
 
-  /** One row's absolute error in each label. */
-  private record Errors(double weight, double[] sizes) implements Serializable {
+  /** Counts the rows in each of the user's folds, and then those in none. */
+  private record FoldRows(int folds) implements ArraySums {
+    @Override
+    public double[][] sum(Iterator<Block> blocks) {
+      double[] counts = new double[folds + 1];
+      while (blocks.hasNext()) {
+        for (int fold : blocks.next().folds()) {
+          counts[fold >= 0 && fold < folds ? fold : folds]++;
+        }
+      }
+      return new double[][] {counts};
+    }
+
+    @Override
+    public long bytes() {
+      return Double.BYTES * (folds + 1L);
+    }
+  }
+
+  /**
+   * One row's absolute error in each label.
+   *
+   * @param draws the independent rows that it stands for; copies held out together are one
+   */
+  private record Errors(double weight, double draws, boolean whole, double[] sizes)
+      implements Serializable {
     Errors plus(Errors copy) {
-      return new Errors(weight + copy.weight, sizes);
+      return new Errors(weight + copy.weight, whole ? 1 : draws + copy.draws, whole, sizes);
     }
   }
 
@@ -128,8 +189,9 @@ final class Calibrator {
     }
 
     private void add(Block block, HashMap<Long, Errors> errors) {
-      long[] hashes = split.hashes(block);
-      int[] held = split.rows(hashes, /* heldOut= */ true);
+      long[] hashes = split.hashes().apply(block);
+      int[] held =
+          IntStream.range(0, hashes.length).filter(i -> split.heldShare(hashes[i]) > 0).toArray();
       if (held.length == 0) {
         return;
       }
@@ -144,7 +206,11 @@ final class Calibrator {
         int row = held[k];
         double[] sizes = Arrays.copyOfRange(outputs, k * labels, (k + 1) * labels);
         Arrays.setAll(sizes, c -> Math.abs(sizes[c] - block.y()[row * labels + c]));
-        errors.merge(hashes[row], new Errors(block.weights()[row], sizes), Errors::plus);
+        double share = split.heldShare(hashes[row]);
+        errors.merge(
+            hashes[row],
+            new Errors(share * block.weights()[row], share, share == 1, sizes),
+            Errors::plus);
       }
     }
 

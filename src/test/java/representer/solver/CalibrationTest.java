@@ -5,13 +5,18 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import java.util.Arrays;
+import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import representer.data.LocalRows;
 import representer.data.ShippedRows;
+import representer.data.Table;
 import representer.data.Toy;
 import representer.model.internal.Fitted;
+import representer.solver.kernel.KernelMethod;
+import representer.solver.lasso.LassoMethod;
 
 class CalibrationTest {
   private static final String KERNEL =
@@ -79,6 +84,64 @@ class CalibrationTest {
                 .calibration()
                 .radii(),
             within(1e-6));
+  }
+
+  /** Claims: nine labels in ten are 0, and the rest are near 1,000, in each of ten groups. */
+  @Test
+  void aRowWithManyCopiesIsSharedInAnyLayout() {
+    Random random = new Random(1);
+    double[][] x =
+        IntStream.range(0, 5000).mapToObj(i -> new double[] {i % 10}).toArray(double[][]::new);
+    double[][] y =
+        IntStream.range(0, 5000)
+            .mapToObj(i -> new double[] {i / 10 % 10 > 0 ? 0 : random.nextDouble(900, 1100)})
+            .toArray(double[][]::new);
+    Toy claims = Toy.of(x, y, 0);
+    Fitted fitted = Fits.kernel(claims, KERNEL + "calibrate=0.3");
+    assertThat(Arrays.stream(Fits.predict(fitted, Arrays.copyOf(x, 10))).boxed())
+        .allSatisfy(mean -> assertThat(mean).isBetween(70.0, 130.0));
+    assertThat(fitted.calibration().rows()).isBetween(1450L, 1550L);
+    assertThat(coverage(fitted, claims, 0.95)).isCloseTo(0.95, within(0.015));
+
+    Table reversed =
+        claims
+            .pick(IntStream.range(0, 5000).map(i -> 4999 - i))
+            .table(7, blocks -> new ShippedRows(blocks, 3));
+    assertThat(Fits.fit(new KernelMethod(), reversed, KERNEL + "calibrate=0.3").radii(0.95))
+        .containsExactly(fitted.radii(0.95), within(1e-3));
+  }
+
+  /** A few rows have most of the weight, so they are worth far fewer than their number. */
+  @Test
+  void unevenWeightsStillCoverOnAverage() {
+    Toy test = Toy.regression(500, 1, 0);
+    double covered =
+        IntStream.rangeClosed(1, 100)
+            .mapToObj(seed -> Toy.regression(160, 1, seed).withWeights(i -> i % 5 == 0 ? 1 : 1e-6))
+            .mapToDouble(toy -> coverage(Fits.kernel(toy, KERNEL + "calibrate=0.6"), test, 0.8))
+            .average()
+            .orElseThrow();
+    assertThat(covered).isBetween(0.8, 0.86);
+  }
+
+  @Test
+  void theRowsHeldOutAreCapped() {
+    Fitted fitted =
+        Fits.fit(
+            new LassoMethod(),
+            Toy.regression(150_000, 1, 1).table(2048, LocalRows::new),
+            "dictionary=linear lambda=1e-3 path-length=2 calibrate=0.9");
+    assertThat(fitted.calibration().rows()).isBetween(99_000L, 101_000L);
+    assertThat(fitted.summary().rows() + fitted.calibration().rows()).isEqualTo(150_000);
+  }
+
+  @Test
+  void aSplitThatEmptiesAFoldIsRefused() {
+    Toy ownFolds = Toy.regression(20, 1, 1).withFolds(i -> i);
+    assertThatThrownBy(() -> Fits.kernel(ownFolds, KERNEL + "calibrate=0.7"))
+        .hasMessageContaining("one side of a validation fold");
+    assertThatThrownBy(() -> Fits.kernel(Toy.regression(1, 1, 1), KERNEL + "calibrate=0.9"))
+        .hasMessageContaining("no rows to fit");
   }
 
   @Test
