@@ -50,14 +50,16 @@ record FrankWolfe(
         // The polynomial is not at its optimum, so the dual point is not feasible.
         own = 0;
       }
+      double lag = oracle.isExact() || care.isDraft() ? 0 : lag(at, lambda, own, care);
       if (!oracle.isExact()) {
         // An estimate is only as good as the latest search, whereas a proved bound stays true.
-        bound = own;
-      } else if (Corrector.isBalanced(at.reading(), at.metric())) {
+        bound = Math.max(0, own - lag);
+      } else if (Corrector.isBalanced(at.reading(), at.metric())
+          && at.metric().rank(at.reading()) >= oracle.leastRank()) {
         bound = Math.max(bound, own);
       }
       Point point =
-          new Point(lambda, measure, at.reading().loss(), at.reading().gap(lambda, bound));
+          new Point(lambda, measure, at.reading().loss(), at.reading().gap(lambda, bound), rounds);
       listener.accept(stage, point);
       empty = point.gap() <= care.tolerance() ? empty + 1 : 0;
       if (empty >= (oracle.isExact() || care.isDraft() ? 1 : CONFIRMATIONS)
@@ -68,7 +70,9 @@ record FrankWolfe(
           || outOfTime.getAsBoolean()) {
         return point;
       }
-      if (empty == 0) {
+      if (lag > 0) {
+        at = balanced(round, at);
+      } else if (empty == 0) {
         Reading offered =
             offspring.isEmpty()
                 ? admit(wide, measure.size(), lambda, setup.isTextbook() ? 1 : wanted)
@@ -79,6 +83,18 @@ record FrankWolfe(
                 : improve(round, at, round.correct(offered), iterations);
       }
     }
+  }
+
+  /**
+   * The dual takes the polynomial to be at its optimum. Returns what Newton's step in it would
+   * gain, if only that keeps the gap above the tolerance, and else 0.
+   */
+  private static double lag(Round.State at, double lambda, double bound, Care care) {
+    double gain = at.metric().squaredImbalance(at.reading()) / 2;
+    boolean decides =
+        at.reading().gap(lambda, bound) <= care.tolerance()
+            && at.reading().gap(lambda, bound - gain) > care.tolerance();
+    return decides ? gain : 0;
   }
 
   /** Returns a measure's standing on all rows from one pass, with atoms found on a sample. */
@@ -93,7 +109,8 @@ record FrankWolfe(
             lambda,
             measure,
             wide.loss(),
-            wide.gap(lambda, wide.bound(lambda, wide.bestScore(), setup.loss())));
+            wide.gap(lambda, wide.bound(lambda, wide.bestScore(), setup.loss())),
+            /* rounds= */ 0);
     listener.accept(ladder.all(), point);
     return point;
   }
@@ -152,14 +169,17 @@ record FrankWolfe(
         state.metric());
   }
 
-  /** Keeps the atoms in use, and the best of the others that score above lambda. */
+  /**
+   * Keeps the atoms in use, and the best of the others that score above lambda. The textbook step
+   * takes the best whatever its score, since the measure may still need rescaling.
+   */
   private Reading admit(Reading wide, int used, double lambda, int most) {
     List<double[]> positions = wide.measure().positions();
     double[] scores = IntStream.range(used, positions.size()).mapToDouble(wide::score).toArray();
     IntStream fresh =
         Arrays.stream(Oracle.ranking(scores))
             .map(rank -> used + rank)
-            .filter(j -> wide.score(j) > lambda)
+            .filter(j -> wide.score(j) > (setup.isTextbook() ? 0 : lambda))
             .filter(
                 j ->
                     setup.isTextbook()

@@ -29,6 +29,12 @@ record LineSweep(double[] edges, int power) implements Oracle {
     return power == 1;
   }
 
+  /** Vandermonde's matrix has full rank, however close its points are. */
+  @Override
+  public int leastRank() {
+    return Math.min(edges.length, power + 1);
+  }
+
   @Override
   public Finding search(Stage stage, Measure measure, int wanted, long seed) {
     int outputs = measure.outputs();

@@ -10,6 +10,7 @@ import representer.options.Option;
 import representer.options.Settings;
 import representer.solver.FitOptions;
 import representer.solver.lasso.LassoOptions;
+import representer.space.Units;
 import representer.space.continuum.Bumps;
 import representer.space.continuum.Continuum;
 import representer.space.continuum.Ridges;
@@ -29,6 +30,9 @@ public final class MeasureOptions {
   private static final double NARROWEST_BUMP = 0.05;
 
   private static final double NARROWEST_SIGMOID = 0.25;
+
+  /** A bump's exponent is a difference of terms near (x / width)^2, so narrower ones are noise. */
+  private static final double NARROWEST_GIVEN = 1e-5;
 
   /** Waves are drawn up to this many radians a deviation, whatever the rows could resolve. */
   private static final double HIGHEST_DRAW = 200;
@@ -109,6 +113,12 @@ public final class MeasureOptions {
    */
   static Continuum family(Settings settings, double scale, double across) {
     Optional<Double> width = settings.find(MIN_WIDTH);
+    // The slack lets in the limit as the message rounds it.
+    if (width.isPresent() && width.get() < 0.99 * NARROWEST_GIVEN * scale) {
+      throw new BadInputException(
+          "rounding would blur atoms that narrow: raise --min-width to at least %s"
+              .formatted(Units.text(NARROWEST_GIVEN * scale)));
+    }
     return switch (settings.get(ATOMS)) {
       case SigmoidAtoms.NAME -> new Sigmoids(1 / width.orElse(NARROWEST_SIGMOID * scale), scale);
       case GaussianAtoms.NAME -> new Bumps(width.orElse(NARROWEST_BUMP * scale), scale);

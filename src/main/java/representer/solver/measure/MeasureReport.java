@@ -31,7 +31,8 @@ record MeasureReport(Problem problem, Setup setup, Trace trace, double top) {
     boolean classes = problem.loss() instanceof LogisticLoss;
     double lambda = problem.settings().find(FitOptions.LAMBDA).orElse(0.0);
     return outcome(
-        List.of(new Point(lambda, reading.measure(), reading.loss(), classes ? 1 : 0)),
+        List.of(
+            new Point(lambda, reading.measure(), reading.loss(), classes ? 1 : 0, /* rounds= */ 0)),
         List.of(),
         0,
         /* cutShort= */ false,
@@ -60,10 +61,14 @@ record MeasureReport(Problem problem, Setup setup, Trace trace, double top) {
               .formatted(Units.text(point.lambda())));
     } else if (!cutShort
         && point.gap() > problem.tolerance()
+        && point.rounds() < problem.settings().get(FitOptions.MAX_ITER)
         && !setup.oracle().isExact()
         && !setup.isTextbook()) {
       warnings.add(
           "the search ended once its rounds gained little; its estimated gap often overstates what is left, and a lower --tol searches for longer");
+    } else if (!cutShort && point.gap() == 1 && setup.oracle().isExact()) {
+      warnings.add(
+          "rounding hides the optimum, so no --tol can be proved; look for a far outlier in a feature, two features that are nearly equal, or a tiny --lambda");
     }
     if (!cutShort
         && chosen > 0

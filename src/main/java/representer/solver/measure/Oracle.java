@@ -30,6 +30,11 @@ interface Oracle {
     return false;
   }
 
+  /** Returns how many of the monomials it knows to be independent on the rows. */
+  default int leastRank() {
+    return 0;
+  }
+
   /** Returns the indices of the values, the greatest first. */
   static int[] ranking(double[] values) {
     return IntStream.range(0, values.length)

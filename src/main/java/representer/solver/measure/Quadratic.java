@@ -76,6 +76,19 @@ record Quadratic(int outputs, Whitening free, double[][] projections, double[][]
                     <= UNSEEN * Math.sqrt(reading.squaredSlope()));
   }
 
+  /** Returns how many monomials this matrix takes for independent. */
+  int rank(Reading reading) {
+    // Whitening sets the coordinates that it leaves out to 0.
+    int terms = reading.byPolynomial().length / outputs;
+    int rank = 0;
+    for (int t = 0; t < terms; t++) {
+      double[] unit = new double[terms];
+      unit[t] = 1;
+      rank += free.whiten(unit)[t] > 0 ? 1 : 0;
+    }
+    return rank;
+  }
+
   double squaredImbalance(Reading reading) {
     return Arrays.stream(imbalance(reading)).mapToDouble(each -> Vectors.dot(each, each)).sum();
   }

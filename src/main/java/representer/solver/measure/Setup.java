@@ -141,8 +141,8 @@ final class Setup {
               .filter(group -> Folds.trains(group - 1, heldOut))
               .mapToDouble(group -> baseline.weights()[group])
               .sum();
-      // With no fold held out, passes need no keys, and scale the rows as they turn them.
-      boolean asRead = heldOut == Folds.NONE;
+      // Only folds and the plane's sweep need keys. Other passes scale the rows as they turn them.
+      boolean asRead = heldOut == Folds.NONE && !(oracle instanceof PlaneSweep);
       stages.add(
           new Stage(
               new Training(

@@ -31,6 +31,8 @@ class MeasureInputsTest {
     "atoms=gaussian power=2, --power needs --atoms relu",
     "smoothness=2, --smoothness needs --atoms fourier",
     "min-width=1, --min-width needs",
+    "atoms=gaussian min-width=1e-9, raise --min-width",
+    "atoms=sigmoid min-width=1e-300, raise --min-width",
     "atoms=tanh, --atoms must be",
     "step=textbook, give --lambda",
     "lambda=1 max-loss=1, not both",
@@ -170,6 +172,13 @@ class MeasureInputsTest {
     Fitted fitted = Measures.fit(TOY, "lambda=1e-3 max-atoms=5");
     assertThat(Arrays.stream(Measures.column(fitted, "path", "atoms")).max()).hasValue(5);
     assertThat(fitted.summary().warnings()).anyMatch(warning -> warning.contains("--max-atoms"));
+  }
+
+  @Test
+  void aSearchThatRunsOutOfRoundsSaysSo() {
+    assertThat(Measures.fit(TOY, "lambda=1e-3 path-length=1 max-iter=1").summary().warnings())
+        .anyMatch(warning -> warning.contains("raise --max-iter"))
+        .noneMatch(warning -> warning.contains("gained little"));
   }
 
   @ParameterizedTest

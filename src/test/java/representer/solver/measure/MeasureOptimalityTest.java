@@ -196,6 +196,28 @@ class MeasureOptimalityTest {
   }
 
   @Test
+  void theTextbookStepRescalesWhenNoAtomIsWorthAdding() {
+    Toy toy = Toy.classification(150, 1, 3, 1);
+    double optimum = Measures.fit(toy, "lambda=0.03").summary().objective();
+    Summary textbook = Measures.fit(toy, "lambda=0.03 step=textbook max-iter=60").summary();
+
+    assertThat(textbook.gap()).isLessThan(0.02);
+    assertThat(textbook.objective()).isCloseTo(optimum, withinPercentage(0.2));
+  }
+
+  @Test
+  void aLongTableOfFewPointsInThePlaneIsProvedOnExecutors() {
+    Toy toy =
+        Toy.regression(600, 2, 1).mapX(row -> new double[] {Math.rint(row[0]), Math.rint(row[1])});
+    double local = Measures.fit(toy, "lambda=0.02").summary().objective();
+    Summary shipped = Measures.fitDistributed(toy, 200, "lambda=0.02").summary();
+
+    assertThat(shipped.gapKind()).isEqualTo("proved");
+    assertThat(shipped.converged()).isTrue();
+    assertThat(shipped.objective()).isCloseTo(local, within(1e-4 * local));
+  }
+
+  @Test
   void rowsOnExecutorsGiveTheSameProvedFit() {
     Toy toy = Toy.regression(1500, 1, 1);
     Summary local = Measures.fit(toy, "lambda=1e-3 tol=1e-7").summary();

@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Test;
 import representer.data.Toy;
 import representer.linalg.Vectors;
 import representer.model.internal.Fitted;
+import representer.model.internal.Summary;
 import representer.optim.Whitening;
 import representer.solver.Fits;
 import representer.solver.Problem;
@@ -30,6 +31,21 @@ class SampledMeasureTest {
     assertThat(fitted.outputs(flagged.x()[7])[0]).isCloseTo(flagged.y()[7][0], within(0.5));
     assertThat(Fits.rms(Fits.predict(fitted, flagged.x()), Measures.labels(flagged)))
         .isLessThan(0.06);
+  }
+
+  @Test
+  void classesThatOnlyASampleSeparatesGetTheAffinePartOfAllRows() {
+    Toy plain = Toy.regression(4000, 3, 1);
+    Toy toy =
+        Toy.of(
+            plain.x(),
+            plain.withY(i -> new double[] {(plain.x()[i][0] > 0) == (i < 3) ? 0 : 1}).y(),
+            2);
+    double local = Measures.fit(toy, "lambda=100").summary().objective();
+    Summary shipped = Measures.fitDistributed(toy, 200, "lambda=100").summary();
+
+    assertThat(shipped.converged()).isTrue();
+    assertThat(shipped.objective()).isCloseTo(local, within(1e-4 * local));
   }
 
   @Test
