@@ -36,7 +36,7 @@ record FrankWolfe(
     Stall stall = new Stall(care, oracle.isExact(), stage.isLocal());
     double bound = 0;
     for (int rounds = 0, empty = 0; ; rounds++) {
-      at = oracle.isExact() ? balanced(round, at) : at;
+      at = oracle.isExact() || isAstray(at) ? balanced(round, at) : at;
       Measure measure = at.measure();
       int wanted = Math.max(FEWEST_ADDED, (int) (SHARE_ADDED * measure.size()));
       Oracle.Finding found = oracle.search(stage, measure, wanted, seed(stage, lambda, rounds));
@@ -83,6 +83,14 @@ record FrankWolfe(
                 : improve(round, at, round.correct(offered), iterations);
       }
     }
+  }
+
+  /**
+   * Says whether Newton's step in the polynomial promises more than the whole loss. A sample whose
+   * classes separate leaves it so far out that the few steps of a re-solve cannot bring it back.
+   */
+  private static boolean isAstray(Round.State at) {
+    return at.metric().squaredImbalance(at.reading()) / 2 > at.reading().loss();
   }
 
   /**

@@ -46,6 +46,8 @@ class SampledMeasureTest {
 
     assertThat(shipped.converged()).isTrue();
     assertThat(shipped.objective()).isCloseTo(local, within(1e-4 * local));
+    assertThat(Measures.fitDistributed(toy, 200, "lambda=3e-5 max-iter=3").summary().objective())
+        .isLessThan(local);
   }
 
   @Test
