@@ -156,7 +156,7 @@ public record Compression(
   private static void checkMemory(Network network, Rows rows) {
     long widest = network.layers().stream().mapToLong(Layer::units).max().orElseThrow();
     long sums = Activity.bytes(network.layers());
-    long driver = sums + DRIVER_COPIES * Double.BYTES * widest * widest;
+    long driver = TASK_COPIES * sums + DRIVER_COPIES * Double.BYTES * widest * widest;
     boolean inTask = TASK_COPIES * sums > rows.taskMemory();
     if (inTask || driver > Plan.driverBudget()) {
       throw new BadInputException(

@@ -2,9 +2,10 @@ package representer.analysis;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Consumer;
-import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import representer.data.Rows;
 import representer.linalg.RowMajor;
@@ -15,24 +16,19 @@ import representer.space.LogisticLoss;
 import representer.space.Loss;
 
 /**
- * Narrows a network from its last hidden layer to its first. In that order a layer's values are
- * still the original's when its turn comes, and it need only serve the units kept after it.
+ * Narrows a network. Each hidden layer ranks its own units, the rankings are merged by cost, and a
+ * bisection finds how many can go.
  */
 final class Compressor {
-  /** A layer's lambda is found by bisection among these many levels, down to 1e-8 of the top. */
-  private static final int LEVELS = 128;
-
-  private static final double LEVELS_PER_DECADE = 16;
-
-  /** The lasso may use this share of a layer's squared error, and elimination the rest. */
-  private static final double LASSO_SHARE = 0.25;
+  /** The lassos together may use this share of the squared error, and elimination the rest. */
+  private static final double LASSO_SHARE = 0.1;
 
   private static final int BALANCE_SWEEPS = 30;
 
   private final Network original;
   private final Loss loss;
   private final Rows rows;
-  private List<Layer> layers;
+  private final List<Layer> layers;
 
   Compressor(Network original, Loss loss, Rows rows) {
     layers =
@@ -58,95 +54,72 @@ final class Compressor {
     return copy;
   }
 
-  /** Every step is measured against the original, so the result is within the tolerance. */
+  /** Every trial is measured against the original, so the result is within the tolerance. */
   Network run(double tolerance, Decay decay, Consumer<String> log) {
     // This refuses rows that cannot guide the choice.
-    Drift.of(original, original, loss, rows);
+    double variance = Drift.of(original, original, loss, rows).variance();
     Activity activity = Activity.of(original, decay.hasBiases(), rows);
     int hidden = layers.size() - 1;
-    double[] sensitivities = activity.sensitivities()[hidden];
-    for (int l = hidden - 1; l >= 0; l--) {
-      LayerLasso lasso =
+    List<LayerLasso> lassos = new ArrayList<>();
+    for (int l = 0; l < hidden; l++) {
+      log.accept("Ranking the %s units of layer %s".formatted(layers.get(l).units(), l + 1));
+      lassos.add(
           new LayerLasso(
-              layers.get(l + 1), activity.means()[l], activity.covariances()[l], sensitivities);
-      // The layers' errors add about in squares, and each may use what those before it left.
-      double allowed = tolerance * Math.sqrt((double) (hidden - l) / hidden);
-      double spent = l == hidden - 1 ? 0 : error(layers);
-      double forLasso =
-          Math.sqrt(spent * spent + LASSO_SHARE * (allowed * allowed - spent * spent));
-      LayerLasso.Selection kept = thinned(l, lasso, narrowest(l, lasso, forLasso), allowed);
-      log.accept(
-          "Layer %s: kept %s of %s units"
-              .formatted(l + 1, kept.units().length, layers.get(l).units()));
-      layers = keeping(l, kept);
-      sensitivities = Vectors.rows(activity.sensitivities()[l], kept.units(), 1);
+              layers.get(l + 1),
+              activity.means()[l],
+              activity.covariances()[l],
+              activity.sensitivities()[l + 1],
+              LASSO_SHARE * tolerance * tolerance * variance / hidden));
     }
-    return new Network(balanced(layers, decay), original.skip(), null);
-  }
-
-  private LayerLasso.Selection narrowest(int index, LayerLasso lasso, double allowed) {
-    LayerLasso.Selection best = whole(index);
-    int[] refused = {};
-    for (int failed = -1, passed = LEVELS; passed - failed > 1; ) {
-      int level = (failed + passed) / 2;
-      LayerLasso.Selection trial = lasso.at(Math.pow(10, -level / LEVELS_PER_DECADE));
-      if (trial.units().length >= best.units().length) {
-        passed = level;
-      } else if (!Arrays.equals(trial.units(), refused)
-          && error(keeping(index, trial)) <= allowed) {
-        passed = level;
-        best = trial;
-      } else {
-        failed = level;
-        refused = trial.units();
-      }
-    }
-    return best;
-  }
-
-  private LayerLasso.Selection thinned(
-      int index, LayerLasso lasso, LayerLasso.Selection start, double allowed) {
-    IntFunction<LayerLasso.Selection> thinning = lasso.thinning(start);
-    LayerLasso.Selection best = start;
-    for (int passed = 0, failed = start.units().length; failed - passed > 1; ) {
+    int[] turns = turns(lassos);
+    List<Layer> best = layers;
+    for (int passed = -1, failed = turns.length + 1; failed - passed > 1; ) {
       int dropped = (passed + failed) / 2;
-      LayerLasso.Selection trial = thinning.apply(dropped);
-      if (error(keeping(index, trial)) <= allowed) {
+      List<Layer> trial = without(lassos, Arrays.copyOf(turns, dropped));
+      double error =
+          Drift.of(original, new Network(trial, original.skip(), null), loss, rows).error();
+      log.accept(
+          String.format(
+              Locale.ROOT,
+              "Widths %s: error %.3g",
+              trial.stream().limit(hidden).map(Layer::units).toList(),
+              error));
+      if (error <= tolerance) {
         passed = dropped;
         best = trial;
       } else {
         failed = dropped;
       }
     }
-    return best;
+    return new Network(balanced(best, decay), original.skip(), null);
   }
 
-  private double error(List<Layer> trial) {
-    return Drift.of(original, new Network(trial, original.skip(), null), loss, rows).error();
+  /** Returns the layer of each unit that can go, the cheapest first. */
+  private static int[] turns(List<LayerLasso> lassos) {
+    record Turn(int layer, double cost) {}
+    return IntStream.range(0, lassos.size())
+        .boxed()
+        .flatMap(l -> Arrays.stream(lassos.get(l).costs()).mapToObj(cost -> new Turn(l, cost)))
+        .sorted(Comparator.comparingDouble(Turn::cost))
+        .mapToInt(Turn::layer)
+        .toArray();
   }
 
-  /** Keeps every unit that the next layer reads, which changes nothing. */
-  private LayerLasso.Selection whole(int index) {
-    Layer next = layers.get(index + 1);
-    double[] outward = RowMajor.columnNorms(next.weights(), next.inputs());
-    int[] read = IntStream.range(0, outward.length).filter(k -> outward[k] > 0).toArray();
-    int[] units = read.length == 0 ? new int[1] : read;
-    return new LayerLasso.Selection(
-        units,
-        new Layer(
-            RowMajor.columns(next.weights(), units, next.inputs()), next.biases(), next.isRelu()));
-  }
-
-  private List<Layer> keeping(int index, LayerLasso.Selection kept) {
-    Layer layer = layers.get(index);
-    List<Layer> narrower = new ArrayList<>(layers);
-    narrower.set(
-        index,
-        new Layer(
-            Vectors.rows(layer.weights(), kept.units(), layer.inputs()),
-            Vectors.rows(layer.biases(), kept.units(), 1),
-            layer.isRelu()));
-    narrower.set(index + 1, kept.next());
+  private List<Layer> without(List<LayerLasso> lassos, int[] turns) {
+    int[] dropped = new int[lassos.size()];
+    Arrays.stream(turns).forEach(l -> dropped[l]++);
+    List<Layer> narrower = new ArrayList<>();
+    Layer layer = layers.get(0);
+    for (int l = 0; l < dropped.length; l++) {
+      LayerLasso.Selection kept = lassos.get(l).without(dropped[l]);
+      narrower.add(
+          new Layer(
+              Vectors.rows(layer.weights(), kept.units(), layer.inputs()),
+              Vectors.rows(layer.biases(), kept.units(), 1),
+              layer.isRelu()));
+      layer = kept.next();
+    }
+    narrower.add(layer);
     return narrower;
   }
 

@@ -18,9 +18,10 @@ import representer.space.Loss;
  * How far a narrower network is from the original on some rows, and the mean loss of each. Scores
  * under softmax are compared after centring over the classes, since a common shift changes nothing.
  *
+ * @param variance of the original's outputs, summed over them
  * @param error the root mean squared difference, over the deviation of the original's outputs
  */
-record Drift(long rows, double error, double lossBefore, double loss) {
+record Drift(long rows, double variance, double error, double lossBefore, double loss) {
   static Drift of(Network original, Network narrower, Loss loss, Rows rows) {
     Sums sums = rows.run(new Compare(original, narrower, loss));
     Moments outputs = sums.outputs;
@@ -42,6 +43,7 @@ record Drift(long rows, double error, double lossBefore, double loss) {
     double weight = outputs.weight();
     return new Drift(
         sums.rows,
+        variance,
         Math.sqrt(sums.squares / weight / variance),
         sums.losses[0] / weight,
         sums.losses[1] / weight);

@@ -6,18 +6,21 @@ import representer.linalg.Vectors;
 /**
  * Backward elimination for least squares with several outputs. With H the inverse Gram matrix and b
  * the coefficients, dropping unit k and refitting the rest costs |b_k|^2 / H_kk.
+ *
+ * @param order the units as they go, the cheapest at each step
+ * @param costs of each step
  */
-final class Elimination {
-  private Elimination() {}
+record Elimination(int[] order, double[] costs) {
 
   /**
-   * Returns the units in the order in which they go, the cheapest at each step.
+   * Drops every unit in turn.
    *
    * @param inverse H, a row a unit; it is used up
    * @param coefficients b, a row a unit; it is used up
    */
-  static int[] order(double[][] inverse, double[][] coefficients) {
+  static Elimination of(double[][] inverse, double[][] coefficients) {
     int[] order = IntStream.range(0, inverse.length).toArray();
+    double[] costs = new double[order.length];
     for (int gone = 0; gone < order.length; gone++) {
       int cheapest = gone;
       double least = Double.POSITIVE_INFINITY;
@@ -32,6 +35,7 @@ final class Elimination {
       int unit = order[cheapest];
       order[cheapest] = order[gone];
       order[gone] = unit;
+      costs[gone] = least;
       for (int i = gone + 1; i < order.length; i++) {
         int k = order[i];
         double share = -inverse[k][unit] / inverse[unit][unit];
@@ -39,6 +43,6 @@ final class Elimination {
         Vectors.add(share, inverse[unit], inverse[k]);
       }
     }
-    return order;
+    return new Elimination(order, costs);
   }
 }

@@ -1,9 +1,7 @@
 package representer.analysis;
 
 import java.util.Arrays;
-import java.util.NavigableMap;
-import java.util.TreeMap;
-import java.util.function.IntFunction;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import representer.linalg.Arena;
 import representer.linalg.Cholesky;
@@ -15,17 +13,23 @@ import representer.model.internal.Network.Layer;
 import representer.optim.GramLasso;
 
 /**
- * The multi-task lasso that picks some of one hidden layer's units to stand for all. With h the
- * layer's centred values and V the next layer's weights, it minimises
+ * Ranks one hidden layer's units by how little they would be missed. With h the layer's centred
+ * values and V the next layer's weights, the multi-task lasso minimises
  *
  * <pre>E |D (V - U) h|^2 / 2 + lambda sum_k deviation(h_k) |D u_k|</pre>
  *
- * where D weighs each unit of the next layer by how much the outputs feel it. The units kept are
- * then refitted by least squares, which undoes the shrinkage.
+ * where D weighs each unit of the next layer by how much the outputs feel it. The units that it
+ * rejects go first. It is indifferent between copies of a unit, so backward elimination ranks the
+ * rest. Those kept are refitted by least squares, which undoes the shrinkage.
  */
 final class LayerLasso {
   /** Only the support is wanted, and a loose solve finds it. */
-  private static final double ACCURACY = 0.01;
+  private static final double ACCURACY = 0.05;
+
+  /** The path falls from the lambda that keeps nothing by this factor, this many times at most. */
+  private static final double STEP = 0.5;
+
+  private static final int STEPS = 12;
 
   /** It keeps near-copies from being refitted with huge weights of opposite sign. */
   private static final double RIDGE = 1e-10;
@@ -40,13 +44,20 @@ final class LayerLasso {
   private final double[] cross;
 
   private final double[] felt;
-  private final GramLasso lasso;
 
-  /** Solutions by their share of the lambda at which all is zero: theta, then the gradient. */
-  private final NavigableMap<Double, double[][]> solved = new TreeMap<>();
+  /** E |D V h|^2: what dropping every unit would cost. */
+  private final double total;
 
-  /** Takes the layer's means and covariance, and each of the next layer's sensitivities. */
-  LayerLasso(Layer next, double[] mean, double[] covariance, double[] sensitivities) {
+  /** Places among the varying units, in the order in which they go, and what each costs. */
+  private final Elimination ranking;
+
+  /**
+   * Takes the layer's means and covariance, and each of the next layer's sensitivities.
+   *
+   * @param budget the mean squared change in the outputs that the lasso's rejects may cost
+   */
+  LayerLasso(
+      Layer next, double[] mean, double[] covariance, double[] sensitivities, double budget) {
     this.next = next;
     this.mean = mean;
     int units = mean.length;
@@ -68,71 +79,89 @@ final class LayerLasso {
     cross = RowMajor.rowProducts(rows, next.weights(), units);
     felt = new double[cross.length];
     Arrays.setAll(felt, at -> cross[at] * Math.sqrt(sensitivities[at % tasks]));
-    lasso = new GramLasso(correlations, tasks);
-    solved.put(1.0, new double[][] {new double[felt.length], Vectors.times(-1, felt)});
+    total =
+        IntStream.range(0, cross.length)
+            .mapToDouble(
+                at ->
+                    cross[at]
+                        * sensitivities[at % tasks]
+                        * deviations[at / tasks]
+                        * next.weights()[at % tasks * units + varying[at / tasks]])
+            .sum();
+    ranking = rank(support(budget));
   }
 
   /** Some units of the layer, ascending, and the next layer as it reads only those. */
   record Selection(int[] units, Layer next) {}
 
-  /** Solves at a share of the lambda that keeps nothing, from the nearest sparser solution. */
-  Selection at(double share) {
-    int tasks = next.units();
-    double[][] start = solved.ceilingEntry(share).getValue();
-    double[] theta = start[0].clone();
-    double[] gradient = start[1].clone();
-    double top = Arrays.stream(RowMajor.rowNorms(felt, tasks)).max().orElse(0);
-    lasso.solve(theta, gradient, share * top, 0, ACCURACY);
-    solved.put(share, new double[][] {theta, gradient});
-    return refit(
-        IntStream.range(0, varying.length)
-            .filter(k -> Vectors.rowNorm(theta, k, tasks) > 0)
-            .toArray());
+  /** Returns the estimated cost of each unit that can go, in their order; it never falls. */
+  double[] costs() {
+    double[] costs = Arrays.copyOf(ranking.costs(), Math.max(0, varying.length - 1));
+    Arrays.parallelPrefix(costs, Math::max);
+    return costs;
   }
 
-  /**
-   * Returns the refit of what is left of a selection after any number of its units have gone, the
-   * least missed first. The lasso is indifferent between copies of a unit, and so may keep them
-   * all.
-   */
-  IntFunction<Selection> thinning(Selection selection) {
-    int[] support =
-        Arrays.stream(selection.units())
-            .map(unit -> Arrays.binarySearch(varying, unit))
-            .filter(k -> k >= 0)
-            .toArray();
+  /** Drops the units that do not vary, and the first of the others. */
+  Selection without(int dropped) {
+    int[] support = Arrays.stream(ranking.order()).skip(dropped).sorted().toArray();
     int size = support.length;
-    if (size == 0) {
-      return dropped -> refit(support);
-    }
-    int tasks = next.units();
-    double[] identity = new double[size * size];
-    IntStream.range(0, size).forEach(k -> identity[k * size + k] = 1);
-    double[] fit =
-        solve(support, Vectors.transpose(Vectors.rows(felt, support, tasks), size, tasks));
-    int[] order =
-        Elimination.order(
-            split(solve(support, identity), size),
-            split(Vectors.transpose(fit, tasks, size), size));
-    return dropped ->
-        refit(Arrays.stream(order).skip(dropped).map(k -> support[k]).sorted().toArray());
-  }
-
-  private Selection refit(int[] support) {
-    int size = support.length;
-    int tasks = next.units();
     double[] biases =
         Vectors.plus(next.biases(), 1, RowMajor.product(next.weights(), mean, mean.length));
     if (size == 0) {
       // A layer needs a unit, even if nothing reads it.
-      return new Selection(new int[1], new Layer(new double[tasks], biases, next.isRelu()));
+      return new Selection(new int[1], new Layer(new double[next.units()], biases, next.isRelu()));
     }
-    double[] weights =
-        solve(support, Vectors.transpose(Vectors.rows(cross, support, tasks), size, tasks));
+    double[] weights = solve(support, byTask(cross, support));
     Arrays.setAll(weights, at -> weights[at] / deviations[support[at % size]]);
     int[] units = Arrays.stream(support).map(k -> varying[k]).toArray();
     Vectors.add(-1, RowMajor.product(weights, Vectors.rows(mean, units, 1), size), biases);
     return new Selection(units, new Layer(weights, biases, next.isRelu()));
+  }
+
+  /** Returns the first support on the path whose refit is within the budget, or else all units. */
+  private int[] support(double budget) {
+    int tasks = next.units();
+    GramLasso lasso = new GramLasso(correlations, tasks);
+    double[] theta = new double[felt.length];
+    double[] gradient = Vectors.times(-1, felt);
+    double lambda = Arrays.stream(RowMajor.rowNorms(felt, tasks)).max().orElse(0);
+    for (int step = 0; step < STEPS && lambda > 0; step++) {
+      lambda *= STEP;
+      lasso.solve(theta, gradient, lambda, 0, ACCURACY);
+      int[] support =
+          IntStream.range(0, varying.length)
+              .filter(k -> Vectors.rowNorm(theta, k, tasks) > 0)
+              .toArray();
+      double[] sides = byTask(felt, support);
+      if (support.length > 0 && total - Vectors.dot(sides, solve(support, sides)) <= budget) {
+        return support;
+      }
+    }
+    return IntStream.range(0, varying.length).toArray();
+  }
+
+  private Elimination rank(int[] support) {
+    int size = support.length;
+    if (size == 0) {
+      return new Elimination(support, new double[0]);
+    }
+    double[] identity = new double[size * size];
+    IntStream.range(0, size).forEach(k -> identity[k * size + k] = 1);
+    double[] fit = Vectors.transpose(solve(support, byTask(felt, support)), next.units(), size);
+    Elimination rest = Elimination.of(split(solve(support, identity), size), split(fit, size));
+    return new Elimination(
+        IntStream.concat(
+                IntStream.range(0, varying.length).filter(k -> Arrays.binarySearch(support, k) < 0),
+                Arrays.stream(rest.order()).map(k -> support[k]))
+            .toArray(),
+        DoubleStream.concat(
+                Arrays.stream(new double[varying.length - size]), Arrays.stream(rest.costs()))
+            .toArray());
+  }
+
+  private double[] byTask(double[] byUnit, int[] support) {
+    int tasks = next.units();
+    return Vectors.transpose(Vectors.rows(byUnit, support, tasks), support.length, tasks);
   }
 
   /** Returns each row of the sides times the support's inverse correlations. */
