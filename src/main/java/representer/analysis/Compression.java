@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.function.Consumer;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.DoubleStream;
@@ -47,8 +48,8 @@ public record Compression(
           "tolerance",
           "a number between 0 and 1",
           value -> value > 0 && value < 1,
-          "0.01",
-          "The most that the outputs may change on the table, in root mean square, as a share of their deviation.");
+          Option.AUTO,
+          "The most that the outputs may change on the table, in root mean square, as a share of their deviation; auto allows what would add 1% to the model's loss.");
 
   /**
    * With fewer rows than this for each unit kept, the refit may follow the rows and little else.
@@ -70,9 +71,11 @@ public record Compression(
             .formatted(fitted.summary().method()));
   }
 
-  /** Compresses on labelled rows that have been through the model's scaling. */
+  /**
+   * Compresses on labelled rows that have been through the model's scaling. See {@link #TOLERANCE}.
+   */
   public static Compression of(
-      Fitted fitted, Table scaled, double tolerance, Consumer<String> log) {
+      Fitted fitted, Table scaled, OptionalDouble tolerance, Consumer<String> log) {
     long start = System.nanoTime();
     Network original = networkOf(fitted);
     checkMemory(original, scaled.rows());
@@ -80,12 +83,15 @@ public record Compression(
     Rows rows = effort.counting(scaled.rows());
     Loss loss = loss(fitted);
     Decay decay = Decay.of(fitted);
-    Network network = new Compressor(original, loss, rows).run(tolerance, decay, log);
+    // This also refuses rows that cannot guide the choice.
+    Allowance allowance = Allowance.of(fitted, tolerance, Drift.of(original, original, loss, rows));
+    Network network = new Compressor(original, loss, rows).run(allowance, decay, log);
     Drift drift = Drift.of(original, network, loss, rows);
     List<Long> widths = byLayer(network, l -> network.layers().get(l).units());
     Map<String, Object> details = new LinkedHashMap<>();
     details.put("widths", widths);
     details.put("compressionError", drift.error());
+    details.put("compressionDivergence", drift.divergence());
     details.put("trainingLoss", drift.loss());
     Summary before = fitted.summary();
     for (String key : List.of("huberCorners", "constantFeatureCount")) {
@@ -149,7 +155,7 @@ public record Compression(
     return rows >= ROWS_PER_UNIT * widest
         ? List.of()
         : List.of(
-            "%s rows are few for a layer of %s units, so the change on other rows may be far above --tolerance; compress on more rows, or evaluate on fresh ones"
+            "%s rows are few for a layer of %s units, so the change on other rows may be far above the one measured; compress on more rows, or evaluate on fresh ones"
                 .formatted(rows, widest));
   }
 

@@ -54,10 +54,8 @@ final class Compressor {
     return copy;
   }
 
-  /** Every trial is measured against the original, so the result is within the tolerance. */
-  Network run(double tolerance, Decay decay, Consumer<String> log) {
-    // This refuses rows that cannot guide the choice.
-    double variance = Drift.of(original, original, loss, rows).variance();
+  /** Every trial is measured against the original, so the result is within the allowance. */
+  Network run(Allowance allowance, Decay decay, Consumer<String> log) {
     Activity activity = Activity.of(original, decay.hasBiases(), rows);
     int hidden = layers.size() - 1;
     List<LayerLasso> lassos = new ArrayList<>();
@@ -69,22 +67,21 @@ final class Compressor {
               activity.means()[l],
               activity.covariances()[l],
               activity.sensitivities()[l + 1],
-              LASSO_SHARE * tolerance * tolerance * variance / hidden));
+              LASSO_SHARE * allowance.squares() / hidden));
     }
     int[] turns = turns(lassos);
     List<Layer> best = layers;
     for (int passed = -1, failed = turns.length + 1; failed - passed > 1; ) {
       int dropped = (passed + failed) / 2;
       List<Layer> trial = without(lassos, Arrays.copyOf(turns, dropped));
-      double error =
-          Drift.of(original, new Network(trial, original.skip(), null), loss, rows).error();
+      Drift drift = Drift.of(original, new Network(trial, original.skip(), null), loss, rows);
       log.accept(
           String.format(
               Locale.ROOT,
               "Widths %s: error %.3g",
               trial.stream().limit(hidden).map(Layer::units).toList(),
-              error));
-      if (error <= tolerance) {
+              drift.error()));
+      if (allowance.admits().test(drift)) {
         passed = dropped;
         best = trial;
       } else {

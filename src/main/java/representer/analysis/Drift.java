@@ -20,8 +20,11 @@ import representer.space.Loss;
  *
  * @param variance of the original's outputs, summed over them
  * @param error the root mean squared difference, over the deviation of the original's outputs
+ * @param divergence the mean loss that the change would add if the original were the truth: half
+ *     the squared difference, or for classes the Kullback-Leibler divergence
  */
-record Drift(long rows, double variance, double error, double lossBefore, double loss) {
+record Drift(
+    long rows, double variance, double error, double divergence, double lossBefore, double loss) {
   static Drift of(Network original, Network narrower, Loss loss, Rows rows) {
     Sums sums = rows.run(new Compare(original, narrower, loss));
     Moments outputs = sums.outputs;
@@ -45,6 +48,7 @@ record Drift(long rows, double variance, double error, double lossBefore, double
         sums.rows,
         variance,
         Math.sqrt(sums.squares / weight / variance),
+        sums.divergence / weight,
         sums.losses[0] / weight,
         sums.losses[1] / weight);
   }
@@ -55,6 +59,7 @@ record Drift(long rows, double variance, double error, double lossBefore, double
     final Moments outputs;
     final double[] losses = new double[2];
     double squares;
+    double divergence;
     long rows;
 
     Sums(int width) {
@@ -78,12 +83,25 @@ record Drift(long rows, double variance, double error, double lossBefore, double
           double[] g = row(after, i);
           sums.outputs.add(f, 0, weight);
           sums.squares += weight * Vectors.squaredDistance(f, 0, g, 0, outputs);
+          sums.divergence += weight * divergence(f, g);
           sums.losses[0] += weight * loss.evaluate(f, block.y(), i * block.labels(), unused);
           sums.losses[1] += weight * loss.evaluate(g, block.y(), i * block.labels(), unused);
         }
         sums.rows += block.rows();
       }
       return sums;
+    }
+
+    private double divergence(double[] f, double[] g) {
+      if (!(loss instanceof LogisticLoss)) {
+        return Vectors.squaredDistance(f, 0, g, 0, f.length) / 2;
+      }
+      int classes = Math.max(2, f.length);
+      double[] before = LogisticLoss.scores(f, classes);
+      double[] after = LogisticLoss.scores(g, classes);
+      double[] p = new double[classes];
+      double shift = LogisticLoss.softmax(after, p) - LogisticLoss.softmax(before, p);
+      return shift + Vectors.dot(p, Vectors.plus(before, -1, after));
     }
 
     private double[] row(double[] all, int index) {
@@ -100,6 +118,7 @@ record Drift(long rows, double variance, double error, double lossBefore, double
       left.outputs.merge(right.outputs);
       Vectors.add(1, right.losses, left.losses);
       left.squares += right.squares;
+      left.divergence += right.divergence;
       left.rows += right.rows;
       return left;
     }

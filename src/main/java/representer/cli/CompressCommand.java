@@ -3,6 +3,7 @@ package representer.cli;
 import com.google.gson.JsonObject;
 import java.io.IOException;
 import java.util.List;
+import java.util.OptionalDouble;
 import java.util.stream.Collectors;
 import representer.analysis.Compression;
 import representer.data.FileStore;
@@ -26,7 +27,7 @@ final class CompressCommand {
     return new Command(
         "compress",
         "Save a narrower network that is nearly the same function on a table.",
-        "--model model --data train.csv --output small --tolerance 0.02",
+        "--model model --data train.csv --output small",
         CommonFlags.withInput(
             Flag.path(CommonFlags.MODEL).needed(),
             Flag.path(OUTPUT).needed(),
@@ -43,7 +44,8 @@ final class CompressCommand {
     ModelFolder.checkWritable(output, call.get(CommonFlags.OVERWRITE));
     String path = call.get(CommonFlags.DATA);
     TableFile data = CommonFlags.table(call, path);
-    double tolerance = call.get(Compression.TOLERANCE);
+    Double given = call.orNull(Compression.TOLERANCE);
+    OptionalDouble tolerance = given == null ? OptionalDouble.empty() : OptionalDouble.of(given);
     call.err().println("Reading " + path);
     Compression result =
         data.withLabels(
@@ -61,7 +63,6 @@ final class CompressCommand {
     json.addProperty("parametersBefore", parameters);
     json.addProperty("parameters", parameters(result.model()));
     json.addProperty("trainingLossBefore", result.lossBefore());
-    json.addProperty("tolerance", tolerance);
     json.addProperty("model", call.get(OUTPUT));
     call.print(
         json,
@@ -71,10 +72,7 @@ final class CompressCommand {
             .add("live before", listed(result.liveBefore()))
             .add("widths", listed(result.widths()))
             .add("parameters", change(parameters(result.model()), parameters))
-            .add(
-                "error",
-                "%s of the outputs' deviation (tolerance %s)"
-                    .formatted(Report.text(result.error()), Report.text(tolerance)))
+            .add("error", Report.text(result.error()) + " of the outputs' deviation")
             .add("mean loss", change(result.loss(), result.lossBefore()))
             .add("norm", change(summary.norm(), fitted.summary().norm()))
             .gap()

@@ -6,10 +6,12 @@ import static org.assertj.core.api.Assertions.within;
 
 import java.util.Arrays;
 import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import representer.BadInputException;
 import representer.data.ShippedRows;
 import representer.data.Table;
@@ -22,7 +24,7 @@ import representer.solver.Fits;
 class CompressionTest {
 
   private static Compression compress(Fitted fitted, Table table, double tolerance) {
-    return Compression.of(fitted, table, tolerance, line -> {});
+    return Compression.of(fitted, table, OptionalDouble.of(tolerance), line -> {});
   }
 
   private static Compression compress(Network network, Toy toy, double tolerance) {
@@ -139,6 +141,29 @@ class CompressionTest {
     Compression result = compress(fitted, toy.table(), 0.01);
     assertThat(result.widths()).containsExactly(1L);
     assertThat(result.loss()).isCloseTo(result.lossBefore(), within(1e-6));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 2, 4})
+  void theAutomaticToleranceAddsAHundredthOfTheLoss(int classes) {
+    Network network = Nets.random("2 80r 80r " + (classes > 2 ? classes : 1), 1);
+    Toy toy = classes == 0 ? Toy.regression(400, 2, 1) : Toy.classification(400, 2, classes, 1);
+    Fitted fitted = Nets.model(network, toy);
+    Compression result = Compression.of(fitted, toy.table(), OptionalDouble.empty(), line -> {});
+    double divergence = 0;
+    for (double[] x : toy.x()) {
+      double[] f = fitted.outputs(x);
+      double[] g = result.model().outputs(x);
+      divergence += classes == 0 ? Math.pow(f[0] - g[0], 2) / 2 / 400 : 0;
+      for (int c = 0; c < classes; c++) {
+        double p = fitted.probabilities(f)[c];
+        divergence += p * Math.log(p / fitted.probabilities(g)[c]) / 400;
+      }
+    }
+    assertThat(divergence)
+        .isCloseTo(
+            (Double) result.model().summary().details().get("compressionDivergence"), within(1e-9))
+        .isBetween(0.003 * result.lossBefore(), 0.01 * result.lossBefore());
   }
 
   @Test

@@ -1,0 +1,34 @@
+package representer.analysis;
+
+import java.util.OptionalDouble;
+import java.util.function.Predicate;
+import representer.model.internal.Fitted;
+import representer.model.internal.Summary;
+
+/**
+ * How far a compression may drift.
+ *
+ * @param squares a mean squared change in the outputs that is surely within it
+ */
+record Allowance(double squares, Predicate<Drift> admits) {
+  /** Without a tolerance, the divergence may be this share of the model's own loss. */
+  private static final double LOSS_SHARE = 0.01;
+
+  /** Takes the original's drift from itself. */
+  static Allowance of(Fitted fitted, OptionalDouble tolerance, Drift none) {
+    if (tolerance.isPresent()) {
+      double most = tolerance.getAsDouble();
+      return new Allowance(most * most * none.variance(), drift -> drift.error() <= most);
+    }
+    Summary.Validation validation = fitted.summary().validation();
+    double loss =
+        validation == null
+            ? none.lossBefore()
+            : fitted.columns().isClassification()
+                ? validation.error()
+                : fitted.function().outputs() * Math.pow(validation.error(), 2) / 2;
+    double most = LOSS_SHARE * loss;
+    // No divergence is above half the squared change.
+    return new Allowance(2 * most, drift -> drift.divergence() <= most);
+  }
+}
