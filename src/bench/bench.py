@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+import compress_cases
 import kernel_cases
 import lasso_cases
 import measure_cases
@@ -29,6 +30,8 @@ CASES: dict[str, Callable[[Programs, float], Outcome]] = {
     "hundred-million": lasso_cases.hundred_million,
     "splines": spline_cases.splines,
     "serving": serving_cases.serving,
+    "compress-power": compress_cases.power,
+    "compress-protein": compress_cases.protein,
     "measure-protein": measure_cases.protein,
     "measure-friedman": measure_cases.friedman,
     "measure-lasso": measure_cases.beside_lasso,

@@ -1,5 +1,6 @@
 package representer.analysis;
 
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,6 +22,7 @@ import representer.model.internal.Provenance;
 import representer.model.internal.Summary;
 import representer.options.Option;
 import representer.solver.Effort;
+import representer.solver.FitOptions;
 import representer.solver.Plan;
 import representer.space.HuberLoss;
 import representer.space.LogisticLoss;
@@ -93,8 +95,9 @@ public record Compression(
     details.put("compressionError", drift.error());
     details.put("compressionDivergence", drift.divergence());
     details.put("trainingLoss", drift.loss());
+    details.put("badRows", scaled.badRows());
     Summary before = fitted.summary();
-    for (String key : List.of("huberCorners", "constantFeatureCount")) {
+    for (String key : List.of("huberCorners", "columns", "constantFeatureCount")) {
       Optional.ofNullable(before.details().get(key)).ifPresent(value -> details.put(key, value));
     }
     double norm = decay.norm(network);
@@ -126,15 +129,13 @@ public record Compression(
             (System.nanoTime() - start) / 1e9,
             details,
             null,
-            warnings(drift.rows(), Collections.max(widths)));
+            warnings(fitted, scaled, drift.rows(), Collections.max(widths)));
+    // The original's errors say nothing of another function's, so its calibration stays behind.
+    Map<String, String> settings = new LinkedHashMap<>(fitted.settings());
+    settings.remove(FitOptions.CALIBRATE.name());
     return new Compression(
         new Fitted(
-            fitted.columns(),
-            fitted.scaling(),
-            network,
-            fitted.settings(),
-            summary,
-            Provenance.now()),
+            fitted.columns(), fitted.scaling(), network, settings, summary, Provenance.now()),
         byLayer(original, l -> original.layers().get(l).units()),
         byLayer(original, l -> LayerFacts.live(original.layers(), l).length),
         widths,
@@ -151,12 +152,18 @@ public record Compression(
         .toList();
   }
 
-  private static List<String> warnings(long rows, long widest) {
-    return rows >= ROWS_PER_UNIT * widest
-        ? List.of()
-        : List.of(
-            "%s rows are few for a layer of %s units, so the change on other rows may be far above the one measured; compress on more rows, or evaluate on fresh ones"
-                .formatted(rows, widest));
+  private static List<String> warnings(Fitted original, Table table, long rows, long widest) {
+    List<String> warnings = new ArrayList<>(table.warnings());
+    if (rows < ROWS_PER_UNIT * widest) {
+      warnings.add(
+          "%s rows are few for a layer of %s units, so the change on other rows may be far above the one measured; compress on more rows, or evaluate on fresh ones"
+              .formatted(rows, widest));
+    }
+    if (original.calibration() != null) {
+      warnings.add(
+          "the original's intervals do not hold for a compressed network, so this one has none");
+    }
+    return warnings;
   }
 
   private static void checkMemory(Network network, Rows rows) {

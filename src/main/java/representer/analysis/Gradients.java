@@ -1,8 +1,12 @@
 package representer.analysis;
 
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
+import representer.data.Columns;
 import representer.linalg.RowMajor;
 import representer.linalg.Spectrum;
 import representer.linalg.Vectors;
@@ -67,6 +71,20 @@ public record Gradients(
         Arrays.stream(survey.squares).map(square -> square / trace).toArray(),
         sketched,
         sketched ? Math.max(0, 1 - Vectors.dot(roots, roots)) : 0);
+  }
+
+  /** Returns the importance of the table's own columns: a category has that of all its levels. */
+  Map<String, Double> byColumn(Columns columns) {
+    Map<String, String> columnOf = new HashMap<>();
+    columns
+        .inputs()
+        .forEach(input -> input.features().forEach(name -> columnOf.put(name, input.name())));
+    Map<String, Double> shares = new LinkedHashMap<>();
+    for (int j = 0; j < importance.length; j++) {
+      shares.merge(
+          columnOf.getOrDefault(features.get(j), features.get(j)), importance[j], Double::sum);
+    }
+    return shares;
   }
 
   /** From Y = S C, returns F = (Y S')^(-1/2) Y. F' F is at most C, and is C if its rank is low. */

@@ -3,6 +3,7 @@ package representer.analysis;
 import com.google.gson.JsonObject;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import representer.data.Block;
 import representer.data.BlockMap;
@@ -24,6 +25,7 @@ import representer.model.internal.Term;
  * @param norm the summary's: R, the penalty without lambda
  * @param terms those not penalised, then the rest by falling mass; none if they say nothing
  * @param gradients null without data
+ * @param columnImportance by the table's own columns, in order; empty without data
  * @param network null unless the function has hidden layers
  */
 public record Inspection(
@@ -31,6 +33,7 @@ public record Inspection(
     double norm,
     List<Term> terms,
     @Nullable Gradients gradients,
+    Map<String, Double> columnImportance,
     @Nullable Anatomy network) {
 
   /** Inspects the model alone. */
@@ -57,6 +60,7 @@ public record Inspection(
             ? KernelTerms.of(kernel, fitted.units())
             : fitted.function().terms(fitted.units()),
         gradients,
+        gradients == null ? Map.of() : gradients.byColumn(fitted.columns()),
         fitted.function() instanceof Network network && network.layers().size() > 1
             ? Anatomy.of(network, Decay.of(fitted), survey, gradients)
             : null);
@@ -76,6 +80,7 @@ public record Inspection(
       json.addProperty("gradientMissedShare", gradients.missedShare());
       json.add("features", Json.GSON.toJsonTree(gradients.features()));
       json.add("featureImportance", Json.GSON.toJsonTree(gradients.importance()));
+      json.add("columnImportance", Json.GSON.toJsonTree(columnImportance));
       json.add("directions", Json.GSON.toJsonTree(gradients.directions()));
     }
     if (network != null) {
@@ -91,7 +96,8 @@ public record Inspection(
 
   /** Returns the same with only the leading terms. */
   public Inspection top(int most) {
-    return new Inspection(space, norm, terms.stream().limit(most).toList(), gradients, network);
+    return new Inspection(
+        space, norm, terms.stream().limit(most).toList(), gradients, columnImportance, network);
   }
 
   private record Scaled(Scaling scaling) implements BlockMap {

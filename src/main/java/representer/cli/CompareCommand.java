@@ -71,7 +71,7 @@ final class CompareCommand {
         training.test() != null
             ? Contest.Finalists.BEST_AND_BASELINES
             : saves || page.isWanted() ? Contest.Finalists.BEST : Contest.Finalists.NONE;
-    try (TrainingTable rows = training.read(/* takesSparse= */ false)) {
+    try (TrainingTable rows = training.read(List.of(), /* takesSparse= */ false)) {
       training.checkTest(rows.table().columns());
       if (!contenders.stream().allMatch(Contender::isOurs)) {
         boosting.warmUp();

@@ -78,7 +78,7 @@ final class FitCommand {
     }
     ReportFile page = dry ? null : ReportFile.open(call, training.data(), test);
 
-    try (TrainingTable rows = training.read(method.takesSparse(settings))) {
+    try (TrainingTable rows = training.read(method.inputs(), method.takesSparse(settings))) {
       training.checkTest(rows.table().columns());
       if (page == null) {
         Plan plan = method.plan(rows.table(), settings);

@@ -70,24 +70,15 @@ final class InspectCommand {
     }
     ReportFile page = ReportFile.open(call, data);
 
-    Inspection inspection =
-        data == null
-            ? Inspection.of(fitted)
-            : data.withFeatures(
-                call.cluster().spark(),
-                fitted,
-                weight,
-                /* wantsLabels= */ false,
-                rows -> Inspection.ofScaled(fitted, rows));
+    TableFile.Inspected read =
+        data == null ? null : data.inspect(call.cluster().spark(), fitted, weight);
+    Inspection inspection = read == null ? Inspection.of(fitted) : read.inspection();
     Glimpse glimpse =
         data == null || !page.isWanted()
             ? null
             : data.withFeatures(
-                call.cluster().spark(),
-                fitted,
-                weight,
-                /* wantsLabels= */ true,
-                rows -> Glimpse.ofScaled(fitted, rows));
+                call.cluster().spark(), fitted, weight, rows -> Glimpse.ofScaled(fitted, rows));
+
     if (pathOutput != null) {
       PathTable.write(fitted, pathOutput);
     }
@@ -100,6 +91,10 @@ final class InspectCommand {
     json.add("outputs", Json.GSON.toJsonTree(fitted.outputNames()));
     shown.toJsonObject().asMap().forEach(json::add);
     json.addProperty("model", call.get(CommonFlags.MODEL));
+    if (read != null) {
+      json.add("inspected", Json.GSON.toJsonTree(read.oddities()));
+      read.oddities().warnings().forEach(warning -> call.warn("inspected " + warning));
+    }
     Report report = FitReport.of(fitted);
     InspectionView.addTo(report, inspection);
     PathTable.mention(call, json, report);

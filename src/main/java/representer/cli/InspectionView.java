@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -27,14 +28,14 @@ final class InspectionView {
   static void addTo(Report report, Inspection inspection) {
     report.gap().add("space", inspection.space().name()).add("its norm", inspection.space().norm());
     if (inspection.gradients() != null) {
-      describe(inspection.gradients(), report.gap());
+      describe(inspection.gradients(), inspection.columnImportance(), report.gap());
     }
     if (inspection.network() != null) {
       describe(inspection.network(), report.gap());
     }
   }
 
-  private static void describe(Gradients gradients, Report report) {
+  private static void describe(Gradients gradients, Map<String, Double> importance, Report report) {
     report
         .add("rows inspected", gradients.rows())
         .add("index rank", gradients.indexRank())
@@ -43,10 +44,10 @@ final class InspectionView {
       report.add("missed by the sketch", percent(gradients.missedShare()));
     }
     if (gradients.indexRank() > 0) {
-      double[] shares = gradients.importance();
+      List<String> columns = List.copyOf(importance.keySet());
+      double[] shares = importance.values().stream().mapToDouble(share -> share).toArray();
       report.add(
-          "importance",
-          leading(shares, j -> gradients.features().get(j) + " " + percent(shares[j]), ", "));
+          "importance", leading(shares, j -> columns.get(j) + " " + percent(shares[j]), ", "));
     }
     for (int i = 0; i < Math.min(MOST_DIRECTIONS, gradients.directions().size()); i++) {
       double[] direction = gradients.directions().get(i);

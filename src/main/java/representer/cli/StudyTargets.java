@@ -143,7 +143,7 @@ final class StudyTargets implements AutoCloseable {
     TrainingTable table =
         Training.open(
                 new Call(settings, flags, call.cluster(), call.out(), call.err(), call.terminal()))
-            .read(/* takesSparse= */ false);
+            .read(List.of(), /* takesSparse= */ false);
     tables.add(table);
     return new SampledTable(call.cluster().spark(), table.table());
   }

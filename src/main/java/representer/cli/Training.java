@@ -7,6 +7,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import representer.BadInputException;
 import representer.data.Columns;
+import representer.data.Input;
 import representer.linalg.Backend;
 import representer.linalg.VectorMath;
 import representer.options.Option;
@@ -81,7 +82,7 @@ record Training(Call call, Selection selection, TableFile data, @Nullable TableF
   }
 
   /** Starts Spark and reads the table, which the caller must close. */
-  TrainingTable read(boolean takesSparse) {
+  TrainingTable read(List<Input> inputs, boolean takesSparse) {
     // These take a second, which can pass while Spark starts.
     ForkJoinPool.commonPool().execute(Backend::name);
     ForkJoinPool.commonPool().execute(VectorMath::warmUp);
@@ -89,6 +90,7 @@ record Training(Call call, Selection selection, TableFile data, @Nullable TableF
     return data.train(
         call.cluster().spark(),
         selection,
+        inputs,
         call.settings().find(FitOptions.LOSS),
         call.count(CommonFlags.PARTITIONS),
         takesSparse);

@@ -175,6 +175,11 @@ public final class ColumnSurvey implements Serializable {
     return Input.of(name, Input.CATEGORY, levels(), null, List.of(), missing);
   }
 
+  /** Reads the column as a saved model does. */
+  public Input adopt(Input saved) {
+    return Input.of(name, saved.kind(), saved.levels(), saved.dateOrder(), saved.fills(), missing);
+  }
+
   private List<String> levels() {
     List<String> levels = new ArrayList<>(missing > 0 || weight == 0 ? List.of("") : List.of());
     Stream.concat(words.stream(), numbers.stream().map(Cells::canonical))

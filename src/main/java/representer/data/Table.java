@@ -1,6 +1,7 @@
 package representer.data;
 
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A table ready to fit.
@@ -21,6 +22,12 @@ public record Table(
 
   public Table(Rows rows, Columns columns, int folds, long unlabelledRows) {
     this(rows, columns, folds, unlabelledRows, 0, List.of());
+  }
+
+  /** Returns the same with one more warning, which comes first. */
+  public Table warning(String warning) {
+    List<String> all = Stream.concat(Stream.of(warning), warnings.stream()).toList();
+    return new Table(rows, columns, folds, unlabelledRows, badRows, all);
   }
 
   public Table withRows(Rows others) {

@@ -67,7 +67,7 @@ public abstract class FunctionEstimator<
       try (TrainingTable training =
           TrainingTable.of(
               dataset.toDF(),
-              inputs.roles(),
+              inputs.roles().withInputs(method.inputs()),
               inputs.leniency(),
               settings.find(FitOptions.LOSS),
               OptionalInt.empty(),

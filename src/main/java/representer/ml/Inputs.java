@@ -77,7 +77,8 @@ record Inputs(ColumnParams params, StructType schema) {
         optional(params.weightCol()),
         optional(params.foldCol()),
         optional(params.validationIndicatorCol()),
-        listed(params.categoricalCols()));
+        listed(params.categoricalCols()),
+        List.of());
   }
 
   List<String> labels() {

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.DoubleSupplier;
+import representer.data.Input;
 import representer.data.Table;
 import representer.model.internal.Fitted;
 import representer.options.Option;
@@ -41,6 +42,11 @@ public interface Method {
   /** Returns this method, building on the model in that folder, which only the caller can open. */
   default Method buildingOn(Fitted model) {
     return this;
+  }
+
+  /** Returns how the model that it builds on encodes its columns, if the fit must do the same. */
+  default List<Input> inputs() {
+    return List.of();
   }
 
   /** Makes the cheap first passes, and refuses a table that the method cannot take. */

@@ -57,6 +57,7 @@ public final class ModelRows {
         throw new BadInputException("there are no rows with a label and a weight above 0");
       }
       long unlabelled = Arrays.stream(counts(read)).sum() - rows;
+      Oddities oddities = source.oddities(rows + unlabelled);
       Layout layout =
           new Layout(counts, fitted.scaling().columns().length + columns.labels().size());
       int cores = read.context().defaultParallelism();
@@ -64,7 +65,14 @@ public final class ModelRows {
         blocks = layout.spread(blocks, layout.partitionsFor(cores));
         blocks.persist(StorageLevel.MEMORY_AND_DISK());
       }
-      return work.apply(new Table(scaled(blocks, fitted.scaling()), columns, 0, unlabelled));
+      return work.apply(
+          new Table(
+              scaled(blocks, fitted.scaling()),
+              columns,
+              0,
+              unlabelled,
+              oddities.badRows(),
+              oddities.warnings()));
     } finally {
       read.unpersist(false);
       blocks.unpersist(false);

@@ -6,6 +6,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import representer.BadInputException;
+import representer.data.Input;
 import representer.data.Limits;
 
 /**
@@ -15,6 +16,7 @@ import representer.data.Limits;
  * @param categorical the features that are categories, whatever they look like
  * @param foldColumn its values name the folds
  * @param validationColumn it flags the rows to validate on
+ * @param inputs a saved model's encodings, which the features of those names keep
  */
 public record Roles(
     List<String> features,
@@ -22,7 +24,8 @@ public record Roles(
     @Nullable String weight,
     @Nullable String foldColumn,
     @Nullable String validationColumn,
-    List<String> categorical) {
+    List<String> categorical,
+    List<Input> inputs) {
 
   public Roles(
       List<String> features,
@@ -30,12 +33,16 @@ public record Roles(
       @Nullable String weight,
       @Nullable String foldColumn,
       @Nullable String validationColumn) {
-    this(features, labels, weight, foldColumn, validationColumn, List.of());
+    this(features, labels, weight, foldColumn, validationColumn, List.of(), List.of());
   }
 
   Roles without(String feature) {
     List<String> rest = features.stream().filter(name -> !name.equals(feature)).toList();
-    return new Roles(rest, labels, weight, foldColumn, validationColumn, categorical);
+    return new Roles(rest, labels, weight, foldColumn, validationColumn, categorical, inputs);
+  }
+
+  public Roles withInputs(List<Input> saved) {
+    return new Roles(features, labels, weight, foldColumn, validationColumn, categorical, saved);
   }
 
   public Roles {

@@ -50,6 +50,7 @@ public record Selection(
         weight,
         foldColumn,
         validationColumn,
-        Names.split(categorical, columns));
+        Names.split(categorical, columns),
+        List.of());
   }
 }

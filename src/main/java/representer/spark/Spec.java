@@ -2,9 +2,11 @@ package representer.spark;
 
 import java.io.Serializable;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +52,16 @@ record Spec(
     LabelKind otherwise = several || loss.isPresent() ? LabelKind.NUMBER : LabelKind.EITHER;
     List<ScalarColumn> labels =
         roles.labels().stream().map(name -> ScalarColumn.of(schema, name)).toList();
-    List<FeatureColumn> features = FeatureColumn.of(schema, roles.features());
+    Map<String, Input> saved =
+        roles.inputs().stream().collect(Collectors.toMap(Input::name, input -> input));
+    List<FeatureColumn> features =
+        FeatureColumn.of(schema, roles.features()).stream()
+            .map(
+                column ->
+                    column.vector() || !saved.containsKey(column.name())
+                        ? column
+                        : FeatureColumn.of(column.index(), saved.get(column.name())))
+            .toList();
     for (FeatureColumn column : features) {
       if (column.vector() && roles.categorical().contains(column.name())) {
         throw new BadInputException(

@@ -7,6 +7,7 @@ import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.Row;
 import representer.data.ColumnSurvey;
+import representer.data.Input;
 import representer.data.Merger;
 
 /** A pass over the raw cells that finds how each column is to be read. */
@@ -51,10 +52,16 @@ record Survey(Spec spec) implements Merger<ColumnSurvey[]> {
     List<FeatureColumn> decided = new ArrayList<>();
     for (FeatureColumn column : spec.features()) {
       ColumnSurvey seen = all[decided.size()];
+      Input input = column.input();
+      // Only a saved model's encoding has its fills before the survey.
       decided.add(
-          column.vector()
+          input == null
               ? column
-              : FeatureColumn.of(column.index(), seen.decide(source.leniency().dateOrder())));
+              : FeatureColumn.of(
+                  column.index(),
+                  input.fills().isEmpty()
+                      ? seen.decide(source.leniency().dateOrder())
+                      : seen.adopt(source.leniency().applyTo(input))));
     }
     return decided;
   }

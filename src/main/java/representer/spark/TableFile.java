@@ -19,7 +19,9 @@ import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 import representer.BadInputException;
+import representer.analysis.Inspection;
 import representer.data.Columns;
+import representer.data.Input;
 import representer.data.Rows;
 import representer.data.Table;
 import representer.model.internal.Fitted;
@@ -100,10 +102,11 @@ public final class TableFile {
         && !all.categorical().contains(first);
   }
 
-  /** Reads the table for a fit. */
+  /** Reads the table for a fit. Features named in {@code inputs} keep those encodings. */
   public TrainingTable train(
       SparkSession spark,
       Selection selection,
+      List<Input> inputs,
       Optional<String> loss,
       OptionalInt partitions,
       boolean takesSparse) {
@@ -114,7 +117,7 @@ public final class TableFile {
             Dataset<Row> frame = parquet(spark);
             return TrainingTable.of(
                 frame,
-                selection.among(List.of(frame.columns())),
+                selection.among(List.of(frame.columns())).withInputs(inputs),
                 leniency,
                 loss,
                 partitions,
@@ -125,7 +128,11 @@ public final class TableFile {
           Selection chosen = format == Format.LIBSVM ? Selection.ofLabels(label) : selection;
           TrainingTable table =
               TrainingTable.of(
-                  source, roles(chosen, source.columns()), loss, partitions, takesSparse);
+                  source,
+                  roles(chosen, source.columns()).withInputs(inputs),
+                  loss,
+                  partitions,
+                  takesSparse);
           return leavesOutIndex(chosen, chosen.among(source.columns()))
               ? table.warning(
                   "the first column has no name, as is usual for row numbers, and is left out: name it to use it")
@@ -149,19 +156,33 @@ public final class TableFile {
         () -> Evaluator.evaluate(source(spark, fitted.columns().labels().get(0)), fitted, weight));
   }
 
+  /** An inspection, and what was odd in the rows that it read. */
+  public record Inspected(Inspection inspection, Oddities oddities) {}
+
+  /** Inspects a model in one pass, which reads no labels. */
+  public Inspected inspect(SparkSession spark, Fitted fitted, @Nullable String weight) {
+    return explaining(
+        () -> {
+          Source source = source(spark, fitted.columns().labels().get(0));
+          Inspection inspection =
+              Inspection.ofScaled(
+                  fitted, ModelRows.features(source, fitted, weight, /* wantsLabels= */ false));
+          return new Inspected(
+              inspection, source.oddities(Objects.requireNonNull(inspection.gradients()).rows()));
+        });
+  }
+
   /**
-   * Lends the rows, scaled for a model; each pass reads the file. Labels are NaN unless they are
-   * wanted and present. A row that lacks a wanted label has no features worth reading.
+   * Lends the rows, scaled for a model; each pass reads the file. Labels are NaN if the table has
+   * none. If it has, a row that lacks its label has no features worth reading.
    */
   public <T> T withFeatures(
-      SparkSession spark,
-      Fitted fitted,
-      @Nullable String weight,
-      boolean wantsLabels,
-      Function<Rows, T> work) {
+      SparkSession spark, Fitted fitted, @Nullable String weight, Function<Rows, T> work) {
     String label = fitted.columns().labels().get(0);
     return explaining(
-        () -> work.apply(ModelRows.features(source(spark, label), fitted, weight, wantsLabels)));
+        () ->
+            work.apply(
+                ModelRows.features(source(spark, label), fitted, weight, /* wantsLabels= */ true)));
   }
 
   /** Lends the rows that have labels, scaled for a model and cached for many passes. */

@@ -88,7 +88,9 @@ public final class TrainingTable implements AutoCloseable {
       boolean takesSparse) {
     Spec spec = Spec.of(source.schema(), roles, loss, source.typed(), takesSparse);
     // Most large tables are all numbers, and a survey would read them twice.
-    return spec.categorical().isEmpty() && !source.leniency().skipsBadRows()
+    return spec.categorical().isEmpty()
+            && roles.inputs().isEmpty()
+            && !source.leniency().skipsBadRows()
         ? of(source, spec, partitions)
         : surveyed(source, spec, partitions);
   }
@@ -194,16 +196,7 @@ public final class TrainingTable implements AutoCloseable {
   }
 
   TrainingTable warning(String warning) {
-    List<String> warnings = Stream.concat(Stream.of(warning), table.warnings().stream()).toList();
-    return new TrainingTable(
-        new Table(
-            table.rows(),
-            table.columns(),
-            table.folds(),
-            table.unlabelledRows(),
-            table.badRows(),
-            warnings),
-        cached);
+    return new TrainingTable(table.warning(warning), cached);
   }
 
   public Table table() {

@@ -13,6 +13,7 @@ import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import net.jqwik.api.constraints.IntRange;
 import org.apache.commons.math3.linear.MatrixUtils;
 import org.apache.commons.math3.linear.RealMatrix;
 import org.apache.commons.math3.linear.SingularValueDecomposition;
@@ -155,6 +156,53 @@ class AnatomyTest {
     assertThat(anatomy.weightDecay()).isCloseTo(schatten(target, depth), within(1e-9));
     assertThat(bound(anatomy, "product").value()).isCloseTo(anatomy.weightDecay(), within(1e-9));
     assertThat(anatomy.imbalance()).isLessThan(1e-9);
+  }
+
+  /**
+   * With P an orthonormal basis of the rows of W and c^L = path norm / rank, the layers c P, c I,
+   * ..., c I and balanced neurons make the same function, and cost the upper bound on the least R.
+   */
+  @Property(tries = 30, seed = "1")
+  void theUpperBoundOnTheLeastNormIsAttained(
+      @ForAll long seed,
+      @ForAll @IntRange(min = 1, max = 3) int rank,
+      @ForAll @IntRange(min = 3, max = 5) int depth) {
+    Network given = Nets.random("4 " + (rank + " ").repeat(depth - 2) + "5r 2", seed);
+    Layer hidden = given.collapsed().layers().get(0);
+    Layer last = given.layers().get(depth - 1);
+    RealMatrix inward = matrix(hidden.weights(), 4);
+    RealMatrix outward = matrix(last.weights(), 5);
+    RealMatrix basis =
+        new SingularValueDecomposition(inward).getVT().getSubMatrix(0, rank - 1, 0, 3);
+    double c = Math.pow(Anatomy.pathNorm(given) / rank, 1.0 / depth);
+    double gain = Math.pow(c, depth - 2);
+    double[] scales = new double[5];
+    Arrays.setAll(
+        scales,
+        k ->
+            Math.sqrt(
+                gain * outward.getColumnVector(k).getNorm() / inward.getRowVector(k).getNorm()));
+    RealMatrix scale = MatrixUtils.createRealDiagonalMatrix(scales);
+    Layer[] layers = new Layer[depth];
+    for (int l = 0; l < depth - 2; l++) {
+      RealMatrix factor = l == 0 ? basis : MatrixUtils.createRealIdentityMatrix(rank);
+      layers[l] = new Layer(Nets.flat(factor.scalarMultiply(c).getData()), new double[rank], false);
+    }
+    RealMatrix neurons =
+        scale.multiply(inward).multiply(basis.transpose()).scalarMultiply(1 / gain);
+    layers[depth - 2] =
+        new Layer(Nets.flat(neurons.getData()), scale.operate(hidden.biases()), true);
+    layers[depth - 1] =
+        new Layer(
+            Nets.flat(outward.multiply(MatrixUtils.inverse(scale)).getData()),
+            last.biases(),
+            false);
+    Network cheap = Nets.of(layers);
+    for (double[] x : Toy.points(5, 4, 1)) {
+      assertThat(cheap.at(x)).containsExactly(given.at(x), within(1e-8));
+    }
+    assertThat(anatomy(cheap).weightDecay())
+        .isCloseTo(bound(anatomy(given), "leastNorm").limit(), within(1e-8));
   }
 
   /** One neuron that is always on, behind linear layers of equal length, attains every bound. */

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Stream;
@@ -38,6 +39,7 @@ class CsvReadingTest {
             .train(
                 TestSpark.session(),
                 selection,
+                List.of(),
                 Optional.of("squared"),
                 OptionalInt.empty(),
                 false)) {

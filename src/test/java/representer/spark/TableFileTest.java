@@ -59,6 +59,7 @@ class TableFileTest {
         file.train(
             TestSpark.session(),
             new Selection(null, null, label, null, null, null, null),
+            List.of(),
             Optional.empty(),
             OptionalInt.empty(),
             false)) {

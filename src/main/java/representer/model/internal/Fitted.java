@@ -54,7 +54,9 @@ public record Fitted(
       throw new BadInputException(
           columns.isClassification()
               ? "this model has classes, and so probabilities in place of intervals: leave out --interval"
-              : "this model has no intervals: fit it again with --calibrate 0.2");
+              : summary.details().containsKey("compressionError")
+                  ? "a compressed model has no intervals: use the original, fitted with --calibrate 0.2"
+                  : "this model has no intervals: fit it again with --calibrate 0.2");
     }
     return calibration.at(level);
   }

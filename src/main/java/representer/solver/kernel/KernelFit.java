@@ -158,6 +158,10 @@ final class KernelFit {
       warnings.add(
           "the metric was learned from all rows, so the validation error is optimistic; --validation-column or --test gives a clean one");
     }
+    if (validation.isPresent() && plan.kernels().get(0).isTangent()) {
+      warnings.add(
+          "if the network was trained on these rows, the validation error is optimistic; --test gives a clean one");
+    }
     if (plan.isShrunk()) {
       warnings.add(
           "the size was lowered to %s to suit the memory or the time limit, which may cost accuracy"

@@ -2,11 +2,15 @@ package representer.solver.kernel;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.DoubleSupplier;
 import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import representer.BadInputException;
+import representer.data.Input;
 import representer.data.Scaling;
 import representer.data.Table;
 import representer.model.internal.Fitted;
@@ -71,11 +75,19 @@ public final class KernelMethod implements Method {
   }
 
   @Override
+  public List<Input> inputs() {
+    return network == null ? List.of() : network.columns().inputs();
+  }
+
+  @Override
   public Problem prepare(Table table, Settings settings) {
     boolean intercept = settings.get(FitOptions.INTERCEPT);
     // A tangent kernel undoes this fit's scaling, and applies its network's.
     return Problem.of(
-        table,
+        network != null && mayHaveSeenCalibration(network, settings)
+            ? table.warning(
+                "if the network was trained on these rows, the intervals are too narrow: train it on others, or on the same table with the same --calibrate and --seed")
+            : table,
         settings,
         network != null || KernelPlan.kernels(settings).get(0).ignoresShifts(intercept));
   }
@@ -96,6 +108,13 @@ public final class KernelMethod implements Method {
         network == null
             ? KernelPlan.kernels(problem.settings())
             : List.of(KernelSpec.of(tangent(network, problem))));
+  }
+
+  private static boolean mayHaveSeenCalibration(Fitted saved, Settings settings) {
+    Map<String, String> own = settings.asText();
+    return settings.find(FitOptions.CALIBRATE).isPresent()
+        && !Stream.of(FitOptions.CALIBRATE.name(), FitOptions.SEED.name())
+            .allMatch(key -> Objects.equals(own.get(key), saved.settings().get(key)));
   }
 
   /** Matches the network's features to the table's by name. */
