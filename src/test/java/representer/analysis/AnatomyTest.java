@@ -3,7 +3,9 @@ package representer.analysis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -203,6 +205,62 @@ class AnatomyTest {
     }
     assertThat(anatomy(cheap).weightDecay())
         .isCloseTo(bound(anatomy(given), "leastNorm").limit(), within(1e-8));
+  }
+
+  /**
+   * Identity layers in a bottleneck of k units change nothing and cost k each. So with depth, R
+   * nears k, and its lower bound nears the rank of the Jacobian.
+   */
+  @Property(tries = 12, seed = "1")
+  void atGreatDepthTheNormLiesBetweenTheRanks(
+      @ForAll long seed, @ForAll @IntRange(min = 1, max = 3) int k) {
+    Network given = Nets.random("5 12r " + k + " 12r 4", seed);
+    double[] identity = Nets.flat(MatrixUtils.createRealIdentityMatrix(k).getData());
+    double[] lift = new double[k];
+    Arrays.fill(lift, 100);
+    List<Layer> layers = new ArrayList<>(given.layers().subList(0, 2));
+    // Lifted values pass through a ReLU as they are.
+    layers.add(new Layer(identity, lift, true));
+    layers.addAll(Collections.nCopies(400, new Layer(identity, new double[k], true)));
+    layers.add(new Layer(identity, Vectors.times(-1, lift), false));
+    layers.addAll(given.layers().subList(2, 4));
+    Network deep = Nets.of(layers.toArray(Layer[]::new));
+    for (double[] x : Toy.points(5, 5, 1)) {
+      assertThat(deep.at(x)).containsExactly(given.at(x), within(1e-9));
+    }
+
+    Anatomy anatomy = anatomy(deep);
+    assertThat(anatomy.bottleneckRank()).isEqualTo(k);
+    assertThat(anatomy.weightDecay()).isCloseTo(k, within(0.25));
+    assertThat(bound(anatomy, "jacobian").value())
+        .isCloseTo(anatomy.jacobianRank(), within(0.05))
+        .isLessThanOrEqualTo(anatomy.weightDecay());
+  }
+
+  @Property(tries = 20, seed = "1")
+  void balancedBlocksCostTheirVariationNorms(@ForAll long seed) {
+    Network given = Nets.random("3 5r 2 4r 2", seed);
+    List<Layer> layers = new ArrayList<>();
+    for (int l = 0; l < 4; l += 2) {
+      Layer hidden = given.layers().get(l);
+      Layer next = given.layers().get(l + 1);
+      RealMatrix in = matrix(hidden.weights(), hidden.inputs());
+      RealMatrix out = matrix(next.weights(), hidden.units());
+      RealMatrix scale =
+          MatrixUtils.createRealDiagonalMatrix(
+              IntStream.range(0, hidden.units())
+                  .mapToDouble(k -> out.getColumnVector(k).getNorm() / in.getRowVector(k).getNorm())
+                  .map(Math::sqrt)
+                  .toArray());
+      layers.add(
+          new Layer(Nets.flat(scale.multiply(in).getData()), scale.operate(hidden.biases()), true));
+      layers.add(
+          new Layer(
+              Nets.flat(out.multiply(MatrixUtils.inverse(scale)).getData()), next.biases(), false));
+    }
+
+    assertThat(anatomy(Nets.of(layers.toArray(Layer[]::new))).weightDecay())
+        .isCloseTo(bound(anatomy(given), "blocks").value(), within(1e-9));
   }
 
   /** One neuron that is always on, behind linear layers of equal length, attains every bound. */

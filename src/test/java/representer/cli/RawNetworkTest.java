@@ -15,6 +15,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import representer.data.Input;
 import representer.data.LocalStore;
 import representer.model.internal.Fitted;
@@ -80,6 +82,29 @@ class RawNetworkTest {
             bound ->
                 bound.getAsJsonObject().get("value").getAsDouble()
                     <= bound.getAsJsonObject().get("limit").getAsDouble());
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          kernel --bandwidth 2 --lambda 1e-3 --size 60           | shop,day,x | shop
+          lasso --dictionary linear,hinge --size 40 --lambda 0.01 | shop,day,x | shop
+          measure --lambda 0.05                                  | shop,x     | shop
+          spline --lambda 1e-3                                   | x          | x
+          wavelet                                                | day        | day
+          """)
+  void everyOtherMethodIsInspectedByItsColumns(String method, String columns, String leading) {
+    run("fit %s --features %s%s --data @train.csv --label y --calibrate 0.2 --model @other --overwrite"
+            .formatted(method, columns, columns.contains("shop") ? " --categorical shop" : ""))
+        .succeeded();
+    JsonObject json = run("inspect --model @other --data @later.csv --bad-rows skip --json").json();
+
+    JsonObject shares = json.getAsJsonObject("columnImportance");
+    assertThat(String.join(",", shares.keySet())).isEqualTo(columns);
+    assertThat(shares.get(leading).getAsDouble()).isGreaterThan(0.5);
+    assertThat(json.get("calibrationRows").getAsLong()).isPositive();
   }
 
   @Test
