@@ -19,6 +19,9 @@ final class Deck {
   /** Weights are similar while none is this many times their mean. */
   private static final double HEAVY = 8;
 
+  /** So many rows are read in order from a new start, since strides would miss the cache. */
+  private static final int MANY = 1 << 15;
+
   private final Block[] blocks;
   private final int[] starts;
   private final int heldOut;
@@ -123,7 +126,7 @@ final class Deck {
     phase = (hash >>> 11) * 0x1p-53;
     do {
       hash = Seeds.combine(hash, next);
-      stride = Math.floorMod(hash, slots);
+      stride = slots >= MANY ? 1 : Math.floorMod(hash, slots);
     } while (commonDivisor(stride, slots) != 1);
   }
 

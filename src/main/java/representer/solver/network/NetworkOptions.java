@@ -59,7 +59,7 @@ public final class NetworkOptions {
           1,
           1 << 20,
           Option.AUTO,
-          "Rows in one step of one worker; auto is 64 to 256, by the table's size.");
+          "Rows in one step of one worker; auto is 64 to 256, by the size of its share.");
 
   public static final Option<Integer> WORKERS =
       Option.integer(

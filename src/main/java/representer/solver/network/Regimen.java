@@ -29,15 +29,20 @@ record Regimen(
 
   static Regimen of(Settings settings, Architecture shape, long rows, int workers) {
     long share = (rows + workers - 1) / workers;
-    int usual = rows <= 2_000 ? 64 : rows <= 50_000 ? 128 : 256;
+    int usual = share <= 2_000 ? 64 : share <= 50_000 ? 128 : 256;
     int batchSize = (int) Math.min(share, settings.find(NetworkOptions.BATCH_SIZE).orElse(usual));
     long steps =
         settings
             .find(NetworkOptions.EPOCHS)
             .map(epochs -> Math.ceil((double) epochs * rows / workers / batchSize))
-            .orElse((3000 + 30 * Math.sqrt((double) rows)) / Math.sqrt(workers))
+            .orElse(usualSteps(shape, rows) / Math.sqrt(workers))
             .longValue();
     return new Regimen(settings, shape, rows, workers, batchSize, steps);
+  }
+
+  /** Returns the steps of a lone worker. Weight decay takes longer to work through many layers. */
+  private static double usualSteps(Architecture shape, long rows) {
+    return 3000 * Math.max(1, Math.min(shape.depth() - 2, 6)) + 30 * Math.sqrt((double) rows);
   }
 
   /** Returns the shorter run that validation makes for each fold and lambda. */
@@ -59,13 +64,23 @@ record Regimen(
     return settings.find(NetworkOptions.LOCAL_STEPS).orElse(usual);
   }
 
-  /** Wide layers want smaller steps, and the average of many workers bears larger ones. */
+  /**
+   * Returns the {@link Lookahead}'s momentum. It remembers a round for each worker, if the run has
+   * several times as many, and if rounds are long enough for the steps' own momentum to die down.
+   */
+  double roundMomentum() {
+    double rounds = (double) steps / localSteps();
+    double memory = Math.min(workers, Math.min(rounds / 7, (localSteps() - 2) / 6.0));
+    return 1 - 1 / Math.max(1, memory);
+  }
+
+  /** Wide layers and long runs want smaller steps. */
   Optimizer optimizer() {
     boolean adam = settings.get(NetworkOptions.OPTIMIZER).equals(NetworkOptions.ADAM);
     int widest = shape.layers().stream().mapToInt(Architecture.Part::inputs).max().orElseThrow();
     double usual =
         adam
-            ? 0.1 / Math.sqrt(Math.max(widest, 32)) * Math.pow(workers, 0.25)
+            ? 0.55 / Math.sqrt(Math.max(widest, 32)) / Math.pow((double) Math.max(steps, 100), 0.25)
             : 0.1 / shape.depth();
     return new Optimizer(adam, settings.find(NetworkOptions.STEP_SIZE).orElse(usual), steps);
   }

@@ -62,7 +62,8 @@ record Trainer(Rows workers, Regimen regimen, Effort effort, DoubleSupplier cloc
       Round.Run run, Optimizer planned, Weights start, double deadline, Consumer<Stand> listener) {
     Optimizer optimizer = planned;
     float[][] state = optimizer.start(start);
-    long rows = 0;
+    Lookahead lookahead = new Lookahead(regimen.roundMomentum(), state[Optimizer.THETA]);
+ long rows = 0;
     for (long done = 0; ; ) {
       double before = clock.getAsDouble();
       int steps = (int) Math.min(regimen.localSteps(), optimizer.steps() - done);
@@ -92,6 +93,7 @@ record Trainer(Rows workers, Regimen regimen, Effort effort, DoubleSupplier cloc
       if (done >= optimizer.steps()) {
         return Optional.of(stand);
       }
+      lookahead.advance(state[Optimizer.THETA], 1 - (double) done / optimizer.steps());
     }
   }
 
