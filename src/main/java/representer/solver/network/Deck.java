@@ -10,7 +10,7 @@ import representer.data.Seeds;
 
 /**
  * Draws batches from one worker's rows. The rows lie in a random order already, so an epoch only
- * needs to walk them by a new stride, and a batch follows from its step's number alone.
+ * needs a new start and stride, and a batch follows from its step's number alone.
  *
  * <p>Rows of similar weights are each drawn once an epoch, and weighted. If some are far heavier,
  * that would make rare, huge gradients, so rows are then drawn in proportion to their weights.

@@ -42,6 +42,16 @@ record FullBatch(Rows workers, double weight, long rows, Effort effort) {
     return new Reading(sums[0][0] / rows, Vectors.times(1.0 / rows, sums[1]));
   }
 
+  /** Returns the objective, and writes its gradient. */
+  double evaluate(Objective objective, Weights weights, Precision precision, double[] gradient) {
+    Reading reading = read(objective, weights, precision, /* withGradient= */ true);
+    double[] curvatures = objective.curvatures(weights.shape());
+    Arrays.setAll(
+        gradient,
+        i -> reading.gradient()[i] + objective.lambda() * curvatures[i] * weights.values()[i]);
+    return reading.loss() + objective.lambda() * objective.norm(weights);
+  }
+
   /** Scores the rows of one fold, in so many groups. */
   List<Scores> score(Objective objective, Weights weights, int fold, int groups) {
     effort.addPasses(1);

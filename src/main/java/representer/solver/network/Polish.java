@@ -68,25 +68,17 @@ record Polish(
 
   private Point descend(Point from, int passes) {
     Weights start = from.weights();
-    double[] curvatures = objective.curvatures(start.shape());
     int[] made = {0};
     Lbfgs.Objective function =
         (move, gradient) -> {
-          Weights moved = start.with(Vectors.plus(start.values(), 1, move));
-          FullBatch.Reading reading = all.read(objective, moved, precision, true);
           made[0]++;
-          double twiceNorm = 0;
-          for (int i = 0; i < gradient.length; i++) {
-            double slope = curvatures[i] * moved.values()[i];
-            twiceNorm += slope * moved.values()[i];
-            gradient[i] = reading.gradient()[i] + objective.lambda() * slope;
-          }
-          return reading.loss() + objective.lambda() * twiceNorm / 2;
+          Weights moved = start.with(Vectors.plus(start.values(), 1, move));
+          return all.evaluate(objective, moved, precision, gradient);
         };
     double[] move =
         Lbfgs.minimise(
             function,
-            curvatures.length,
+            start.values().length,
             passes,
             () -> made[0] >= passes || outOfTime.getAsBoolean());
     return at(start.with(Vectors.plus(start.values(), 1, move)));

@@ -63,7 +63,7 @@ record Trainer(Rows workers, Regimen regimen, Effort effort, DoubleSupplier cloc
     Optimizer optimizer = planned;
     float[][] state = optimizer.start(start);
     Lookahead lookahead = new Lookahead(regimen.roundMomentum(), state[Optimizer.THETA]);
- long rows = 0;
+    long rows = 0;
     for (long done = 0; ; ) {
       double before = clock.getAsDouble();
       int steps = (int) Math.min(regimen.localSteps(), optimizer.steps() - done);
