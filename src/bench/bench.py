@@ -10,6 +10,7 @@ import compress_cases
 import kernel_cases
 import lasso_cases
 import measure_cases
+import network_cases
 import serving_cases
 import spline_cases
 from measure import FailedError
@@ -36,6 +37,9 @@ CASES: dict[str, Callable[[Programs, float], Outcome]] = {
     "measure-friedman": measure_cases.friedman,
     "measure-lasso": measure_cases.beside_lasso,
     "ten-million": measure_cases.ten_million,
+    "network": network_cases.against_pytorch,
+    "network-workers": network_cases.workers,
+    "letter": network_cases.letter,
 }
 
 

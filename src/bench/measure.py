@@ -1,6 +1,7 @@
 """Runs one command at a time, and measures it from outside."""
 
 import json
+import math
 import os
 import statistics
 import subprocess
@@ -116,7 +117,7 @@ def _fit_once(program: str, rows: int, command: Command) -> Fit:
         printed["seconds"],
         finished.seconds,
         finished.peak_bytes,
-        printed["test"]["rmse"],
+        printed["test"].get("rmse", math.nan),
         printed.get("passes"),
         printed.get("gap"),
         printed,

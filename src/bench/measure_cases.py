@@ -6,18 +6,12 @@ from pathlib import Path
 
 import measure
 from measure import Command, FailedError, Fit
-from programs import HERE, ROOT, Programs, environment
+from programs import HERE, PYTORCH, ROOT, Programs, with_torch
 from report import Outcome
 
-PYTORCH = "2.14.1"
 PEER_SECONDS = 60
 NEURONS = 128
 PROTEIN_ROWS = 41_157
-
-
-def _python() -> Path:
-    packages = ("python=3.13", f"pytorch-cpu={PYTORCH}", "pyarrow", "matplotlib-base")
-    return environment("torch", *packages) / "bin/python"
 
 
 def _described(fit: Fit) -> str:
@@ -30,7 +24,7 @@ def _race(programs: Programs, name: str, rows: int, tables: tuple[Path, Path]) -
     penalty = tuned.printed["lambda"]
     flags: Command = ["--lambda", penalty, "--max-atoms", NEURONS, "--time-limit", PEER_SECONDS / 2]
     ours = programs.fit("Representer, at that lambda", "measure", rows, tables, flags, heap="4g")
-    command: Command = [_python(), HERE / "torch_peer.py", *tables, penalty, PEER_SECONDS]
+    command: Command = [with_torch(), HERE / "torch_peer.py", *tables, penalty, PEER_SECONDS]
     peer = measure.fit(f"PyTorch {PYTORCH}", rows, command, programs.repeats)
 
     traces = programs.scratch / "traces.json"
@@ -39,7 +33,7 @@ def _race(programs: Programs, name: str, rows: int, tables: tuple[Path, Path]) -
     )
     chart = ROOT / f"output/objective-{name}.png"
     title = f"{name}, {rows:,} rows, lambda {penalty:.3g}"
-    measure.execute([_python(), HERE / "plot.py", traces, chart, title])
+    measure.execute([with_torch(), HERE / "plot.py", traces, chart, title])
 
     reached = [at for at in ours.printed["trace"] if at["objective"] <= peer.printed["objective"]]
     outcome = "We do not reach that"
@@ -76,7 +70,7 @@ def protein(programs: Programs, _scale: float) -> Outcome:
         raise FailedError("this case needs uci/protein in the folder that REPRESENTER_DATA names")
     tables = programs.scratch / "protein-train.parquet", programs.scratch / "protein-test.parquet"
     folder = Path(os.environ["REPRESENTER_DATA"], "uci/protein")
-    measure.execute([_python(), HERE / "protein.py", folder, *tables])
+    measure.execute([with_torch(), HERE / "protein.py", folder, *tables])
     race = _race(programs, "protein", PROTEIN_ROWS, tables)
     flags: Command = ["--lambda", race.fits[0].printed["lambda"], "--time-limit", PEER_SECONDS]
     lasso = _beside_lasso(programs, PROTEIN_ROWS, tables, [*flags, "--tol", "0.01"])

@@ -17,6 +17,7 @@ JAVA = Path(os.environ["JAVA_HOME"], "bin/java") if os.environ.get("JAVA_HOME") 
 COMMON = ("python=3.12", "numpy=2.5.4", "pyarrow=25.0.0")
 SKLEARN = "1.9.1"
 PYSPARK = "4.1.2"
+PYTORCH = "2.14.1"
 
 
 def environment(name: str, *packages: str) -> Path:
@@ -35,6 +36,11 @@ def with_pyspark() -> Command:
     interpreter = python("pyspark", f"pyspark={PYSPARK}")
     # PySpark looks for its own installation with the Python named here.
     return ["env", f"PYSPARK_PYTHON={interpreter}", interpreter]
+
+
+def with_torch() -> Path:
+    packages = ("python=3.13", f"pytorch-cpu={PYTORCH}", "pyarrow", "matplotlib-base")
+    return environment("torch", *packages) / "bin/python"
 
 
 @dataclass

@@ -1,5 +1,6 @@
 """The Markdown that the benchmark prints."""
 
+import math
 import os
 import platform
 import re
@@ -51,7 +52,7 @@ def _row(case: str, fit: Fit) -> str:
         f"{fit.peak_bytes / 1e9:.1f}",
         "" if fit.passes is None else str(fit.passes),
         "" if fit.gap is None else f"{fit.gap:.0e}",
-        f"{fit.rmse:.4f}",
+        "" if math.isnan(fit.rmse) else f"{fit.rmse:.4f}",
     )
 
 

@@ -26,6 +26,7 @@ final class FitReport {
           "terms",
           "path",
           "trace",
+          "workerSeconds",
           "columns",
           "filledCells",
           "badRows",

@@ -179,6 +179,7 @@ final class NetworkFit {
     details.put("epochs", (double) end.rows() / all.rows());
     details.put("stepSize", end.stepSize());
     details.put("trainingSeconds", schedule.now() - began);
+    details.put("workerSeconds", end.seconds());
     return end;
   }
 

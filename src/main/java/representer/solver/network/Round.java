@@ -30,15 +30,16 @@ record Round(Run run, Optimizer optimizer, float[][] state, long first, int step
    * @param size the mean squared output there
    * @param arrays the state, or only the gradient
    * @param rows in all their batches
+   * @param seconds that their steps took, added up
    */
-  record Mean(double weight, double loss, double size, float[][] arrays, long rows)
+  record Mean(double weight, double loss, double size, float[][] arrays, long rows, double seconds)
       implements Serializable {}
 
   @Override
   public Mean sum(Iterator<Block> blocks) {
     Deck deck = new Deck(blocks, run.heldOut(), run.batchSize(), run.seed());
     if (deck.weight() == 0) {
-      return new Mean(0, 0, 0, new float[0][], 0);
+      return new Mean(0, 0, 0, new float[0][], 0, 0);
     }
     float[][] own = Arrays.stream(state).map(float[]::clone).toArray(float[][]::new);
     float[] gradient = new float[own[Optimizer.THETA].length];
@@ -47,6 +48,7 @@ record Round(Run run, Optimizer optimizer, float[][] state, long first, int step
     double loss = 0;
     double size = 0;
     deck.seek(first);
+    long began = System.nanoTime();
     try (Arena arena = new Arena()) {
       Backprop network = new Backprop(run.shape(), deck.batchSize(), Precision.FLOAT, arena);
       for (int s = 0; s < steps; s++) {
@@ -64,7 +66,12 @@ record Round(Run run, Optimizer optimizer, float[][] state, long first, int step
     }
     float[][] arrays = steps > 1 ? own : new float[][] {gradient};
     return new Mean(
-        deck.weight(), loss / steps, size / steps, arrays, (long) steps * deck.batchSize());
+        deck.weight(),
+        loss / steps,
+        size / steps,
+        arrays,
+        (long) steps * deck.batchSize(),
+        (System.nanoTime() - began) / 1e9);
   }
 
   @Override
@@ -82,7 +89,8 @@ record Round(Run run, Optimizer optimizer, float[][] state, long first, int step
         left.loss() + share * (right.loss() - left.loss()),
         left.size() + share * (right.size() - left.size()),
         left.arrays(),
-        left.rows() + right.rows());
+        left.rows() + right.rows(),
+        left.seconds() + right.seconds());
   }
 
   private static void blend(float share, float[] from, float[] into) {

@@ -27,9 +27,16 @@ record Trainer(Rows workers, Regimen regimen, Effort effort, DoubleSupplier cloc
    *
    * @param loss the mean on that round's batches
    * @param rows in all batches so far
+   * @param seconds that the workers have spent on steps, added up
    * @param isCutShort whether it has fewer steps than planned, to meet its deadline
    */
-  record Stand(Weights weights, double loss, long rows, double stepSize, boolean isCutShort) {}
+  record Stand(
+      Weights weights,
+      double loss,
+      long rows,
+      double seconds,
+      double stepSize,
+      boolean isCutShort) {}
 
   /**
    * @param heldOut the fold not to train on, or {@link Folds#NONE}
@@ -64,6 +71,7 @@ record Trainer(Rows workers, Regimen regimen, Effort effort, DoubleSupplier cloc
     float[][] state = optimizer.start(start);
     Lookahead lookahead = new Lookahead(regimen.roundMomentum(), state[Optimizer.THETA]);
     long rows = 0;
+    double seconds = 0;
     for (long done = 0; ; ) {
       double before = clock.getAsDouble();
       int steps = (int) Math.min(regimen.localSteps(), optimizer.steps() - done);
@@ -75,6 +83,7 @@ record Trainer(Rows workers, Regimen regimen, Effort effort, DoubleSupplier cloc
       state = round.next(mean);
       done += steps;
       rows += mean.rows();
+      seconds += mean.seconds();
       effort.addPasses((double) mean.rows() / regimen.rows());
       effort.addFlops(mean.rows() * run.shape().flopsARow());
       Weights weights = start.with(widen(state[Optimizer.THETA]));
@@ -88,7 +97,12 @@ record Trainer(Rows workers, Regimen regimen, Effort effort, DoubleSupplier cloc
       optimizer = planned.endingAt((long) Math.min((double) planned.steps(), done + affordable));
       Stand stand =
           new Stand(
-              weights, mean.loss(), rows, planned.peak(), optimizer.steps() < planned.steps());
+              weights,
+              mean.loss(),
+              rows,
+              seconds,
+              planned.peak(),
+              optimizer.steps() < planned.steps());
       listener.accept(stand);
       if (done >= optimizer.steps()) {
         return Optional.of(stand);

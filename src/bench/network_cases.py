@@ -1,0 +1,128 @@
+"""Networks, beside PyTorch and MLlib's perceptron, and on more workers."""
+
+import os
+from pathlib import Path
+
+import measure
+from measure import Command, FailedError, Fit
+from problem import DIMENSION
+from programs import HERE, PYSPARK, PYTORCH, Programs, with_pyspark, with_torch
+from report import Outcome
+
+ROWS = 1_000_000
+LAMBDA = 1e-4
+BATCH = 256
+RACE_EPOCHS = 3
+WORKER_EPOCHS = 10
+STEP_SIZES = (0.002, 0.005)
+LETTER_ROWS = 16_000
+# MLlib's hidden layers and iterations: our default layers at its default, and a longer shallow run.
+PERCEPTRONS = (("128,128", 100), ("128", 300))
+
+
+def _tables(programs: Programs, rows: int) -> tuple[Path, Path]:
+    """The test rows have no noise, so their error is that against the true function."""
+    target = ("friedman1", "--dimension", str(DIMENSION))
+    exact = (*target, "--noise", "0")
+    return programs.table(target, rows, 1), programs.table(exact, programs.test_rows, 2)
+
+
+def _train(programs: Programs, rows: int, epochs: int, workers: int) -> Fit:
+    flags: Command = [
+        *("--hidden", "256,256", "--lambda", LAMBDA, "--batch-size", BATCH),
+        *("--epochs", epochs, "--workers", workers),
+    ]
+    name = f"Representer, --workers {workers} --epochs {epochs}"
+    return programs.fit(name, "network", rows, _tables(programs, rows), flags, heap="4g")
+
+
+def _overhead(fit: Fit, cores: int) -> str:
+    stepping = fit.printed["workerSeconds"] / cores
+    return (
+        f"{1 - stepping / fit.printed['trainingSeconds']:.0%} of training, and "
+        f"{1 - stepping / fit.seconds:.0%} of the whole fit, is spent outside the workers' steps"
+    )
+
+
+def against_pytorch(programs: Programs, scale: float) -> Outcome:
+    """PyTorch runs at one worker's batch, and at that of all workers together."""
+    rows, cores = round(ROWS * scale), os.cpu_count() or 1
+    script: Command = [with_torch(), HERE / "torch_deep_peer.py", *_tables(programs, rows)]
+    peers = [
+        measure.fit(
+            f"PyTorch {PYTORCH}, batch {batch}, step size {size}",
+            rows,
+            [*script, LAMBDA, RACE_EPOCHS, size, batch],
+            programs.repeats,
+        )
+        for batch in sorted({BATCH, BATCH * cores})
+        for size in STEP_SIZES
+    ]
+    fastest, best = min(peers, key=lambda fit: fit.seconds), min(peers, key=lambda fit: fit.rmse)
+    ours = [_train(programs, rows, RACE_EPOCHS, cores)]
+    while ours[-1].rmse > best.rmse and len(ours) <= RACE_EPOCHS:
+        ours.append(_train(programs, rows, RACE_EPOCHS + len(ours), cores))
+
+    seconds, drawn = ours[0].printed["trainingSeconds"], RACE_EPOCHS * rows
+    race = "we do not reach it"
+    if ours[-1].rmse <= best.rmse:
+        race = f"our whole fit is {best.seconds / ours[-1].seconds:.1f}x as fast (the target is 1x)"
+    finding = (
+        f"{drawn / seconds:,.0f} rows a second, and PyTorch {drawn / fastest.seconds:,.0f}: "
+        f"{fastest.seconds / seconds:.1f}x (the target is 1.5x). To its least error, {race}. "
+        f"{_overhead(ours[0], cores)} (the target is 15%)"
+    )
+    return Outcome([*ours, *peers], finding)
+
+
+def workers(programs: Programs, scale: float) -> Outcome:
+    one, eight, many = fits = [
+        _train(programs, round(ROWS * scale), WORKER_EPOCHS, count) for count in (1, 8, 64)
+    ]
+    finding = (
+        f"Eight workers end at {eight.rmse / one.rmse:.2f}x one worker's error (the target is "
+        f"1.25x), and 64 at {many.rmse / one.rmse:.2f}x. With eight, "
+        f"{_overhead(eight, min(8, os.cpu_count() or 1))}"
+    )
+    return Outcome(fits, finding)
+
+
+def _letter_tables(scratch: Path) -> tuple[Path, Path]:
+    if "REPRESENTER_DATA" not in os.environ:
+        raise FailedError("this case needs letter in the folder that REPRESENTER_DATA names")
+    source = Path(os.environ["REPRESENTER_DATA"], "letter-recognition.data")
+    lines = source.read_text().split()[1:]
+    header = ",".join(["y", *(f"x{j + 1}" for j in range(lines[0].count(",")))])
+    train, test = scratch / "letter-train.csv", scratch / "letter-test.csv"
+    train.write_text("\n".join([header, *lines[:LETTER_ROWS]]))
+    test.write_text("\n".join([header, *lines[LETTER_ROWS:]]))
+    return train, test
+
+
+def letter(programs: Programs, scale: float) -> Outcome:
+    tables = _letter_tables(programs.scratch)
+    brief: Command = ["--lambda", LAMBDA, "--epochs", 10]
+    ours = [
+        programs.fit("Representer, no options", "network", LETTER_ROWS, tables, []),
+        programs.fit("Representer, 10 epochs", "network", LETTER_ROWS, tables, brief),
+    ]
+    script: Command = [*with_pyspark(), HERE / "mllib_perceptron_peer.py", *tables]
+    peers = [
+        measure.fit(
+            f"MLlib {PYSPARK}, hidden {widths}",
+            LETTER_ROWS,
+            [*script, widths, round(iterations * scale)],
+            programs.repeats,
+        )
+        for widths, iterations in PERCEPTRONS
+    ]
+
+    def accuracy(fit: Fit) -> float:
+        return float(fit.printed["test"]["accuracy"])
+
+    findings = [f"{fit.program}: accuracy {accuracy(fit):.4f}" for fit in ours]
+    for peer in peers:
+        times = [fit.seconds for fit in ours if accuracy(fit) >= accuracy(peer)]
+        race = f"reach {peer.seconds / min(times):.1f}x as fast" if times else "do not reach"
+        findings.append(f"{peer.program}: {accuracy(peer):.4f}, which we {race}")
+    return Outcome([*ours, *peers], ". ".join([*findings, "The targets are 0.955 and 5x"]))
