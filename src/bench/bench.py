@@ -39,6 +39,7 @@ CASES: dict[str, Callable[[Programs, float], Outcome]] = {
     "ten-million": measure_cases.ten_million,
     "network": network_cases.against_pytorch,
     "network-workers": network_cases.workers,
+    "network-ten-million": network_cases.ten_million,
     "letter": network_cases.letter,
 }
 

@@ -27,12 +27,12 @@ def _tables(programs: Programs, rows: int) -> tuple[Path, Path]:
     return programs.table(target, rows, 1), programs.table(exact, programs.test_rows, 2)
 
 
-def _train(programs: Programs, rows: int, epochs: int, workers: int) -> Fit:
+def _train(programs: Programs, rows: int, epochs: int, workers: int, penalty: float) -> Fit:
     flags: Command = [
-        *("--hidden", "256,256", "--lambda", LAMBDA, "--batch-size", BATCH),
+        *("--hidden", "256,256", "--lambda", penalty, "--batch-size", BATCH),
         *("--epochs", epochs, "--workers", workers),
     ]
-    name = f"Representer, --workers {workers} --epochs {epochs}"
+    name = f"Representer, --workers {workers} --epochs {epochs} --lambda {penalty}"
     return programs.fit(name, "network", rows, _tables(programs, rows), flags, heap="4g")
 
 
@@ -59,25 +59,28 @@ def against_pytorch(programs: Programs, scale: float) -> Outcome:
         for size in STEP_SIZES
     ]
     fastest, best = min(peers, key=lambda fit: fit.seconds), min(peers, key=lambda fit: fit.rmse)
-    ours = [_train(programs, rows, RACE_EPOCHS, cores)]
+    # With no penalty no neuron dies, so every step has PyTorch's arithmetic.
+    dense = _train(programs, rows, RACE_EPOCHS, cores, 0)
+    ours = [_train(programs, rows, RACE_EPOCHS, cores, LAMBDA)]
     while ours[-1].rmse > best.rmse and len(ours) <= RACE_EPOCHS:
-        ours.append(_train(programs, rows, RACE_EPOCHS + len(ours), cores))
+        ours.append(_train(programs, rows, RACE_EPOCHS + len(ours), cores, LAMBDA))
 
-    seconds, drawn = ours[0].printed["trainingSeconds"], RACE_EPOCHS * rows
+    seconds, drawn = dense.printed["trainingSeconds"], RACE_EPOCHS * rows
     race = "we do not reach it"
     if ours[-1].rmse <= best.rmse:
         race = f"our whole fit is {best.seconds / ours[-1].seconds:.1f}x as fast (the target is 1x)"
     finding = (
         f"{drawn / seconds:,.0f} rows a second, and PyTorch {drawn / fastest.seconds:,.0f}: "
         f"{fastest.seconds / seconds:.1f}x (the target is 1.5x). To its least error, {race}. "
-        f"{_overhead(ours[0], cores)} (the target is 15%)"
+        f"At lambda 0, {_overhead(dense, cores)}; at {LAMBDA}, {_overhead(ours[0], cores)} "
+        "(the target is 15%)"
     )
-    return Outcome([*ours, *peers], finding)
+    return Outcome([dense, *ours, *peers], finding)
 
 
 def workers(programs: Programs, scale: float) -> Outcome:
     one, eight, many = fits = [
-        _train(programs, round(ROWS * scale), WORKER_EPOCHS, count) for count in (1, 8, 64)
+        _train(programs, round(ROWS * scale), WORKER_EPOCHS, count, LAMBDA) for count in (1, 8, 64)
     ]
     finding = (
         f"Eight workers end at {eight.rmse / one.rmse:.2f}x one worker's error (the target is "
@@ -85,6 +88,14 @@ def workers(programs: Programs, scale: float) -> Outcome:
         f"{_overhead(eight, min(8, os.cpu_count() or 1))}"
     )
     return Outcome(fits, finding)
+
+
+def ten_million(programs: Programs, scale: float) -> Outcome:
+    rows = round(10 * ROWS * scale)
+    tables = _tables(programs, rows)
+    fit = programs.fit("Representer, no options", "network", rows, tables, [], heap="4g")
+    chosen = ", ".join(f"{key} {fit.printed[key]:.3g}" for key in ("lambda", "workers", "epochs"))
+    return Outcome([fit], f"In a 4g heap: {chosen}, and live widths {fit.printed['liveWidths']}")
 
 
 def _letter_tables(scratch: Path) -> tuple[Path, Path]:

@@ -9,11 +9,9 @@ final class Lookahead {
   /** The momentum fades to 0 over this last share of a run. */
   private static final double FADE = 1.0 / 6;
 
-  private final double momentum;
-  private final float[] previous;
+  private float[] previous;
 
-  Lookahead(double momentum, float[] start) {
-    this.momentum = momentum;
+  Lookahead(float[] start) {
     previous = start.clone();
   }
 
@@ -22,12 +20,16 @@ final class Lookahead {
    *
    * @param left the share of the run's steps still to come
    */
-  void advance(float[] average, double left) {
+  void advance(float[] average, double momentum, double left) {
     float factor = (float) (momentum * Math.min(1, left / FADE));
     for (int i = 0; i < average.length; i++) {
       float reached = average[i];
       average[i] += factor * (reached - previous[i]);
       previous[i] = reached;
     }
+  }
+
+  void narrow(Survivors survivors) {
+    previous = survivors.keep(previous);
   }
 }

@@ -19,7 +19,11 @@ record Regimen(
   /** What a row costs a step apart from its products, in the same measure. */
   private static final double ROW_FLOPS = 1e4;
 
-  private static final int FEWEST_ROUNDS = 40;
+  /** A run has at least this many rounds for each worker, within these bounds. */
+  private static final int ROUNDS_A_WORKER = 8;
+
+  private static final int FEWEST_ROUNDS = 16;
+  private static final int ENOUGH_ROUNDS = 40;
   private static final int FEWEST_LOCAL_STEPS = 8;
 
   /** The polish may take this share of the epochs as passes, or at least this much arithmetic. */
@@ -51,16 +55,20 @@ record Regimen(
     return new Regimen(settings, shape, rows, workers, batchSize, fewer);
   }
 
+  /** Returns the same run once neurons have died, when a round has time for more steps. */
+  Regimen with(Architecture narrower) {
+    return new Regimen(settings, narrower, rows, workers, batchSize, steps);
+  }
+
   double epochs() {
     return (double) steps * batchSize * workers / rows;
   }
 
   int localSteps() {
     double heavy = ROUND_FLOPS / (batchSize * (shape.flopsARow() + ROW_FLOPS));
+    int rounds = Math.max(FEWEST_ROUNDS, Math.min(ROUNDS_A_WORKER * workers, ENOUGH_ROUNDS));
     int usual =
-        (int)
-            Math.max(
-                FEWEST_LOCAL_STEPS, Math.min(heavy, Math.ceil((double) steps / FEWEST_ROUNDS)));
+        (int) Math.max(FEWEST_LOCAL_STEPS, Math.min(heavy, Math.ceil((double) steps / rounds)));
     return settings.find(NetworkOptions.LOCAL_STEPS).orElse(usual);
   }
 

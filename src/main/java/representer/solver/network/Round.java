@@ -20,7 +20,11 @@ record Round(Run run, Optimizer optimizer, float[][] state, long first, int step
 
   /** What stays the same through the rounds of one run. */
   record Run(Objective objective, Architecture shape, int heldOut, int batchSize, long seed)
-      implements Serializable {}
+      implements Serializable {
+    Run with(Architecture narrower) {
+      return new Run(objective, narrower, heldOut, batchSize, seed);
+    }
+  }
 
   /**
    * An average over workers.

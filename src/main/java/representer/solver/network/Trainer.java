@@ -66,15 +66,21 @@ record Trainer(Rows workers, Regimen regimen, Effort effort, DoubleSupplier cloc
 
   /** Returns nothing if the steps diverge. */
   private Optional<Stand> attempt(
-      Round.Run run, Optimizer planned, Weights start, double deadline, Consumer<Stand> listener) {
+      Round.Run whole,
+      Optimizer planned,
+      Weights start,
+      double deadline,
+      Consumer<Stand> listener) {
+    Round.Run run = whole;
     Optimizer optimizer = planned;
     float[][] state = optimizer.start(start);
-    Lookahead lookahead = new Lookahead(regimen.roundMomentum(), state[Optimizer.THETA]);
+    Lookahead lookahead = new Lookahead(state[Optimizer.THETA]);
     long rows = 0;
     double seconds = 0;
     for (long done = 0; ; ) {
       double before = clock.getAsDouble();
-      int steps = (int) Math.min(regimen.localSteps(), optimizer.steps() - done);
+      Regimen current = regimen.with(run.shape());
+      int steps = (int) Math.min(current.localSteps(), optimizer.steps() - done);
       Round round = new Round(run, optimizer, state, done, steps);
       Round.Mean mean = workers.run(round);
       if (mean.weight() == 0) {
@@ -86,7 +92,7 @@ record Trainer(Rows workers, Regimen regimen, Effort effort, DoubleSupplier cloc
       seconds += mean.seconds();
       effort.addPasses((double) mean.rows() / regimen.rows());
       effort.addFlops(mean.rows() * run.shape().flopsARow());
-      Weights weights = start.with(widen(state[Optimizer.THETA]));
+      Weights weights = new Weights(run.shape(), widen(state[Optimizer.THETA]));
       if (!(mean.size() < RUNAWAY)
           || !Double.isFinite(Vectors.dot(weights.values(), weights.values()))) {
         return Optional.empty();
@@ -107,7 +113,14 @@ record Trainer(Rows workers, Regimen regimen, Effort effort, DoubleSupplier cloc
       if (done >= optimizer.steps()) {
         return Optional.of(stand);
       }
-      lookahead.advance(state[Optimizer.THETA], 1 - (double) done / optimizer.steps());
+      lookahead.advance(
+          state[Optimizer.THETA], current.roundMomentum(), 1 - (double) done / optimizer.steps());
+      Survivors survivors = Survivors.of(weights).orElse(null);
+      if (survivors != null) {
+        run = run.with(survivors.shape());
+        state = Arrays.stream(state).map(survivors::keep).toArray(float[][]::new);
+        lookahead.narrow(survivors);
+      }
     }
   }
 
