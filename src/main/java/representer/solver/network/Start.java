@@ -62,22 +62,20 @@ record Start(Network network, double lambda) {
     static Change of(Fitted saved, Problem problem) {
       Scaling from = saved.scaling();
       Scaling to = problem.scaling();
-      List<String> names = problem.table().columns().features();
+
       int count = from.columns().length;
       Change change =
           new Change(problem.width(), new int[count], new double[count], new double[count]);
       for (int k = 0; k < count; k++) {
         String name = saved.columns().features().get(from.columns()[k]);
-        int column = names.indexOf(name);
-        if (column < 0) {
-          throw new BadInputException(
-              "the model of --start uses the feature '%s', which this table lacks".formatted(name));
-        }
+        Origin origin = Origin.of(name, saved.columns(), problem.table().columns());
+        int column = origin.column();
         int place = Arrays.binarySearch(to.columns(), column);
         double centre = place < 0 ? problem.census().features().mean(column) : to.centres()[place];
         change.places[k] = place;
-        change.slopes[k] = place < 0 ? 0 : to.spreads()[place] / from.spreads()[k];
-        change.shifts[k] = (centre - from.centres()[k]) / from.spreads()[k];
+        change.slopes[k] = place < 0 ? 0 : origin.slope() * to.spreads()[place] / from.spreads()[k];
+        change.shifts[k] =
+            (origin.shift() + origin.slope() * centre - from.centres()[k]) / from.spreads()[k];
       }
       return change;
     }
@@ -89,7 +87,7 @@ record Start(Network network, double lambda) {
         biases[j] += Vectors.dot(weights, j * places.length, shifts, 0, places.length);
         for (int k = 0; k < places.length; k++) {
           if (places[k] >= 0) {
-            changed[j * width + places[k]] = weights[j * places.length + k] * slopes[k];
+            changed[j * width + places[k]] += weights[j * places.length + k] * slopes[k];
           }
         }
       }
