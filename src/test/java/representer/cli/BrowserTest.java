@@ -106,6 +106,21 @@ class BrowserTest {
   }
 
   @Test
+  void aStudy() throws IOException {
+    Files.writeString(
+        temp.resolve("study.conf"),
+        """
+        title = "%1$s", rows = [64, 256], replicates = 2, measure = [risk, norm], worst-case = "%2$s"
+        targets { "%2$s" { target = kink } }
+        estimators { "%1$s" { method = spline, order = [1, 2] } }
+        """
+            .formatted(SCRIPT, IMAGE));
+    Outcome.in(temp, "study @study.conf --output @study").succeeded();
+    assertThat(check(temp.resolve("study/report.html")))
+        .contains(IMAGE + ": risk against rows", "worst-case: norm against rows", "95% interval");
+  }
+
+  @Test
   void theChecksWouldNoticeMarkup() throws IOException {
     Path page = Files.writeString(temp.resolve("raw.html"), "<body>" + SCRIPT + IMAGE);
 
@@ -115,10 +130,14 @@ class BrowserTest {
     assertThat(visit.requests()).anyMatch(url -> url.endsWith("a.png"));
   }
 
-  /** Writes a command's page, checks what holds of every page, and returns its text. */
   private static String check(String command, String name) throws IOException {
     Path page = temp.resolve(name + ".html");
     Outcome.in(temp, command + " --data @table.csv --report " + page).succeeded();
+    return check(page);
+  }
+
+  /** Checks what holds of every page, and returns its text. */
+  private static String check(Path page) throws IOException {
 
     Chromium.Visit visit = chromium.visit(page, SURVEY);
 
