@@ -138,7 +138,6 @@ class BrowserTest {
 
   /** Checks what holds of every page, and returns its text. */
   private static String check(Path page) throws IOException {
-
     Chromium.Visit visit = chromium.visit(page, SURVEY);
 
     JsonObject seen = visit.value();

@@ -255,6 +255,31 @@ class StudyTest {
   }
 
   @Test
+  void aRawTableIsEncodedAsAFitWouldEncodeIt() throws IOException {
+    Files.copy(Path.of("data-samples/penguins-raw.csv"), temp.resolve("birds.csv"));
+    Files.writeString(
+        temp.resolve("job.conf"),
+        """
+        rows = [100, 200], replicates = 2
+        targets {
+          mass { data = birds.csv, label = "Body Mass (g)", features = [Species, Sex, Date Egg, "Delta 15 N (o/oo)"] }
+          species { data = birds.csv, label = Species, features = [Sex, "Culmen Length (mm)", "Culmen Depth (mm)"] }
+        }
+        estimators { kernel { kernel = linear, lambda = 1e-3 } }
+        """);
+
+    Outcome outcome = study("out", "").succeeded();
+
+    assertThat(outcome.err()).contains("mass: rows left out because their label is empty, NA or NaN: 2");
+    double[] risks = risks("out");
+    // Mass has a deviation of 800 g, of which species and sex, both text, leave about 320.
+    assertThat(Math.sqrt(Arrays.stream(risks, 0, 4).average().orElseThrow())).isBetween(250.0, 400.0);
+    assertThat(Arrays.stream(risks, 4, 8).average().orElseThrow()).isLessThan(0.06);
+    study("out", "--set targets.mass.features=[Species,\"Individual\\u0020ID\"]")
+        .isRefusal("looks like an identifier");
+  }
+
+  @Test
   void theShippedStudyOfExpressionsLists() {
     assertThat(Outcome.of("study", "jobs/studies/atoms.conf", "--dry-run").succeeded().out())
         .containsPattern("bump-4d +sliding +max-atoms=64 .* pending");

@@ -51,7 +51,7 @@ class CellTest {
     assertThat(flags(KINK, estimator("lasso", "dictionary", "hinge", "size", "50"))).isEmpty();
     assertThat(flags(KINK, estimator("measure", "lambda", "1e-6", "max-atoms", "1")))
         .containsExactly("unconverged");
-    assertThat(flags(KINK, estimator("spline", "penalty", "tv", "lambda", "1e-4", "tol", "0.3")))
+    assertThat(flags(KINK, estimator("measure", "lambda", "1e-4", "tol", "0.9")))
         .containsExactly("loose");
   }
 
