@@ -13,6 +13,7 @@ import measure_cases
 import network_cases
 import serving_cases
 import spline_cases
+import study_cases
 from measure import FailedError
 from programs import Programs
 from report import Outcome, markdown
@@ -33,6 +34,7 @@ CASES: dict[str, Callable[[Programs, float], Outcome]] = {
     "serving": serving_cases.serving,
     "compress-power": compress_cases.power,
     "compress-protein": compress_cases.protein,
+    "study": study_cases.overhead,
     "measure-protein": measure_cases.protein,
     "measure-friedman": measure_cases.friedman,
     "measure-lasso": measure_cases.beside_lasso,
