@@ -145,6 +145,12 @@ final class StudyTargets implements AutoCloseable {
                 new Call(settings, flags, call.cluster(), call.out(), call.err(), call.terminal()))
             .read(List.of(), /* takesSparse= */ false);
     tables.add(table);
+    table.table().warnings().forEach(warning -> call.warn(target.name() + ": " + warning));
+    if (table.table().unlabelledRows() > 0) {
+      call.warn(
+          "%s: rows left out because their label is empty, NA or NaN: %s"
+              .formatted(target.name(), table.table().unlabelledRows()));
+    }
     return new SampledTable(call.cluster().spark(), table.table());
   }
 
