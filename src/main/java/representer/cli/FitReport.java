@@ -11,6 +11,7 @@ import representer.model.internal.Fitted;
 import representer.model.internal.Json;
 import representer.model.internal.Summary;
 import representer.solver.Plan;
+import representer.solver.tuning.Tried;
 
 /** A fit's summary or plan, for people. */
 final class FitReport {
@@ -25,6 +26,7 @@ final class FitReport {
           "kernelSpec",
           "terms",
           "path",
+          Tried.KEY,
           "trace",
           "workerSeconds",
           "columns",

@@ -1,13 +1,19 @@
 package representer.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.InstanceOfAssertFactories.DOUBLE;
 
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import representer.spark.TestSpark;
 
 /** What {@code --report} writes and refuses. */
@@ -41,6 +47,24 @@ class ReportsTest {
             "<title>Residuals of y",
             "<title>The features that matter")
         .doesNotContain("NaN");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"kernel", "spline"})
+  void aSearchForLambdaLeavesItsPath(String method) {
+    JsonObject json =
+        run("fit %s --label y --data @train.csv --model @%1$s --report @%1$s.html --json"
+                .formatted(method))
+            .json();
+
+    double rmse = json.getAsJsonObject("validation").get("error").getAsDouble();
+    assertThat(json.getAsJsonArray("validationPath").asList())
+        .map(JsonElement::getAsJsonObject)
+        .filteredOn(step -> step.get("lambda").equals(json.get("lambda")))
+        .map(step -> step.get("validationLoss").getAsDouble())
+        .singleElement(DOUBLE)
+        .isCloseTo(rmse * rmse / 2, within(1e-9));
+    assertThat(temp.resolve(method + ".html")).content().contains("<title>The validation path");
   }
 
   @Test

@@ -19,6 +19,7 @@ import representer.solver.Schedule;
 import representer.solver.tuning.Baseline;
 import representer.solver.tuning.Scheme;
 import representer.solver.tuning.Scores;
+import representer.solver.tuning.Tried;
 import representer.space.KernelSpec;
 import representer.space.Metric;
 
@@ -27,6 +28,7 @@ final class KernelFit {
   private final KernelPlan plan;
   private final Problem problem;
   private final Schedule schedule;
+  private final Tried tried = new Tried();
   private Machines machines;
   private int rounds;
 
@@ -57,7 +59,7 @@ final class KernelFit {
         choice =
             schedule.isPastLimit()
                 ? unvalidated(choice)
-                : new Tuner(plan, machines).lambda(machine, choice);
+                : new Tuner(plan, machines).lambda(new Recording(machine, tried), choice);
         schedule.begin(KernelPlan.FIT);
       }
       solution = machine.solve(choice.lambda(), Folds.NONE);
@@ -143,6 +145,7 @@ final class KernelFit {
     details.put("size", (long) plan.full().size());
     details.put("metricRounds", (long) rounds);
     details.put("precision", solution.precision().name().toLowerCase(Locale.ROOT));
+    tried.addTo(details);
     Optional<Summary.Validation> validation = validation(choice);
     List<String> warnings = new ArrayList<>();
     if (validation.filter(v -> v.error() >= v.baseline()).isPresent()) {

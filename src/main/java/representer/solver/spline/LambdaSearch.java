@@ -4,6 +4,7 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.List;
 import representer.solver.Schedule;
+import representer.solver.tuning.Tried;
 import representer.space.Units;
 
 /**
@@ -12,7 +13,7 @@ import representer.space.Units;
  * error can stay level for a long way before fine detail comes into reach, so a level stretch alone
  * does not end the walk.
  */
-record LambdaSearch<F>(Space<F> space, Judge<F> judge, Schedule schedule) {
+record LambdaSearch<F>(Space<F> space, Judge<F> judge, Schedule schedule, Tried tried) {
   /** A smaller lambda must gain this share of the error. */
   private static final double GAIN = 1e-7;
 
@@ -64,7 +65,9 @@ record LambdaSearch<F>(Space<F> space, Judge<F> judge, Schedule schedule) {
   private Judge.Trial<F> attempt(double lambda, List<F> starts) {
     double rounded = BigDecimal.valueOf(lambda).round(DIGITS).doubleValue();
     schedule.report("lambda " + Units.text(rounded));
-    return judge.judge(rounded, starts);
+    Judge.Trial<F> trial = judge.judge(rounded, starts);
+    tried.add(rounded, trial.scores());
+    return trial;
   }
 
   private boolean beats(Judge.Trial<F> trial, Judge.Trial<F> best, double scale) {

@@ -15,6 +15,7 @@ import representer.solver.FitOptions;
 import representer.solver.Outcome;
 import representer.solver.Problem;
 import representer.solver.Schedule;
+import representer.solver.tuning.Tried;
 import representer.space.HuberLoss;
 import representer.space.LogisticLoss;
 import representer.space.Loss;
@@ -37,6 +38,7 @@ final class SplineFit<F> {
   private final Space<F> space;
   private final Schedule schedule;
   private final F start;
+  private final Tried tried = new Tried();
 
   /** About the loss of a constant. */
   private final double scale;
@@ -74,7 +76,7 @@ final class SplineFit<F> {
     Judge.Trial<F> trial =
         given.isPresent()
             ? judge.judge(given.get(), judge.starts())
-            : new LambdaSearch<>(space, judge, schedule).best(scale);
+            : new LambdaSearch<>(space, judge, schedule, tried).best(scale);
     // Too few rows leave nothing to validate on.
     Summary.Validation validation =
         Double.isFinite(trial.scores().meanLoss()) ? judge.report(trial) : null;
@@ -112,6 +114,7 @@ final class SplineFit<F> {
         point = separated ? point : newton.minimise(point.f(), Newton.NO_FLOOR);
       }
     }
+    tried.addTo(details);
     Check check = point.check();
     boolean full = check.fullGap() <= Math.max(problem.tolerance(), check.spanGap());
     details.put("gapOver", full ? "all functions" : space.span());
