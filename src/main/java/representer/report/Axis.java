@@ -1,5 +1,7 @@
 package representer.report;
 
+import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 
 /**
@@ -8,6 +10,8 @@ import java.util.List;
  * @param names if not empty, the axis has categories, and the value i stands for the i-th name
  */
 public record Axis(String label, boolean logarithmic, List<String> names) {
+  private static final double LEAST_LOG_RATIO = 32;
+
   public Axis {
     if (label.isBlank()) {
       throw new IllegalArgumentException("An axis needs a label");
@@ -21,6 +25,16 @@ public record Axis(String label, boolean logarithmic, List<String> names) {
 
   public static Axis log(String label) {
     return new Axis(label, true, List.of());
+  }
+
+  /** Logarithmic if the positive values span enough decades to put the ticks at powers of ten. */
+  static Axis suiting(String label, double[]... values) {
+    DoubleSummaryStatistics seen =
+        Arrays.stream(values)
+            .flatMapToDouble(Arrays::stream)
+            .filter(value -> value > 0)
+            .summaryStatistics();
+    return seen.getMax() > LEAST_LOG_RATIO * seen.getMin() ? log(label) : linear(label);
   }
 
   public static Axis categories(String label, List<String> names) {

@@ -93,15 +93,13 @@ public final class ComparisonPage {
   private static Chart cost(
       Comparison comparison, String what, String label, ToDoubleFunction<Standing> cost) {
     List<Standing> rising = rising(comparison);
+    double[] costs = rising.stream().mapToDouble(cost).toArray();
     return new Chart(
         "What each costs in " + what,
         "The methods are in the ranking's order, so one near the top and far to the left is both accurate and cheap.",
-        Axis.log(label),
+        Axis.suiting(label, costs),
         Axis.categories("method", rising.stream().map(Standing::method).toList()),
         List.of(
-            Trace.points(
-                "",
-                rising.stream().mapToDouble(cost).toArray(),
-                IntStream.range(0, rising.size()).asDoubleStream().toArray())));
+            Trace.points("", costs, IntStream.range(0, rising.size()).asDoubleStream().toArray())));
   }
 }

@@ -15,8 +15,6 @@ final class Curves {
   static final int MOST_LABELS = 4;
   static final int MOST_CLASSES = 6;
   private static final int STEPS = 1024;
-  private static final int EFFECT_STEPS = 48;
-  private static final int EFFECT_ROWS = 50;
 
   private Curves() {}
 
@@ -72,43 +70,6 @@ final class Curves {
     return view.rows() == null && view.fitted().function() instanceof WaveletCurve curve
         ? curve.points()
         : view.points();
-  }
-
-  /** Friedman's partial dependence on one feature, of the first label or the first classes. */
-  static Chart effect(View view, int feature) {
-    int width = view.width();
-    int count = Math.min(EFFECT_ROWS, view.size());
-    double[] grid = View.across(view.scaled(feature), EFFECT_STEPS);
-    double[] weights = new double[count];
-    Glimpse rows = view.rows();
-    Arrays.setAll(weights, i -> rows == null ? 1 : rows.weights()[i]);
-    double total = Arrays.stream(weights).sum();
-    double[][] means =
-        new double[view.hasClasses() ? Math.min(MOST_CLASSES, view.outputs()) : 1][grid.length];
-    double[] x = Arrays.copyOf(view.points(), count * width);
-    for (int step = 0; step < grid.length; step++) {
-      for (int i = 0; i < count; i++) {
-        x[i * width + feature] = grid[step];
-      }
-      double[] f = view.values(x, count);
-      for (int c = 0; c < means.length; c++) {
-        means[c][step] = Vectors.dot(weights, View.column(f, c, view.outputs())) / total;
-      }
-    }
-    return new Chart(
-        "The effect of " + view.name(feature),
-        "The mean prediction at %s points when this feature alone is set to each value. Where features move together, some of those points are unlike any row."
-            .formatted(count),
-        Axis.linear(view.name(feature)),
-        Axis.linear(means.length > 1 ? "probability" : view.valueName(0)),
-        IntStream.range(0, means.length)
-            .mapToObj(
-                c ->
-                    Trace.line(
-                        means.length > 1 ? view.fitted().outputNames().get(c) : "",
-                        view.inUnits(feature, grid),
-                        means[c]))
-            .toList());
   }
 
   /** The first output at the rows, against their place along a unit direction. */

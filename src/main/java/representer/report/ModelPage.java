@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -62,7 +63,7 @@ public final class ModelPage {
         page,
         "Choosing lambda",
         SearchCharts.validation(summary),
-        "This fit validated no path of lambdas: lambda was given, or set by a rule.");
+        "This fit kept no path of lambdas.");
     section(
         page,
         "Convergence",
@@ -73,7 +74,7 @@ public final class ModelPage {
           .sentence(
               String.format(
                   Locale.ROOT,
-                  "These are %,d of the table's %,d rows. If the model was fitted to them, it errs less here than it will on new rows.",
+                  "These are %,d distinct rows of the table's %,d. If the model was fitted to them, it errs less here than it will on new rows.",
                   rows.size(),
                   rows.tableRows()));
       ErrorCharts.add(page, view, rows);
@@ -89,14 +90,16 @@ public final class ModelPage {
 
   private static Map<String, String> facts(Fitted fitted, Inspection inspection) {
     Summary summary = fitted.summary();
+    int features = fitted.scaling().columns().length;
     Map<String, String> facts = new LinkedHashMap<>();
     facts.put(
         "table",
         String.format(
             Locale.ROOT,
-            "%,d rows, %,d features",
+            "%,d rows, %,d %s",
             summary.rows(),
-            fitted.columns().features().size()));
+            features,
+            features == 1 ? "feature" : "features"));
     facts.put("problem", "%s loss, over %s".formatted(summary.loss(), inspection.space().name()));
     facts.put("lambda", Text.number(summary.lambda()));
     facts.put("norm", "%s (%s)".formatted(Text.number(summary.norm()), inspection.space().norm()));
@@ -113,6 +116,14 @@ public final class ModelPage {
                   Text.number(validation.error()),
                   validation.scheme(),
                   Text.number(validation.baseline())));
+    }
+    if (fitted.calibration() != null) {
+      facts.put(
+          "90% interval",
+          Arrays.stream(fitted.radii(0.9))
+              .limit(Curves.MOST_LABELS)
+              .mapToObj(radius -> "+/- " + Text.number(radius))
+              .collect(Collectors.joining(", ")));
     }
     return facts;
   }
@@ -137,16 +148,31 @@ public final class ModelPage {
           "The charts show only the first of the model's %s outputs.".formatted(view.outputs()));
     }
     Marks marks = Marks.of(view.fitted().function(), view.width());
-    if (view.width() == 1) {
-      Curves.whole(view, marks).forEach(page::chart);
+    if (view.columns().size() == 1) {
+      Column only = view.columns().get(0);
+      (only.hasLevels() ? List.of(Effects.of(view, only)) : Curves.whole(view, marks))
+          .forEach(page::chart);
       return;
     }
     Gradients gradients = inspection.gradients() == null ? atPoints(view) : inspection.gradients();
-    int[] ranked = view.width() == 2 ? new int[] {0, 1} : SpectrumCharts.ranked(gradients);
-    Surface surface = new Surface(view, ranked[0], ranked[1]);
-    page.chart(surface.levels());
-    surface.atoms(marks).ifPresent(page::chart);
-    Arrays.stream(ranked).limit(MOST_EFFECTS).forEach(j -> page.chart(Curves.effect(view, j)));
+    Importance importance = Importance.of(view, gradients);
+    int[] numeric =
+        (view.width() == 2 ? view.columns() : importance.columns())
+            .stream()
+                .filter(column -> !column.hasLevels())
+                .mapToInt(column -> column.features()[0])
+                .toArray();
+    if (numeric.length > 1) {
+      Surface surface = new Surface(view, numeric[0], numeric[1]);
+      page.chart(surface.levels());
+      surface.atoms(marks).ifPresent(page::chart);
+    }
+    importance.columns().stream()
+        .limit(MOST_EFFECTS)
+        .forEach(column -> page.chart(Effects.of(view, column)));
+    if (inspection.gradients() != null && gradients.indexRank() > 0) {
+      page.chart(importance.chart());
+    }
     if (view.rows() != null && !gradients.directions().isEmpty()) {
       page.chart(Curves.along(view, gradients.directions().get(0)));
     }
@@ -176,9 +202,8 @@ public final class ModelPage {
         .sentence(
             String.format(
                 Locale.ROOT,
-                "The first %s of %,d, in your columns and units, with their coefficients%s.",
+                "The first %s, in your columns and units, with their coefficients%s.",
                 Math.min(MOST_TERMS, terms.size()),
-                terms.size(),
                 fitted.columns().isClassification() ? " in the classes' scores" : ""))
         .table(
             Stream.concat(outputs.stream(), Stream.of("term")).toList(),

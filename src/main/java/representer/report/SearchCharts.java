@@ -9,6 +9,8 @@ import representer.linalg.Vectors;
 import representer.model.internal.Fitted;
 import representer.model.internal.Summary;
 import representer.solver.FitOptions;
+import representer.solver.Outcome;
+import representer.solver.tuning.Tried;
 
 /** How a fit chose lambda and reached its optimum, from the lists that its summary keeps. */
 final class SearchCharts {
@@ -37,8 +39,7 @@ final class SearchCharts {
   }
 
   static List<Chart> validation(Summary summary) {
-    Steps path =
-        Steps.of(summary, summary.details().containsKey("path") ? "path" : "validationPath");
+    Steps path = Steps.of(summary, summary.details().containsKey("path") ? "path" : Tried.KEY);
     double[] lambdas = path.get("lambda");
     List<Chart> charts = new ArrayList<>();
     if (path.has("validationLoss") || path.has("loss")) {
@@ -46,9 +47,11 @@ final class SearchCharts {
       double[] loss = path.get(path.has("validationLoss") ? "validationLoss" : "loss");
       if (path.has("validationLoss")) {
         double[] error = path.get("standardError");
+        Trace validation = Trace.marked("validation", lambdas, loss);
         traces.add(
-            Trace.marked("validation", lambdas, loss)
-                .withBars(Vectors.plus(loss, -1, error), Vectors.plus(loss, 1, error)));
+            path.has("standardError")
+                ? validation.withBars(Vectors.plus(loss, -1, error), Vectors.plus(loss, 1, error))
+                : validation);
       }
       if (path.has("loss")) {
         traces.add(Trace.line("training", lambdas, path.get("loss")).withPen(1));
@@ -59,8 +62,8 @@ final class SearchCharts {
               "The validation path",
               "The mean loss at each lambda tried. Left of the least validation loss the fit follows noise, and right of it the fit is too stiff; a choice at either end suggests looking further."
                   + (path.has("standardError") ? " Bars are one standard error." : ""),
-              Axis.log("lambda"),
-              Axis.log("mean loss"),
+              Axis.suiting("lambda", lambdas),
+              Axis.suiting("mean loss", loss, path.get("loss")),
               traces));
     }
     if (path.has("atoms")) {
@@ -68,7 +71,7 @@ final class SearchCharts {
           new Chart(
               "Atoms along the path",
               "Atoms enter as lambda falls, from right to left.",
-              Axis.log("lambda"),
+              Axis.suiting("lambda", lambdas),
               Axis.linear("atoms"),
               List.of(
                   Trace.marked("", lambdas, path.get("atoms")), kept(summary, path.get("atoms")))));
@@ -92,7 +95,7 @@ final class SearchCharts {
               "The objective",
               "Loss plus penalty as the fit went on. A curve that is still falling at its end would gain from more time.",
               Axis.linear(clock),
-              Axis.log("objective"),
+              Axis.suiting("objective", trace.get("objective")),
               List.of(Trace.marked("", trace.get(clock), trace.get("objective")))));
     }
     if (trace.has("validationLoss")) {
@@ -101,14 +104,22 @@ final class SearchCharts {
               "The held-out loss",
               "The loss on validation rows as the fit went on. If it turns upwards, the fit has begun to follow noise.",
               Axis.linear(clock),
-              Axis.log("mean loss"),
+              Axis.suiting("mean loss", trace.get("validationLoss")),
               List.of(Trace.marked("", trace.get(clock), trace.get("validationLoss")))));
+    }
+    if (fitted.summary().gapKind().equals(Outcome.NONE)) {
+      return charts;
     }
     Steps path = Steps.of(fitted.summary(), "path");
     if (trace.has("gap")) {
       charts.add(gaps(fitted, Axis.linear(clock), trace.get(clock), trace.get("gap")));
     } else if (path.has("gap")) {
-      charts.add(gaps(fitted, Axis.log("lambda"), path.get("lambda"), path.get("gap")));
+      charts.add(
+          gaps(
+              fitted,
+              Axis.suiting("lambda", path.get("lambda")),
+              path.get("lambda"),
+              path.get("gap")));
     }
     return charts;
   }

@@ -2,7 +2,6 @@ package representer.report;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 import representer.analysis.Anatomy;
@@ -11,9 +10,8 @@ import representer.analysis.Inspection;
 import representer.linalg.Vectors;
 import representer.model.internal.Term;
 
-/** How few features, directions and atoms carry the function. */
+/** How few directions and atoms carry the function. */
 final class SpectrumCharts {
-  private static final int MOST_FEATURES = 12;
   private static final int MOST_VALUES = 64;
   private static final int MOST_LAYERS = 8;
 
@@ -26,7 +24,6 @@ final class SpectrumCharts {
     List<Chart> charts = new ArrayList<>();
     Gradients gradients = inspection.gradients();
     if (gradients != null && gradients.features().size() > 1 && gradients.indexRank() > 0) {
-      charts.add(importance(gradients));
       charts.add(
           new Chart(
               "The gradients' spectrum",
@@ -56,9 +53,10 @@ final class SpectrumCharts {
       charts.add(
           new Chart(
               "The atoms' masses",
-              "Each atom's weight in the function, heaviest first. The steeper the fall, the fewer atoms would do.",
-              Axis.log("rank"),
-              Axis.log("mass"),
+              "The weights of the %s heaviest atoms in the function. The steeper the fall, the fewer atoms would do."
+                  .formatted(masses.length),
+              Axis.suiting("rank", ranks),
+              Axis.suiting("mass", masses),
               List.of(
                   Trace.line(
                       "",
@@ -79,32 +77,6 @@ final class SpectrumCharts {
                   .toList()));
     }
     return charts;
-  }
-
-  /** Returns the features, the most important first. */
-  static int[] ranked(Gradients gradients) {
-    return IntStream.range(0, gradients.importance().length)
-        .boxed()
-        .sorted(Comparator.comparingDouble(j -> -gradients.importance()[j]))
-        .mapToInt(j -> j)
-        .toArray();
-  }
-
-  private static Chart importance(Gradients gradients) {
-    int[] ranked = ranked(gradients);
-    int count = Math.min(MOST_FEATURES, ranked.length);
-    int[] rising = IntStream.range(0, count).map(i -> ranked[count - 1 - i]).toArray();
-    double[] shares = Vectors.rows(gradients.importance(), rising, 1);
-    double[] places = IntStream.range(0, count).asDoubleStream().toArray();
-    return new Chart(
-        "The features that matter",
-        "Each feature's share of the mean squared gradient, in scaled features. Near 0 the model ignores it.",
-        Axis.linear("share"),
-        Axis.categories(
-            "feature", Arrays.stream(rising).mapToObj(gradients.features()::get).toList()),
-        List.of(
-            Trace.spans(new double[count], shares, places).withPen(0),
-            Trace.points("", shares, places).withPen(0)));
   }
 
   private static Trace falling(String name, double[] values) {

@@ -169,8 +169,12 @@ final class Surface {
     String held =
         middle.length == 2
             ? ""
-            : " These two features matter most; the others are held at their %s."
-                .formatted(view.rows() == null ? "centres" : "medians");
+            : " Of the numeric features these two matter most; the rest are held at their %s%s."
+                .formatted(
+                    view.rows() == null ? "centres" : "medians",
+                    view.columns().stream().anyMatch(Column::hasLevels)
+                        ? " or commonest levels"
+                        : "");
     return new Chart(
         title,
         reading + held,

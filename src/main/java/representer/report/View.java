@@ -1,6 +1,7 @@
 package representer.report;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.stream.DoubleStream;
@@ -17,20 +18,31 @@ import representer.model.internal.Fitted;
  * @param rows null if there are none to draw
  * @param points row-major and scaled: the rows, or without them normal draws about the centre
  */
-record View(Fitted fitted, @Nullable Glimpse rows, double[] points, int size) {
+record View(
+    Fitted fitted, List<Column> columns, @Nullable Glimpse rows, double[] points, int size) {
   private static final int STAND_INS = 200;
 
   static View of(Fitted fitted, @Nullable Glimpse rows) {
+    List<Column> columns = Column.of(fitted);
     if (rows != null && rows.size() > 0) {
-      return new View(fitted, rows, rows.x(), rows.size());
+      return new View(fitted, columns, rows, rows.x(), rows.size());
     }
     SplittableRandom random = Seeds.random(0, "view");
-    long numbers = (long) STAND_INS * fitted.scaling().columns().length;
+    int width = fitted.scaling().columns().length;
     double[] points =
         DoubleStream.generate(() -> Math.max(-2, Math.min(2, random.nextGaussian())))
-            .limit(numbers)
+            .limit((long) STAND_INS * width)
             .toArray();
-    return new View(fitted, null, points, STAND_INS);
+    for (Column column : columns) {
+      for (int i = 0; column.hasLevels() && i < STAND_INS; i++) {
+        column.set(column.draw(random.nextDouble()).code(), points, i * width);
+      }
+    }
+    return new View(fitted, columns, null, points, STAND_INS);
+  }
+
+  double weight(int point) {
+    return rows == null ? 1 : rows.weights()[point];
   }
 
   int width() {
@@ -85,11 +97,16 @@ record View(Fitted fitted, @Nullable Glimpse rows, double[] points, int size) {
         : column(y, output, outputs());
   }
 
-  /** Returns each feature's median. */
+  /** Returns each number's median, and each category's commonest level. */
   double[] middle() {
-    return rows == null
-        ? new double[width()]
-        : IntStream.range(0, width()).mapToDouble(j -> quantile(scaled(j), 0.5)).toArray();
+    double[] middle =
+        rows == null
+            ? new double[width()]
+            : IntStream.range(0, width()).mapToDouble(j -> quantile(scaled(j), 0.5)).toArray();
+    columns.stream()
+        .filter(Column::hasLevels)
+        .forEach(column -> column.set(column.levels().get(0).code(), middle, 0));
+    return middle;
   }
 
   static double quantile(double[] values, double share) {

@@ -1,0 +1,85 @@
+package representer.report;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+import representer.data.Input;
+import representer.data.Scaling;
+import representer.model.internal.Fitted;
+
+/**
+ * One of the user's columns, as the model's scaled features hold it. A category's indicators must
+ * move together, since no row has half a level or two at once.
+ *
+ * @param features its places in a scaled point
+ * @param levels of a category or a boolean, the commonest first; none for a number or a date
+ */
+record Column(String name, int[] features, List<Level> levels) {
+  /** A level's share of the training rows, and its scaled value of each of the features. */
+  record Level(String name, double share, double[] code) {}
+
+  /** Returns the columns that the model reads, in order. */
+  static List<Column> of(Fitted fitted) {
+    List<Column> columns = new ArrayList<>();
+    int at = 0;
+    for (Input input : fitted.columns().raw()) {
+      int[] features =
+          IntStream.range(at, at + input.width())
+              .map(j -> Arrays.binarySearch(fitted.scaling().columns(), j))
+              .filter(j -> j >= 0)
+              .toArray();
+      if (features.length > 0) {
+        columns.add(
+            new Column(input.name(), features, levels(input, at, features, fitted.scaling())));
+      }
+      at += input.width();
+    }
+    return columns;
+  }
+
+  private static List<Level> levels(Input input, int at, int[] features, Scaling scaling) {
+    List<String> names =
+        input.kind().equals(Input.BOOLEAN) ? List.of("false", "true") : input.levels();
+    List<Level> levels = new ArrayList<>();
+    for (int l = 0; l < names.size(); l++) {
+      // The first of two levels has no indicator.
+      int own = l - (names.size() - input.width());
+      double[] code =
+          Arrays.stream(features)
+              .mapToDouble(
+                  j ->
+                      ((scaling.columns()[j] == at + own ? 1 : 0) - scaling.centres()[j])
+                          / scaling.spreads()[j])
+              .toArray();
+      double share = own < 0 ? 1 - input.fills().get(0) : input.fills().get(own);
+      levels.add(new Level(names.get(l).isEmpty() ? "NA" : names.get(l), share, code));
+    }
+    levels.sort(Comparator.comparingDouble(level -> -level.share()));
+    return levels;
+  }
+
+  boolean hasLevels() {
+    return !levels.isEmpty();
+  }
+
+  /** Returns the level that a uniform number in [0, 1) draws. */
+  Level draw(double uniform) {
+    double left = uniform;
+    for (Level level : levels) {
+      left -= level.share();
+      if (left < 0) {
+        return level;
+      }
+    }
+    return levels.get(0);
+  }
+
+  /** Writes scaled values of its features into the point that starts at {@code points[at]}. */
+  void set(double[] code, double[] points, int at) {
+    for (int k = 0; k < features.length; k++) {
+      points[at + features[k]] = code[k];
+    }
+  }
+}
