@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import representer.BadInputException;
 import representer.analysis.Inspection;
@@ -19,6 +20,7 @@ import representer.report.ComparisonPage;
 import representer.report.Glimpse;
 import representer.report.ModelPage;
 import representer.report.Page;
+import representer.solver.Calibrator;
 import representer.solver.FitOptions;
 import representer.solver.compare.Comparison;
 import representer.solver.compare.Contender;
@@ -53,7 +55,8 @@ final class CompareCommand {
         "--data train.csv --label y --model model --report compare.html",
         Stream.concat(
                 Training.FLAGS.stream(),
-                Stream.concat(Stream.of(METHODS, TIME_LIMIT), SHARED.stream()).map(Flag::value))
+                Stream.concat(Stream.of(METHODS, TIME_LIMIT, FitOptions.CALIBRATE), SHARED.stream())
+                    .map(Flag::value))
             .toList(),
         CompareCommand::run);
   }
@@ -65,6 +68,8 @@ final class CompareCommand {
     boolean saves = call.orNull(CommonFlags.MODEL) != null;
     if (saves) {
       ModelFolder.checkWritable(CommonFlags.modelFolder(call), call.get(CommonFlags.OVERWRITE));
+    } else if (call.orNull(FitOptions.CALIBRATE) != null) {
+      throw new BadInputException("--calibrate needs --model, since intervals are saved with it");
     }
     ReportFile page = ReportFile.open(call, training.data(), training.test());
     Contest.Finalists finalists =
@@ -73,6 +78,9 @@ final class CompareCommand {
             : saves || page.isWanted() ? Contest.Finalists.BEST : Contest.Finalists.NONE;
     try (TrainingTable rows = training.read(List.of(), /* takesSparse= */ false)) {
       training.checkTest(rows.table().columns());
+      // Rows that had helped to choose the winner would make its intervals too narrow.
+      Optional<Calibrator> calibrator =
+          Calibrator.of(rows.table(), settings(call, FitOptions.CALIBRATE));
       if (!contenders.stream().allMatch(Contender::isOurs)) {
         boosting.warmUp();
       }
@@ -82,8 +90,8 @@ final class CompareCommand {
         long start = System.nanoTime();
         comparison =
             new Contest(
-                    rows.table(),
-                    settings(call),
+                    calibrator.map(Calibrator::training).orElse(rows.table()),
+                    settings(call, TIME_LIMIT),
                     finalists,
                     () -> (System.nanoTime() - start) / 1e9,
                     progress)
@@ -97,6 +105,9 @@ final class CompareCommand {
             ComparisonReport.json(comparison, Map.of()),
             ComparisonReport.of(comparison, Map.of(), new Report()));
         return;
+      }
+      if (calibrator.isPresent()) {
+        best = calibrator.get().calibrate(best);
       }
       if (saves) {
         ModelFolder.save(
@@ -133,10 +144,14 @@ final class CompareCommand {
     return chosen;
   }
 
-  private static Settings settings(Call call) {
+  /** Returns the shared options, and one more. */
+  private static Settings settings(Call call, Option<Double> more) {
     Map<String, String> given = new HashMap<>(call.given());
     given.keySet().retainAll(SHARED.stream().map(Option::name).toList());
-    given.put(TIME_LIMIT.name(), String.valueOf(call.get(TIME_LIMIT)));
+    Double value = call.orNull(more);
+    if (value != null) {
+      given.put(more.name(), String.valueOf(value));
+    }
     return Settings.of(FitOptions.ALL, given);
   }
 

@@ -23,7 +23,7 @@ import representer.model.internal.Fitted;
 import representer.options.Settings;
 
 /** Split conformal calibration: holds rows out of a fit, and ranks its errors on them. */
-final class Calibrator {
+public final class Calibrator {
   private static final long MOST_RESIDUALS = 5_000_000;
 
   /** The fewest that support a 90% interval. */
@@ -38,7 +38,7 @@ final class Calibrator {
   }
 
   /** Holds out the share of the rows that the settings ask for, if any, up to a cap. */
-  static Optional<Calibrator> of(Table table, Settings settings) {
+  public static Optional<Calibrator> of(Table table, Settings settings) {
     return settings.find(FitOptions.CALIBRATE).map(share -> of(table, share, settings));
   }
 
@@ -56,7 +56,17 @@ final class Calibrator {
     Split split = new Split(hashes, Repeats.of(table.rows(), census.rows(), hashes), capped);
     Calibrator calibrator = new Calibrator(table, split);
     calibrator.checkRest();
+    calibrator.checkHeld();
     return calibrator;
+  }
+
+  private void checkHeld() {
+    long rows = Math.round(FirstHeld.total(table.rows().run(new FirstHeld(split))));
+    if (rows < FEWEST_ROWS) {
+      throw new BadInputException(
+          "--calibrate holds out only %s rows, and needs %s: raise it, or leave it out"
+              .formatted(rows, FEWEST_ROWS));
+    }
   }
 
   /** Refuses a split that leaves nothing to fit, or empties a side of the user's own folds. */
@@ -72,18 +82,14 @@ final class Calibrator {
   }
 
   /** Returns the rows that are left to fit. */
-  Table training() {
+  public Table training() {
     return table.withRows(table.rows().map(split::rest));
   }
 
-  Fitted calibrate(Fitted fitted) {
+  /** Takes a model that has seen nothing but {@link #training}. */
+  public Fitted calibrate(Fitted fitted) {
     List<Errors> held = new ArrayList<>(table.rows().run(new Measure(fitted, split)).values());
     long rows = Math.round(held.stream().mapToDouble(Errors::draws).sum());
-    if (rows < FEWEST_ROWS) {
-      throw new BadInputException(
-          "--calibrate holds out only %s rows, and needs %s: raise it, or leave it out"
-              .formatted(rows, FEWEST_ROWS));
-    }
     double total = held.stream().mapToDouble(Errors::weight).sum();
     // A new row is drawn by weight, so it is expected to weigh sum(w^2) / sum(w).
     double fresh =
@@ -146,6 +152,41 @@ final class Calibrator {
       return block
           .withWeights(weights)
           .select(IntStream.range(0, all.length).filter(i -> weights[i] > 0).toArray());
+    }
+  }
+
+  /** The {@link Errors#draws} of held-out rows by hash, until there are enough. */
+  private record FirstHeld(Split split) implements Pass<HashMap<Long, Double>> {
+    static double total(HashMap<Long, Double> draws) {
+      return draws.values().stream().mapToDouble(Double::doubleValue).sum();
+    }
+
+    @Override
+    public HashMap<Long, Double> sum(Iterator<Block> blocks) {
+      HashMap<Long, Double> draws = new HashMap<>();
+      while (total(draws) < FEWEST_ROWS && blocks.hasNext()) {
+        for (long hash : split.hashes().apply(blocks.next())) {
+          add(draws, hash, split.heldShare(hash));
+        }
+      }
+      return draws;
+    }
+
+    private void add(HashMap<Long, Double> draws, long hash, double more) {
+      if (more > 0 && total(draws) < FEWEST_ROWS) {
+        draws.merge(hash, more, (a, b) -> split.heldShare(hash) == 1 ? 1 : a + b);
+      }
+    }
+
+    @Override
+    public HashMap<Long, Double> merge(HashMap<Long, Double> left, HashMap<Long, Double> right) {
+      right.forEach((hash, more) -> add(left, hash, more));
+      return left;
+    }
+
+    @Override
+    public long bytes() {
+      return 1 << 16;
     }
   }
 

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
@@ -62,6 +64,42 @@ class CompareTest {
     assertThat(error).matches("[\\d.]+ \\+/- [\\d.]+");
     assertThat(run(line + " --partitions 3").succeeded().out())
         .contains(error, "Boosting did not run");
+  }
+
+  @Test
+  void theWinnerOfARawTableScoresItWithIntervals() throws IOException {
+    Path file = temp.resolve("raw.csv");
+    Files.writeString(
+        file,
+        Files.readString(Path.of("data-samples/penguins-raw.csv"))
+            .replace("Body Mass (g)", "mass")
+            .replace("Date Egg", "laid"));
+    String table =
+        " --data @raw.csv --label mass --features Species,Sex,laid --calibrate 0.3 --json ";
+
+    JsonObject json =
+        run("compare --methods linear --folds 2 --model @raw --report @raw.html" + table).json();
+    long held = json.getAsJsonObject("fit").get("calibrationRows").getAsLong();
+    assertThat(held).isBetween(70L, 130L);
+    assertThat(json.get("heldOutRows").getAsLong()).isLessThanOrEqualTo(342 - held);
+    assertThat(temp.resolve("raw.html"))
+        .content()
+        .contains("90% interval", "<title>The effect of Species<");
+
+    run("fit lasso --model @raw-alone" + table).succeeded();
+    for (String model : List.of("raw", "raw-alone")) {
+      run("predict --data @raw.csv --interval 0.9 --model @%s --output @%1$s-scored.csv"
+              .formatted(model))
+          .succeeded();
+    }
+    assertThat(temp.resolve("raw-scored.csv"))
+        .hasSameTextualContentAs(temp.resolve("raw-alone-scored.csv"));
+  }
+
+  @Test
+  void refusesIntervalsThatWouldBeLostOrUnfounded() {
+    run(COMPARE + "--calibrate 0.2").isRefusal("needs --model");
+    run(COMPARE + "--calibrate 0.01 --model @few").isRefusal("holds out only");
   }
 
   @Test
