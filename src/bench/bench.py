@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+import compare_cases
 import compress_cases
 import kernel_cases
 import lasso_cases
@@ -35,6 +36,7 @@ CASES: dict[str, Callable[[Programs, float], Outcome]] = {
     "compress-power": compress_cases.power,
     "compress-protein": compress_cases.protein,
     "study": study_cases.overhead,
+    "compare": compare_cases.uci,
     "measure-protein": measure_cases.protein,
     "measure-friedman": measure_cases.friedman,
     "measure-lasso": measure_cases.beside_lasso,

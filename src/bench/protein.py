@@ -1,4 +1,4 @@
-"""Usage: FOLDER TRAIN TEST. Writes split 0 of UCI protein as tables like the generated ones."""
+"""Usage: FOLDER TRAIN TEST. Writes split 0 of a UCI table in the form of the generated ones."""
 
 import sys
 from pathlib import Path
