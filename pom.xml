@@ -230,7 +230,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.6</version>
         <configuration>
-          <argLine>-Xmx3g ${spark.jvm.flags}</argLine>
+          <argLine>-Xmx3g -XX:+UseParallelGC ${spark.jvm.flags}</argLine>
           <!-- A test named by -Dtest belongs to only one execution. -->
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <environmentVariables>
@@ -575,6 +575,8 @@
                 <arg>-Xlint:rawtypes,unchecked</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
+                <arg>-J-XX:TieredStopAtLevel=1</arg>
+                <arg>-J-XX:+UseParallelGC</arg>
                 <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED</arg>
                 <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.file=ALL-UNNAMED</arg>
                 <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.main=ALL-UNNAMED</arg>
