@@ -270,10 +270,12 @@ class StudyTest {
 
     Outcome outcome = study("out", "").succeeded();
 
-    assertThat(outcome.err()).contains("mass: rows left out because their label is empty, NA or NaN: 2");
+    assertThat(outcome.err())
+        .contains("mass: rows left out because their label is empty, NA or NaN: 2");
     double[] risks = risks("out");
     // Mass has a deviation of 800 g, of which species and sex, both text, leave about 320.
-    assertThat(Math.sqrt(Arrays.stream(risks, 0, 4).average().orElseThrow())).isBetween(250.0, 400.0);
+    assertThat(Math.sqrt(Arrays.stream(risks, 0, 4).average().orElseThrow()))
+        .isBetween(250.0, 400.0);
     assertThat(Arrays.stream(risks, 4, 8).average().orElseThrow()).isLessThan(0.06);
     study("out", "--set targets.mass.features=[Species,\"Individual\\u0020ID\"]")
         .isRefusal("looks like an identifier");
