@@ -1,6 +1,5 @@
 package representer.solver.measure;
 
-
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
