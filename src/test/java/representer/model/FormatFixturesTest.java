@@ -6,8 +6,11 @@ import static org.assertj.core.api.Assertions.within;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvFileSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Models saved in each format version still open and score as they did. Never regenerate them. */
 class FormatFixturesTest {
@@ -22,5 +25,29 @@ class FormatFixturesTest {
             within(1e-9));
     assertThat(model.summary().method()).isEqualTo("kernel");
     assertThat(model.summary().converged()).isTrue();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      nullValues = "NA",
+      textBlock =
+          """
+          Adelie Penguin (Pygoscelis adeliae), MALE, Yes, 2007-11-11, 181, 3698.158, 3029.641
+          Adelie Penguin (Pygoscelis adeliae), NA, Yes, 2007-11-16, NA, 3776.213, 3107.695
+          Chinstrap penguin (Pygoscelis antarctica), FEMALE, No, 2007-11-28, 187, 3625.465, 2956.947
+          """)
+  void version1KeepsItsRawColumnsAndIntervals(
+      String species, String sex, String full, String laid, String flipper, double mass, double low)
+      throws IOException {
+    Map<String, Object> row = new HashMap<>();
+    row.put("Species", species);
+    row.put("Sex", sex);
+    row.put("Clutch Completion", full);
+    row.put("Date Egg", laid);
+    row.put("Flipper Length (mm)", flipper);
+    Prediction prediction =
+        Model.load(Path.of("src/test/resources/models/v1/raw-columns")).predict(row);
+    assertThat(prediction.value()).isCloseTo(mass, within(1e-3));
+    assertThat(prediction.lower(0.9)).isCloseTo(low, within(1e-3));
   }
 }
