@@ -85,12 +85,15 @@ class NetworkCommandsTest {
   @Test
   void aStartKeepsItsFunctionOnATableThatLacksACategory() throws IOException {
     write("two.csv", 900, 1200, i -> SITES.get(i % 2));
+    // Each model fills a missing cell with its own table's mean, so these rows have none.
+    write("whole.csv", 901, 950, i -> SITES.get(i % 2));
     JsonObject again =
         run(FIT
-                + "--data @two.csv --test @two.csv --start @net --epochs 1 --step-size 1e-12 --time-limit 1e-9 --model @again")
+                + "--data @two.csv --test @whole.csv --start @net --epochs 1 --step-size 1e-12 --time-limit 1e-9 --model @again")
             .json();
     assertThat(rmse(again.getAsJsonObject("test")))
         .isCloseTo(
-            rmse(run("evaluate --model @net --data @two.csv --json").json()), withinPercentage(1));
+            rmse(run("evaluate --model @net --data @whole.csv --json").json()),
+            withinPercentage(0.01));
   }
 }

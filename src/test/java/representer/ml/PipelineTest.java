@@ -43,7 +43,7 @@ class PipelineTest {
     assertThat(loaded.getLabelCols()).containsExactly("label");
     assertThat(loaded.summary().toJson()).isEqualTo(model.summary().toJson());
     assertThat(loaded.predict(POINT)).isEqualTo(model.predict(POINT));
-    assertThat(Model.load(Path.of(path, "data")).predict(POINT.toArray()).value())
+    assertThat(Model.load(Path.of(path)).predict(POINT.toArray()).value())
         .isEqualTo(model.predict(POINT));
   }
 

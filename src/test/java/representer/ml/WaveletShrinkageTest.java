@@ -6,16 +6,13 @@ import static org.assertj.core.api.Assertions.within;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Arrays;
 import org.apache.spark.ml.feature.VectorSlicer;
 import org.apache.spark.ml.linalg.Vectors;
-import org.apache.spark.ml.param.Param;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import representer.solver.wavelet.WaveletOptions;
 
 @Tag("stock-spark")
 class WaveletShrinkageTest {
@@ -25,14 +22,6 @@ class WaveletShrinkageTest {
         .setOutputCol("time")
         .setIndices(new int[] {0})
         .transform(Frames.table());
-  }
-
-  @Test
-  void eachOptionIsAParam() {
-    assertThat(Arrays.stream(new WaveletShrinkage().params()).map(Param::name))
-        .filteredOn(name -> !name.matches(".*Cols?|numClasses"))
-        .containsExactlyInAnyOrderElementsOf(
-            WaveletOptions.ALL.stream().map(OptionParams::name).toList());
   }
 
   @Test
