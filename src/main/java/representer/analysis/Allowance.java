@@ -4,6 +4,7 @@ import java.util.OptionalDouble;
 import java.util.function.Predicate;
 import representer.model.internal.Fitted;
 import representer.model.internal.Summary;
+import representer.solver.FitOptions;
 
 /**
  * How far a compression may drift.
@@ -20,15 +21,22 @@ record Allowance(double squares, Predicate<Drift> admits) {
       double most = tolerance.getAsDouble();
       return new Allowance(most * most * none.variance(), drift -> drift.error() <= most);
     }
-    Summary.Validation validation = fitted.summary().validation();
-    double loss =
-        validation == null
-            ? none.lossBefore()
-            : fitted.columns().isClassification()
-                ? validation.error()
-                : fitted.function().outputs() * Math.pow(validation.error(), 2) / 2;
-    double most = LOSS_SHARE * loss;
+    double most = LOSS_SHARE * loss(fitted, none);
     // No divergence is above half the squared change.
     return new Allowance(2 * most, drift -> drift.divergence() <= most);
+  }
+
+  private static double loss(Fitted fitted, Drift none) {
+    if (fitted.summary().loss().equals(FitOptions.HUBER)) {
+      // Outliers make up most of its loss and of its validation error, however good the fit.
+      return none.clippedLoss();
+    }
+    Summary.Validation validation = fitted.summary().validation();
+    if (validation == null) {
+      return none.lossBefore();
+    }
+    return fitted.columns().isClassification()
+        ? validation.error()
+        : fitted.function().outputs() * Math.pow(validation.error(), 2) / 2;
   }
 }

@@ -22,9 +22,17 @@ import representer.space.Loss;
  * @param error the root mean squared difference, over the deviation of the original's outputs
  * @param divergence the mean loss that the change would add if the original were the truth: half
  *     the squared difference, or for classes the Kullback-Leibler divergence
+ * @param clippedLoss half the original's mean squared slope of the loss; under Huber's that is the
+ *     squared loss with each residual cut off at the corner
  */
 record Drift(
-    long rows, double variance, double error, double divergence, double lossBefore, double loss) {
+    long rows,
+    double variance,
+    double error,
+    double divergence,
+    double lossBefore,
+    double loss,
+    double clippedLoss) {
   static Drift of(Network original, Network narrower, Loss loss, Rows rows) {
     Sums sums = rows.run(new Compare(original, narrower, loss));
     Moments outputs = sums.outputs;
@@ -50,7 +58,8 @@ record Drift(
         Math.sqrt(sums.squares / weight / variance),
         sums.divergence / weight,
         sums.losses[0] / weight,
-        sums.losses[1] / weight);
+        sums.losses[1] / weight,
+        sums.slopes / weight / 2);
   }
 
   private static final class Sums implements Serializable {
@@ -60,6 +69,7 @@ record Drift(
     final double[] losses = new double[2];
     double squares;
     double divergence;
+    double slopes;
     long rows;
 
     Sums(int width) {
@@ -72,7 +82,7 @@ record Drift(
     public Sums sum(Iterator<Block> blocks) {
       int outputs = original.outputs();
       Sums sums = new Sums(outputs);
-      double[] unused = new double[outputs];
+      double[] slope = new double[outputs];
       while (blocks.hasNext()) {
         Block block = blocks.next();
         double[] before = original.atAll(block.x(), block.rows());
@@ -84,8 +94,9 @@ record Drift(
           sums.outputs.add(f, 0, weight);
           sums.squares += weight * Vectors.squaredDistance(f, 0, g, 0, outputs);
           sums.divergence += weight * divergence(f, g);
-          sums.losses[0] += weight * loss.evaluate(f, block.y(), i * block.labels(), unused);
-          sums.losses[1] += weight * loss.evaluate(g, block.y(), i * block.labels(), unused);
+          sums.losses[0] += weight * loss.evaluate(f, block.y(), i * block.labels(), slope);
+          sums.slopes += weight * Vectors.dot(slope, slope);
+          sums.losses[1] += weight * loss.evaluate(g, block.y(), i * block.labels(), slope);
         }
         sums.rows += block.rows();
       }
@@ -119,6 +130,7 @@ record Drift(
       Vectors.add(1, right.losses, left.losses);
       left.squares += right.squares;
       left.divergence += right.divergence;
+      left.slopes += right.slopes;
       left.rows += right.rows;
       return left;
     }

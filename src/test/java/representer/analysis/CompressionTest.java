@@ -20,6 +20,7 @@ import representer.model.internal.Fitted;
 import representer.model.internal.Network;
 import representer.model.internal.Network.Layer;
 import representer.solver.Fits;
+import representer.solver.network.NetworkMethod;
 
 class CompressionTest {
 
@@ -164,6 +165,19 @@ class CompressionTest {
         .isCloseTo(
             (Double) result.model().summary().details().get("compressionDivergence"), within(1e-9))
         .isBetween(0.003 * result.lossBefore(), 0.01 * result.lossBefore());
+  }
+
+  @Test
+  void outliersDoNotLoosenTheAutomaticToleranceOfAHuberModel() {
+    Toy clean = Toy.regression(300, 2, 1);
+    Toy toy = clean.withY(i -> new double[] {clean.y()[i][0] + (i % 30 == 0 ? 1000 : 0)});
+    Fitted fitted =
+        Fits.fit(
+            new NetworkMethod(),
+            toy.table(),
+            "loss=huber hidden=16,16 lambda=1e-3 epochs=100 max-iter=20");
+    Compression result = Compression.of(fitted, toy.table(), OptionalDouble.empty(), line -> {});
+    assertThat(Fits.risk(result.model())).isLessThan(1.1 * Fits.risk(fitted));
   }
 
   @Test
