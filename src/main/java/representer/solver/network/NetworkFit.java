@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.DoubleSupplier;
 import org.jspecify.annotations.Nullable;
+import representer.BadInputException;
 import representer.data.Folds;
 import representer.data.Workers;
 import representer.linalg.Precision;
@@ -37,6 +38,9 @@ final class NetworkFit {
 
   /** About how many lambdas a search tries. */
   private static final int TRIALS = 5;
+
+  /** A step size this many times the automatic one is to blame if no neuron is left. */
+  private static final double RASH = 10;
 
   /** Passes are made in double if they are smaller than this, or the tolerance is. */
   private static final double SMALL_FLOPS = 2e9;
@@ -122,6 +126,7 @@ final class NetworkFit {
               regimen.polishPasses(),
               point -> trace.add(entry(epochs, objective, point.weights(), point.loss())));
       Result result = new Shallow(problem, regimen, polish).finish(polished);
+      checkSurvival(result, regimen);
       double value = result.loss() + lambda * result.norm();
       trace.add(new Trace.Entry(schedule.now(), epochs, value, result.neurons(), result.gap()));
       return outcome(result, lambda, value);
@@ -181,6 +186,21 @@ final class NetworkFit {
     details.put("trainingSeconds", schedule.now() - began);
     details.put("workerSeconds", end.seconds());
     return end;
+  }
+
+  /**
+   * Adam's steps are bounded, so long ones do not overflow: they switch off every ReLU for good.
+   */
+  private static void checkSurvival(Result result, Regimen regimen) {
+    double given = regimen.optimizer().peak();
+    if (result.neurons() == 0 && given > RASH * regimen.usualStepSize()) {
+      throw new BadInputException(
+          String.format(
+              Locale.ROOT,
+              "training diverged at --step-size %s, which left no neuron, and nothing was saved: lower it, or leave it at auto (%.2g here)",
+              given,
+              regimen.usualStepSize()));
+    }
   }
 
   private Precision precision(Regimen regimen) {

@@ -82,15 +82,21 @@ record Regimen(
     return 1 - 1 / Math.max(1, memory);
   }
 
-  /** Wide layers and long runs want smaller steps. */
   Optimizer optimizer() {
-    boolean adam = settings.get(NetworkOptions.OPTIMIZER).equals(NetworkOptions.ADAM);
+    return new Optimizer(
+        isAdam(), settings.find(NetworkOptions.STEP_SIZE).orElse(usualStepSize()), steps);
+  }
+
+  private boolean isAdam() {
+    return settings.get(NetworkOptions.OPTIMIZER).equals(NetworkOptions.ADAM);
+  }
+
+  /** Wide layers and long runs want smaller steps. */
+  double usualStepSize() {
     int widest = shape.layers().stream().mapToInt(Architecture.Part::inputs).max().orElseThrow();
-    double usual =
-        adam
-            ? 0.55 / Math.sqrt(Math.max(widest, 32)) / Math.pow((double) Math.max(steps, 100), 0.25)
-            : 0.1 / shape.depth();
-    return new Optimizer(adam, settings.find(NetworkOptions.STEP_SIZE).orElse(usual), steps);
+    return isAdam()
+        ? 0.55 / Math.sqrt(Math.max(widest, 32)) / Math.pow((double) Math.max(steps, 100), 0.25)
+        : 0.1 / shape.depth();
   }
 
   double passFlops() {

@@ -154,6 +154,7 @@ class TrainingTest {
   @CsvSource({
     "optimizer=sgd step-size=50 lambda=1e-3, diverged at --step-size 50",
     "step-size=1e4 lambda=1e-3, diverged at --step-size",
+    "'hidden=16,16 epochs=100 step-size=3 lambda=1e-4', which left no neuron",
     "'hidden=8,0', --hidden",
     "'hidden=8,,8', --hidden",
     "'hidden=8 bottlenecks=2,2', --bottlenecks",
