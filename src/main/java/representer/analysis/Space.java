@@ -63,6 +63,10 @@ public record Space(String name, String norm) {
 
   private static Space network(Network network, Decay decay) {
     int depth = network.layers().size();
+    if (depth == 1) {
+      // No neuron is left, and the slopes are those of the skip connection, which is free.
+      return new Space("the affine functions", "0");
+    }
     String norm =
         "the mean over %s layers of the sum of squared weights%s"
             .formatted(depth, decay.penalizesBiases() ? " and hidden biases" : "");

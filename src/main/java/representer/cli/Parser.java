@@ -140,6 +140,12 @@ final class Parser {
             .auxiliaryTypes(String.class)
             .arity("1")
             .paramLabel(flag.option().label());
+      } else if (flag.option().type() == Boolean.class) {
+        option
+            .type(String.class)
+            .arity("0..1")
+            .fallbackValue("true")
+            .paramLabel(flag.option().label());
       } else {
         option.type(String.class).arity("1").paramLabel(flag.option().label());
       }

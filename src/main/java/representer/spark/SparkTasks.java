@@ -36,7 +36,9 @@ record SparkTasks(JavaSparkContext spark) implements Tasks {
       JavaRDD<Parcel<A>> sums =
           input.mapPartitions(
               part -> List.of(new Parcel<>(task.call(shared.value().open(), part))).iterator());
-      long most = Math.max(1, Math.min(MOST_COLLECTED_SUMS, MOST_COLLECTED_BYTES / work.bytes()));
+      long most =
+          Math.max(
+              1, Math.min(MOST_COLLECTED_SUMS, MOST_COLLECTED_BYTES / Math.max(1, work.bytes())));
       while (sums.getNumPartitions() > most) {
         sums = mergeNeighbours(sums, shared);
       }

@@ -119,8 +119,19 @@ class InspectCommandsTest {
   }
 
   @Test
+  void aModelThatReadsNoFeatureHasIndexRankZero() throws IOException {
+    write("flat.csv", "x,y", i -> "1," + TOY.y()[i][0]);
+    run("fit network --data @flat.csv --label y --model @flat").succeeded();
+    JsonObject json =
+        run("inspect --model @flat --data @flat.csv --report @flat.html --json").json();
+    assertThat(json.get("indexRank").getAsInt()).isZero();
+  }
+
+  @Test
   void wrongCallsAreRefused() {
     run("inspect --model @net --weight w").isRefusal("--weight needs --data");
+    run("fit network --data @train.csv --label y --penalize-biases --intercept false --model @none")
+        .isRefusal("leaves a network no biases");
     run("compress --model @net --data @train.csv --output @none --tolerance 0")
         .isRefusal("between 0 and 1");
     run("compress --model @net --data @bare.csv --output @none").isRefusal("'y'");
