@@ -19,6 +19,9 @@ public final class Launcher {
   public static final Path ROOT = Path.of("").toAbsolutePath();
   public static final Path SCRIPT = ROOT.resolve("spark-submit.sh");
 
+  /** On small tables, the optimising compiler costs more time than it saves. */
+  public static final String QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m";
+
   /** Only ends a run that hangs. */
   private static final int MOST_MINUTES = 15;
 
@@ -27,7 +30,7 @@ public final class Launcher {
   private final Map<String, String> environment;
 
   public Launcher() {
-    this(SCRIPT, ROOT, Map.of());
+    this(SCRIPT, ROOT, Map.of("SPARK_SUBMIT_OPTS", QUICK_JVM));
   }
 
   private Launcher(Path program, Path directory, Map<String, String> environment) {
@@ -55,6 +58,11 @@ public final class Launcher {
   /** Runs another program, such as a link to the script or a copy of it. */
   public Launcher through(Path other) {
     return new Launcher(other, directory, environment);
+  }
+
+  /** Runs without {@link #QUICK_JVM}, as a user does. */
+  public Launcher optimised() {
+    return with("SPARK_SUBMIT_OPTS", "");
   }
 
   public Launcher with(String variable, Object value) {

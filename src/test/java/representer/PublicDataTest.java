@@ -48,7 +48,11 @@ class PublicDataTest {
 
   private double score(String metric, String arguments) {
     JsonObject fit =
-        new Launcher().in(folder).run(List.of(arguments.split(" ", -1)), "--json").json();
+        new Launcher()
+            .optimised()
+            .in(folder)
+            .run(List.of(arguments.split(" ", -1)), "--json")
+            .json();
     System.out.println(arguments + "\n" + fit);
     assertThat(fit.get("converged").getAsBoolean()).isTrue();
     return fit.getAsJsonObject("test").get(metric).getAsDouble();

@@ -31,6 +31,7 @@ class QuickstartTest {
     Path link = Files.createSymbolicLink(folder.resolve("link"), Launcher.SCRIPT);
     quickstart =
         new Launcher()
+            .optimised()
             .through(link)
             .in(elsewhere)
             .run("run", JOBS.resolve("quickstart.conf"), "--set", "model=" + model, "--json");

@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
+import representer.Launcher;
 import representer.model.Model;
 
 /** A table of three features, a noisy smooth label {@code y} and three classes {@code band}. */
@@ -22,7 +23,9 @@ final class Synthetic {
           "--conf",
           "spark.scheduler.minRegisteredResourcesRatio=1",
           "--conf",
-          "spark.cores.max=2");
+          "spark.cores.max=2",
+          "--conf",
+          "spark.executor.extraJavaOptions=" + Launcher.QUICK_JVM);
 
   private Synthetic() {}
 

@@ -8,6 +8,7 @@ import java.util.List;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.serializer.KryoSerializer;
+import representer.Launcher;
 import representer.spark.RddRows;
 import representer.spark.Registrator;
 
@@ -38,6 +39,7 @@ public final class TestCluster {
                   .set("spark.ui.enabled", "false")
                   .set("spark.executor.memory", "2g")
                   .set("spark.executor.extraClassPath", System.getProperty("java.class.path"))
+                  .set("spark.executor.extraJavaOptions", Launcher.QUICK_JVM)
                   .set("spark.cores.max", "2")
                   .set("spark.scheduler.minRegisteredResourcesRatio", "1")
                   .set("spark.serializer", KryoSerializer.class.getName())
