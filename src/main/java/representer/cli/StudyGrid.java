@@ -8,8 +8,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import representer.Version;
+import representer.solver.FitOptions;
 import representer.spark.Names;
 import representer.study.cell.Cell;
 import representer.study.cell.CellStore;
@@ -73,6 +75,8 @@ final class StudyGrid {
         }
       }
     }
+    sweep.checkKeys(
+        top, Stream.concat(truths.stream(), fits.stream()).map(Stanza.Variant::stanza).toList());
     Outline outline =
         new Outline(
             CellStore.FORMAT,
@@ -157,7 +161,8 @@ final class StudyGrid {
           "a study may have %s points and %s cells: split this one"
               .formatted(StudyKeys.MOST_POINTS, StudyKeys.MOST_CELLS));
     }
-    Estimator estimator = estimators.open(fit);
+    // A table's loss says how its label is read, and so holds for its fits too.
+    Estimator estimator = estimators.open(fit.inheriting(target, List.of(FitOptions.LOSS.name())));
     Population population = targets.open(target);
     int testRows = targets.testRows(target, population, rows);
     List<Outline.Replicate> replicates = new ArrayList<>();

@@ -64,6 +64,19 @@ record Sweep(List<String> keys, String against, List<Measure> measures) {
         .anyMatch(Measure::isInspected);
   }
 
+  /** Refuses a swept key that no block sets: the list that was meant would multiply the curves. */
+  void checkKeys(Stanza top, List<Stanza> blocks) {
+    List<String> set =
+        blocks.stream().flatMap(block -> block.values().keySet().stream()).distinct().toList();
+    for (String key : keys) {
+      if (!set.contains(key)) {
+        throw top.refusal(
+            "sweep lists '%s', which no target or estimator sets: %s"
+                .formatted(key, Names.suggest(key, set)));
+      }
+    }
+  }
+
   int steps(Stanza target, Stanza estimator) {
     int steps =
         keys.stream()

@@ -74,6 +74,7 @@ class StudyFileTest {
           --set fit.hidden=3 | fit: there is no key 'hidden'
           --set measure=rank | no measure 'rank'
           --set sweep=lambda | which the study sweeps
+          --set sweep=[rows,lamda] --set fit.lambda=[1,2] | sweep lists 'lamda'
           --set sweep=penalty --set fit.penalty=[l2,tv] | no number to plot
           --set against=noise | a swept key or a measure
           --set a..b=1 | a..b

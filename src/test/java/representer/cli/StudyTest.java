@@ -249,6 +249,9 @@ class StudyTest {
     study("cluster", table.formatted(",partitions=3") + " --set task-rows=0").succeeded();
     assertThat(column("cluster", "key")).isEqualTo(column("out", "key"));
     assertThat(risks("cluster")).containsExactly(risks("out"), within(1e-9));
+    // A table's loss is that of its fits, so these cells are not the squared ones.
+    String huber = table.formatted(",loss=huber") + " --dry-run --json";
+    assertThat(study("out", huber).json().get("done").getAsInt()).isZero();
     study("out", table.formatted(",rows=2501")).isRefusal("too few to fit 2501 and hold out 500");
     Outcome.in(temp, generate + 2).succeeded();
     assertThat(computed(table.formatted(""))).isEqualTo(2);

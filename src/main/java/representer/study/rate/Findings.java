@@ -35,6 +35,7 @@ public record Findings(
           families.computeIfAbsent(series.estimator(), name -> new ArrayList<>()).add(curve);
         }
       }
+      families.keySet().removeAll(outline.partlyInWorstCase());
       families.values().forEach(members -> curves.add(Curve.worst(members)));
     }
     curves.removeIf(curve -> curve.means().isEmpty());
@@ -127,6 +128,11 @@ public record Findings(
             "no fit has both %s and %s, so that chart is left out"
                 .formatted(measure.word(), outline.against()));
       }
+    }
+    if (!outline.partlyInWorstCase().isEmpty()) {
+      warnings.add(
+          "the worst case leaves out estimators that are fitted to only some of its targets: "
+              + String.join(", ", outline.partlyInWorstCase()));
     }
     if (slopes.isEmpty()
         && !curves.isEmpty()

@@ -1,6 +1,7 @@
 package representer.study.rate;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Objects;
@@ -138,6 +139,17 @@ public record Outline(
     return measuredAxis()
         .map(Measure::isLogarithmic)
         .orElse(against.equals(ROWS) || (xs.getMin() > 0 && xs.getMax() >= WIDE * xs.getMin()));
+  }
+
+  /** Returns the estimators that meet some of the worst case's targets, but not all. */
+  List<String> partlyInWorstCase() {
+    List<Series> family = series.stream().filter(Series::inWorstCase).toList();
+    long targets = family.stream().map(Series::target).distinct().count();
+    List<String> fitted = family.stream().map(Series::estimator).toList();
+    return fitted.stream()
+        .distinct()
+        .filter(estimator -> Collections.frequency(fitted, estimator) < targets)
+        .toList();
   }
 
   boolean counts(double x) {

@@ -70,6 +70,9 @@ public record Slope(Curve curve, List<Curve.Mean> means, Estimate exponent) {
       return "";
     }
     if (!exponent.admits(theory)) {
+      if (exponent.value() * theory < 0) {
+        return theory < 0 ? "rises where theory falls" : "falls where theory rises";
+      }
       return Math.abs(exponent.value()) > Math.abs(theory)
           ? "steeper than theory"
           : "shallower than theory";

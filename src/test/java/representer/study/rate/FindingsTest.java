@@ -66,6 +66,25 @@ class FindingsTest {
     assertThat(worst.exponent().value()).isCloseTo(-0.5, within(1e-12));
   }
 
+  @Test
+  void anEstimatorThatMeetsPartOfTheFamilyHasNoWorstCase() {
+    add("member1", "whole", 2, (n, r) -> 1 / n);
+    add("member2", "whole", 2, (n, r) -> 1);
+    add("member1", "part", 2, (n, r) -> 1 / n);
+    Findings findings = findings(null);
+    assertThat(findings.curves())
+        .filteredOn(curve -> curve.target().equals("worst-case"))
+        .map(Curve::estimator)
+        .containsExactly("whole");
+    assertThat(findings.warnings()).singleElement().asString().endsWith("its targets: part");
+  }
+
+  @Test
+  void aRisingRiskIsNotSteeperThanTheory() {
+    add("t", "a", 2, (n, r) -> n);
+    assertThat(findings(null).slopes().get(0).verdict()).isEqualTo("rises where theory falls");
+  }
+
   /** Risks are scaled chi-squares of 10 degrees, as for a fit of that many parameters. */
   @Test
   void intervalsHoldTheTrueSlopeAboutAsOftenAsTheySay() {
