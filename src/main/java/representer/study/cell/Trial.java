@@ -94,7 +94,7 @@ record Trial(Fitted fitted, double risk, Set<Caveat> caveats) {
     return summary().details();
   }
 
-  /** Says whether validation chose the least of the lambdas that it tried. */
+  /** Says whether validation chose an end of its grid, other than the all-zero level. */
   private boolean validatedAtEdge() {
     if (!(details().getOrDefault("path", details().get("validationPath"))
         instanceof List<?> path)) {
@@ -115,7 +115,8 @@ record Trial(Fitted fitted, double risk, Set<Caveat> caveats) {
       return !Grid.isOpenEnded(Settings.of(method.options(), fitted.settings()))
           || summary().lambda() <= (1 + MOVED) * Grid.DEEPEST * top;
     }
-    return last;
+    boolean first = tried.length > 1 && summary().lambda() >= tried[tried.length - 1];
+    return last || (first && !details().containsKey("allZeroLambda"));
   }
 
   /** Returns the option that limits an approximation which the user did not ask for. */

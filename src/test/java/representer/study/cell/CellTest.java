@@ -48,6 +48,7 @@ class CellTest {
   void doubtfulFitsAreFlagged() {
     Drawn friedman = drawn("friedman1", "dimension", "5");
     assertThat(flags(friedman, estimator("lasso", "min-ratio", "0.5"))).containsExactly("edge");
+    assertThat(flags(KINK, estimator("kernel", "kernel", "linear"))).containsExactly("edge");
     assertThat(flags(KINK, estimator("lasso", "dictionary", "hinge", "size", "50"))).isEmpty();
     assertThat(flags(KINK, estimator("measure", "lambda", "1e-6", "max-atoms", "1")))
         .containsExactly("unconverged");
