@@ -155,7 +155,7 @@ print(json.dumps(PipelineModel.load(sys.argv[1]).transform(frame).first().asDict
     assert json.loads(fresh.stdout)["upper"] == pytest.approx(expected.upper)
 
     in_java = spark._jvm.org.apache.spark.ml.PipelineModel.load(saved).transform(wave._jdf)
-    assert in_java.where("x = 1").select("lower").head().getDouble(0) == expected.lower
+    assert in_java.where("x = 1").head().getAs("lower") == expected.lower
 
 
 def test_the_manuals_example_runs(spark, monkeypatch, tmp_path):

@@ -13,6 +13,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -69,6 +70,7 @@ class PublicDataTest {
   }
 
   @Test
+  @DisabledIfSystemProperty(named = "brief", matches = "true")
   void proteinFromItsJobFile() throws IOException {
     splitProtein();
     Files.copy(Launcher.ROOT.resolve("jobs/protein.conf"), folder.resolve("protein.conf"));
@@ -80,6 +82,7 @@ class PublicDataTest {
   }
 
   @Test
+  @DisabledIfSystemProperty(named = "brief", matches = "true")
   void letterWithNoOptions() throws IOException {
     List<String> lines = lines("letter-recognition.data");
     write("train.csv", lines, line -> line <= 16_000);

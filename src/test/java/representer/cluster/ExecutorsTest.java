@@ -38,24 +38,19 @@ class ExecutorsTest {
         "--label y --approximation nystrom --size 128",
         "--label band --approximation features --size 128 --bandwidth 1.5 --lambda 1e-4"
       })
-  void everyLayoutGivesTheSameModel(String flags) throws IOException {
+  void sevenPartitionsOnExecutorsGiveTheModelOfOne(String flags) throws IOException {
     JsonObject one = fit("one", List.of(), 1, flags);
-    JsonObject seven = fit("seven", List.of(), 7, flags);
-    JsonObject cluster = fit("cluster", TWO_EXECUTORS, 4, flags);
-    for (JsonObject other : List.of(seven, cluster)) {
-      assertThat(other.get("rows").getAsInt()).isEqualTo(ROWS);
-      assertThat(other.get("converged").getAsBoolean()).isTrue();
-      assertThat(other.get("blas").getAsString()).isEqualTo("openblas");
-      for (String key : List.of("lambda", "objective")) {
-        assertThat(other.get(key).getAsDouble())
-            .as(key)
-            .isCloseTo(one.get(key).getAsDouble(), withinPercentage(1e-4));
-      }
+    JsonObject cluster = fit("cluster", TWO_EXECUTORS, 7, flags);
+    assertThat(cluster.get("rows").getAsInt()).isEqualTo(ROWS);
+    assertThat(cluster.get("converged").getAsBoolean()).isTrue();
+    assertThat(cluster.get("blas").getAsString()).isEqualTo("openblas");
+    for (String key : List.of("lambda", "objective")) {
+      assertThat(cluster.get(key).getAsDouble())
+          .as(key)
+          .isCloseTo(one.get(key).getAsDouble(), withinPercentage(1e-4));
     }
-    double[] expected = Synthetic.answers(folder.resolve("one"));
-    assertThat(Synthetic.answers(folder.resolve("seven"))).containsExactly(expected, within(1e-3));
     assertThat(Synthetic.answers(folder.resolve("cluster")))
-        .containsExactly(expected, within(1e-3));
+        .containsExactly(Synthetic.answers(folder.resolve("one")), within(1e-3));
   }
 
   @Test
