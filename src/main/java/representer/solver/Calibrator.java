@@ -233,9 +233,18 @@ public final class Calibrator {
       long[] hashes = split.hashes().apply(block);
       int[] held =
           IntStream.range(0, hashes.length).filter(i -> split.heldShare(hashes[i]) > 0).toArray();
-      if (held.length == 0) {
-        return;
+      // The rows are made dense, and a sparse block may be far too wide for all at once.
+      int batch = Fitted.batchRows(fitted.scaling().columns().length + block.labels());
+      for (int from = 0; from < held.length; from += batch) {
+        add(
+            block,
+            hashes,
+            Arrays.copyOfRange(held, from, Math.min(held.length, from + batch)),
+            errors);
       }
+    }
+
+    private void add(Block block, long[] hashes, int[] held, HashMap<Long, Errors> errors) {
       int[] used = fitted.scaling().columns();
       double[] x = new double[held.length * used.length];
       for (int k = 0; k < held.length; k++) {

@@ -62,6 +62,11 @@ public interface Method {
    */
   Outcome solve(Problem problem, DoubleSupplier clock, Progress progress);
 
+  /** Checks or trims a fitted model, before it scores any row. */
+  default Fitted finish(Fitted fitted, Settings settings) {
+    return fitted;
+  }
+
   /** Says what a fit would do, from a few cheap passes. */
   default Plan plan(Table table, Settings settings) {
     check(settings);
@@ -80,7 +85,7 @@ public interface Method {
     Problem problem = prepare(calibrator.map(Calibrator::training).orElse(table), settings);
     Outcome outcome =
         InterceptOnly.suits(problem) ? InterceptOnly.fit(problem) : solve(problem, clock, progress);
-    Fitted fitted = outcome.toFitted(name(), problem, clock.getAsDouble());
+    Fitted fitted = finish(outcome.toFitted(name(), problem, clock.getAsDouble()), settings);
     return calibrator.map(held -> held.calibrate(fitted)).orElse(fitted);
   }
 }

@@ -72,8 +72,7 @@ public final class LassoMethod implements Method {
   }
 
   @Override
-  public Fitted fit(Table table, Settings settings, Progress progress) {
-    Fitted fitted = Method.super.fit(table, settings, progress);
+  public Fitted finish(Fitted fitted, Settings settings) {
     if (fitted.function() instanceof Constant
         && fitted.summary().objective()
             > settings.find(LassoOptions.MAX_LOSS).orElse(Double.POSITIVE_INFINITY)) {
@@ -106,7 +105,6 @@ public final class LassoMethod implements Method {
             function.chosen()),
         fitted.settings(),
         fitted.summary(),
-        fitted.provenance(),
-        fitted.calibration());
+        fitted.provenance());
   }
 }
