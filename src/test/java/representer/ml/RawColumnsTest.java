@@ -138,7 +138,8 @@ class RawColumnsTest {
             "atoms", DictionaryLassoModel::load,
             "adaptive-spline", SplineModel::load,
             "wavelet", WaveletShrinkageModel::load,
-            "barron", SparseMeasureModel::load);
+            "barron", SparseMeasureModel::load,
+            "deep-network", ReluNetworkModel::load);
     for (String name : loaders.keySet()) {
       Path folder = Path.of("src/test/resources/models/v1", name);
       FunctionModel<?> stage = loaders.get(name).apply(folder.toString());
