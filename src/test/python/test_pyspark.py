@@ -77,6 +77,7 @@ def test_each_method_fits_saves_and_inspects(estimator, wave, tmp_path):
     assert np.abs(predicted - column(wave, "label")).mean() < 0.03
     assert model.summary["rows"] == 256
     assert model.predict(Vectors.dense(1.0)) == pytest.approx(predicted[64], abs=1e-4)
+    assert model.predict([1]) == model.predictRaw(np.ones(1))[0] == model.predict(Vectors.dense(1))
     assert model.inspect()["norm"] == model.summary["norm"]
     assert model.inspect(wave)["indexRank"] == 1
 
@@ -91,6 +92,8 @@ def test_params_are_checked_as_they_are_given(spark):
     assert (machine.getRegParam(), machine.getSeed(), machine.getTol()) == (1.0, 2**40, 1e-4)
     assert not machine.isDefined(machine.bandwidth)
     assert not machine.setRegParam(None).isDefined(machine.regParam)
+    network = ml.ReluNetwork(hidden=np.array([8, 4]))
+    assert network.getHidden() == network.setHidden(range(8, 0, -4)).getHidden() == "8,4"
     assert "Weight of the penalty" in machine.explainParams()
     with pytest.raises(TypeError, match="did you mean 'bandwidth'"):
         ml.KernelMachine(bandwith=2)

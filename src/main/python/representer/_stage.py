@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from difflib import get_close_matches
+from numbers import Real
 from typing import TYPE_CHECKING, Any, TypeVar
 
+import numpy as np
 from pyspark.ml.linalg import Vector
 from pyspark.ml.param import Param, TypeConverters
 from pyspark.ml.util import JavaMLReadable, JavaMLReader, JavaMLWritable
@@ -24,9 +26,9 @@ M = TypeVar("M", bound="FunctionModel")
 
 def _to_text(value: object) -> str:
     """Also takes the numbers and lists that the command line spells as text, such as 256,256."""
-    if isinstance(value, list | tuple):
+    if isinstance(value, Sequence | np.ndarray) and not isinstance(value, str):
         return ",".join(map(_to_text, value))
-    if isinstance(value, int | float) and not isinstance(value, bool):
+    if isinstance(value, Real) and not isinstance(value, bool):
         return str(value)
     return TypeConverters.toString(value)
 
@@ -121,18 +123,19 @@ class FunctionModel(_Stage, JavaModel):
         require_classic(dataset)
         return dict(json.loads(self._to_java().inspect(dataset._jdf)))
 
-    def predict(self, features: Vector) -> float:
+    def predict(self, features: Vector | Sequence[float]) -> float:
         """One row's prediction: a number, or the most probable numeric class."""
-        return float(self._call_java("predict", features))
+        return float(self._call_java("predict", TypeConverters.toVector(features)))
 
-    def predictRaw(self, features: Vector) -> Vector:
+    def predictRaw(self, features: Vector | Sequence[float]) -> Vector:
         """One row's score for each class or, for regression, its prediction of each label."""
-        scores: Vector = self._call_java("predictRaw", features)
+        scores: Vector = self._call_java("predictRaw", TypeConverters.toVector(features))
         return scores
 
-    def predictProbability(self, features: Vector) -> Vector:
+    def predictProbability(self, features: Vector | Sequence[float]) -> Vector:
         """One row's probability of each class."""
-        probabilities: Vector = self._call_java("predictProbability", features)
+        vector = TypeConverters.toVector(features)
+        probabilities: Vector = self._call_java("predictProbability", vector)
         return probabilities
 
     def _transform(self, dataset: DataFrame) -> DataFrame:
