@@ -250,7 +250,7 @@ class StudyTest {
     assertThat(column("cluster", "key")).isEqualTo(column("out", "key"));
     assertThat(risks("cluster")).containsExactly(risks("out"), within(1e-9));
     // A table's loss is that of its fits, so these cells are not the squared ones.
-    String huber = table.formatted(",loss=huber") + " --dry-run --json";
+    String huber = table.formatted(",loss=huber") + " --dry-run";
     assertThat(study("out", huber).json().get("done").getAsInt()).isZero();
     study("out", table.formatted(",rows=2501")).isRefusal("too few to fit 2501 and hold out 500");
     Outcome.in(temp, generate + 2).succeeded();
