@@ -95,7 +95,13 @@ def ten_million(programs: Programs, scale: float) -> Outcome:
     tables = _tables(programs, rows)
     fit = programs.fit("Representer, no options", "network", rows, tables, [], heap="4g")
     chosen = ", ".join(f"{key} {fit.printed[key]:.3g}" for key in ("lambda", "workers", "epochs"))
-    return Outcome([fit], f"In a 4g heap: {chosen}, and live widths {fit.printed['liveWidths']}")
+    stepping = fit.printed["workerSeconds"] / min(fit.printed["workers"], os.cpu_count() or 1)
+    finding = (
+        f"In a 4g heap: {chosen}, and live widths {fit.printed['liveWidths']}. "
+        f"{1 - stepping / fit.printed['trainingSeconds']:.0%} of training is spent outside the "
+        "workers' steps"
+    )
+    return Outcome([fit], finding)
 
 
 def _letter_tables(scratch: Path) -> tuple[Path, Path]:
