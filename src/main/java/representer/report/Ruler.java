@@ -21,10 +21,6 @@ record Ruler(Axis axis, double origin, double unit, double from, double to) {
       low -= margin;
       high += margin;
     }
-    if (axis.logarithmic() && high - low > 1 && high - low < 3) {
-      low = Math.floor(2 * low) / 2;
-      high = Math.ceil(2 * high) / 2;
-    }
     double unit = Math.pow(10, Math.floor(Math.log10(high / 2 - low / 2)));
     double origin = 100 * unit * Math.rint(low / unit / 100);
     return new Ruler(axis, origin, unit, (low - origin) / unit, (high - origin) / unit);
@@ -37,11 +33,15 @@ record Ruler(Axis axis, double origin, double unit, double from, double to) {
 
   /** The pixels between ticks: whole categories, and whole decades where there are enough. */
   int spacing(int pixels, int usual) {
-    double span = (to - from) * unit;
+    int whole = (int) (pixels / span());
     if (!axis.names().isEmpty()) {
-      return (int) (pixels / span);
+      return whole;
     }
-    return axis.logarithmic() && span > 1.9 ? Math.max(usual, (int) (pixels / span)) : usual;
+    return axis.logarithmic() && span() > 2 ? Math.max(usual, whole) : usual;
+  }
+
+  private double span() {
+    return (to - from) * unit;
   }
 
   String label(double place) {
@@ -55,7 +55,9 @@ record Ruler(Axis axis, double origin, double unit, double from, double to) {
     }
     double value = origin + unit * Math.rint(1000 * place) / 1000;
     if (axis.logarithmic()) {
-      return Text.number(Math.pow(10, value), 2 + (int) Math.max(0, 0.5 - Math.log10(unit)));
+      // Two digits tell tenths of a decade apart, and make them read 1.6, 2.5, 4, 6.3.
+      int digits = span() > 0.6 ? 2 : 2 + (int) (0.5 - Math.log10(unit));
+      return Text.number(Math.pow(10, value), digits);
     }
     double reach = Math.abs(origin) / unit + Math.max(Math.abs(from), Math.abs(to));
     return Math.abs(value) < 1e-4 * unit

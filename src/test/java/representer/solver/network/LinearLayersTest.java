@@ -16,7 +16,7 @@ import representer.study.Synthetic;
 import representer.study.Target;
 import representer.study.TargetFamily;
 
-/** The experiment of Parkinson, Ongie and Willett, as jobs/linear-layers.conf has it. */
+/** The experiment of Parkinson, Ongie and Willett, at one lambda of jobs/linear-layers.conf. */
 class LinearLayersTest {
   private static final int WIDTH = 20;
 
