@@ -1,14 +1,12 @@
 package representer.cli;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import representer.data.FileStore;
-import representer.model.internal.Fitted;
 import representer.model.internal.ModelFolder;
 import representer.options.Option;
 import representer.options.Settings;
@@ -131,10 +129,8 @@ final class StudyEstimators {
     Estimator.Base base = models.get(folder);
     if (base == null) {
       FileStore store = new HadoopStore(folder, hadoop);
-      Fitted model = ModelFolder.load(store);
-      try (InputStream manifest = store.open(ModelFolder.MANIFEST)) {
-        base = new Estimator.Base(model, Digest.of(manifest.readAllBytes()));
-      }
+      base =
+          new Estimator.Base(ModelFolder.load(store), Digest.of(ModelFolder.manifestBytes(store)));
       models.put(folder, base);
     }
     return base;

@@ -4,9 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
+import representer.model.internal.Checksums;
 
 /** Names content by the first half of its SHA-256. */
 public final class Digest {
@@ -15,12 +13,7 @@ public final class Digest {
   private Digest() {}
 
   public static String of(byte[] content) {
-    try {
-      return HexFormat.of()
-          .formatHex(MessageDigest.getInstance("SHA-256").digest(content), 0, BYTES);
-    } catch (NoSuchAlgorithmException missing) {
-      throw new IllegalStateException("every JVM has SHA-256", missing);
-    }
+    return Checksums.sha256(content).substring(0, 2 * BYTES);
   }
 
   /** Writes a setting's value alike on every Java, whose shortest decimals differ. */

@@ -6,9 +6,6 @@ import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -32,8 +29,6 @@ record Manifest(
     Provenance provenance) {
 
   static final int FORMAT_VERSION = 1;
-
-  private static final String CHECKSUM = "sha256";
 
   record Encoding(SavedColumns columns, Scaling scaling) {}
 
@@ -86,10 +81,8 @@ record Manifest(
 
   record ArrayFile(String file, int rows, int columns, String sha256) {}
 
-  /** The checksum covers the JSON without its white space, so reformatting does no harm. */
   byte[] toBytes() {
-    JsonObject json = Json.GSON.toJsonTree(this).getAsJsonObject();
-    json.addProperty(CHECKSUM, sha256(json.toString().getBytes(UTF_8)));
+    JsonObject json = Checksums.seal(Json.GSON.toJsonTree(this).getAsJsonObject());
     return (Json.GSON.toJson(json) + "\n").getBytes(UTF_8);
   }
 
@@ -104,19 +97,6 @@ record Manifest(
           "%s has format version %s, and this release reads up to %s: use a newer Representer"
               .formatted(path, version, FORMAT_VERSION));
     }
-    JsonElement checksum = json.remove(CHECKSUM);
-    if (checksum == null
-        || !checksum.getAsString().equals(sha256(json.toString().getBytes(UTF_8)))) {
-      throw new IllegalArgumentException("its checksum does not match");
-    }
-    return Json.GSON.fromJson(json, Manifest.class);
-  }
-
-  static String sha256(byte[] bytes) {
-    try {
-      return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(bytes));
-    } catch (NoSuchAlgorithmException impossible) {
-      throw new AssertionError("every Java has SHA-256", impossible);
-    }
+    return Json.GSON.fromJson(Checksums.unseal(json), Manifest.class);
   }
 }

@@ -4,8 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.regex.Pattern;
@@ -14,13 +17,16 @@ import representer.data.FileStore;
 
 /**
  * Saves and loads models. A save writes its arrays under new names and commits by putting
- * model.json in place, so a failure at any point leaves the old model or the new one, whole.
+ * model.json in place, so a failure at any point leaves the old model or the new one, whole. Where
+ * that step can be cut in two, the manifest that it was copying stands in.
  */
 public final class ModelFolder {
   public static final String MANIFEST = "model.json";
 
   /** The folder in which Spark ML keeps a stage's Params, which would not suit another model. */
   public static final String STAGE = "metadata";
+
+  private static final String PENDING = ".pending";
 
   /** The names that saves give their files, apart from the manifest. */
   private static final Pattern OURS = Pattern.compile("[a-z_]+\\d*-[0-9a-f]{12}\\.(npy|pending)");
@@ -33,10 +39,11 @@ public final class ModelFolder {
   /** Refuses a folder that a save may not write to. Call it before the fit, too. */
   public static void checkWritable(FileStore store, boolean overwrite) throws IOException {
     List<String> names = store.list();
-    if (names.stream().allMatch(OURS.asMatchPredicate())) {
+    boolean pending = standIn(store, names).isPresent();
+    if (!pending && names.stream().allMatch(OURS.asMatchPredicate())) {
       return;
     }
-    if (!names.contains(MANIFEST) || !isOurManifest(store, names)) {
+    if (!pending && !(names.contains(MANIFEST) && isOurManifest(store, names))) {
       throw new BadInputException(
           "%s holds files that are not a model, and will not be replaced: choose another folder"
               .formatted(store));
@@ -60,7 +67,16 @@ public final class ModelFolder {
 
   public static void save(Fitted fitted, FileStore store, boolean overwrite) throws IOException {
     checkWritable(store, overwrite);
-    List<String> stale = store.list().stream().filter(OURS.asMatchPredicate()).toList();
+    List<String> names = store.list();
+    List<String> stale = new ArrayList<>(names.stream().filter(OURS.asMatchPredicate()).toList());
+    // A manifest that was never committed must not stand in if this save is cut short too.
+    String standIn = standIn(store, names).orElse(MANIFEST);
+    for (String name : names) {
+      if (isPending(name) && !name.equals(standIn)) {
+        store.delete(name);
+        stale.remove(name);
+      }
+    }
     String suffix = UUID.randomUUID().toString().substring(23);
     Stored stored = fitted.function().store();
     Map<String, Manifest.ArrayFile> files = new TreeMap<>();
@@ -87,7 +103,7 @@ public final class ModelFolder {
             intervals,
             fitted.summary(),
             fitted.provenance());
-    String pending = "model" + suffix + ".pending";
+    String pending = "model" + suffix + PENDING;
     store.write(pending, manifest.toBytes());
     store.replace(pending, MANIFEST);
     for (String name : stale) {
@@ -100,18 +116,14 @@ public final class ModelFolder {
     byte[] bytes = array.toBytes();
     store.write(stem + ".npy", bytes);
     return new Manifest.ArrayFile(
-        stem + ".npy", array.rows(), array.columns(), Manifest.sha256(bytes));
+        stem + ".npy", array.rows(), array.columns(), Checksums.sha256(bytes));
   }
 
   public static Fitted load(FileStore store) throws IOException {
     List<String> names = store.list();
-    if (!names.contains(MANIFEST)) {
-      throw new BadInputException(
-          "there is no model in %s: it has no %s".formatted(store, MANIFEST));
-    }
     String path = store + "/" + MANIFEST;
     try {
-      Manifest manifest = Manifest.fromBytes(read(store, MANIFEST, MOST_MANIFEST_BYTES), path);
+      Manifest manifest = Manifest.fromBytes(manifestBytes(store), path);
       Map<String, Npy> arrays = new TreeMap<>();
       for (Map.Entry<String, Manifest.ArrayFile> entry : manifest.function().arrays().entrySet()) {
         arrays.put(entry.getKey(), readArray(store, names, entry.getValue()));
@@ -120,7 +132,8 @@ public final class ModelFolder {
       return new Fitted(
           manifest.encoding().columns().restore(),
           manifest.encoding().scaling(),
-          new Stored(manifest.function().kind(), manifest.function().fields(), arrays).restore(),
+          restore(
+              new Stored(manifest.function().kind(), manifest.function().fields(), arrays), path),
           manifest.settings(),
           manifest.summary(),
           manifest.provenance(),
@@ -138,6 +151,53 @@ public final class ModelFolder {
     }
   }
 
+  private static FittedFunction restore(Stored function, String path) {
+    try {
+      return function.restore();
+    } catch (BadInputException unknown) {
+      throw new BadInputException(path + " cannot be opened: " + unknown.getMessage(), unknown);
+    }
+  }
+
+  /** Returns the manifest as it was saved, whose checksums identify the whole model. */
+  public static byte[] manifestBytes(FileStore store) throws IOException {
+    List<String> names = store.list();
+    String name = standIn(store, names).orElse(MANIFEST);
+    if (!names.contains(name)) {
+      throw new BadInputException(
+          "there is no model in %s: it has no %s".formatted(store, MANIFEST));
+    }
+    return read(store, name, MOST_MANIFEST_BYTES);
+  }
+
+  /**
+   * Names a whole pending manifest of which model.json is only the beginning, or nothing at all.
+   */
+  private static Optional<String> standIn(FileStore store, List<String> names) throws IOException {
+    for (String name : names.stream().filter(ModelFolder::isPending).toList()) {
+      byte[] whole = read(store, name, MOST_MANIFEST_BYTES);
+      byte[] copied =
+          names.contains(MANIFEST) ? read(store, MANIFEST, MOST_MANIFEST_BYTES) : new byte[0];
+      if (Arrays.mismatch(copied, whole) == copied.length && isWhole(whole)) {
+        return Optional.of(name);
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static boolean isPending(String name) {
+    return name.endsWith(PENDING) && OURS.matcher(name).matches();
+  }
+
+  private static boolean isWhole(byte[] manifest) {
+    try {
+      Manifest.fromBytes(manifest, MANIFEST);
+      return true;
+    } catch (RuntimeException cutOff) {
+      return false;
+    }
+  }
+
   private static Npy readArray(FileStore store, List<String> names, Manifest.ArrayFile array)
       throws IOException {
     String path = store + "/" + array.file();
@@ -145,7 +205,7 @@ public final class ModelFolder {
       throw new BadInputException(path + " is missing from the model");
     }
     byte[] bytes = read(store, array.file(), Npy.byteCount(array.rows(), array.columns()) + 1);
-    if (!Manifest.sha256(bytes).equals(array.sha256())) {
+    if (!Checksums.sha256(bytes).equals(array.sha256())) {
       throw new BadInputException(
           path + " is cut off or altered: restore it, or fit the model again");
     }

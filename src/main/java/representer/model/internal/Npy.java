@@ -15,7 +15,7 @@ public record Npy(double[] values, int columns) {
     return values.length / columns;
   }
 
-  byte[] toBytes() {
+  public byte[] toBytes() {
     byte[] header = header(rows(), columns);
     ByteBuffer bytes =
         ByteBuffer.allocate(byteCount(rows(), columns)).order(ByteOrder.LITTLE_ENDIAN);
@@ -24,7 +24,7 @@ public record Npy(double[] values, int columns) {
   }
 
   /** Reads a file as {@link #toBytes} writes it, given the shape that it should have. */
-  static Npy fromBytes(byte[] bytes, int rows, int columns) {
+  public static Npy fromBytes(byte[] bytes, int rows, int columns) {
     byte[] header = header(rows, columns);
     if (bytes.length != byteCount(rows, columns)
         || !Arrays.equals(header, 0, header.length, bytes, 0, header.length)) {
