@@ -28,6 +28,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import representer.BadInputException;
+import representer.data.Limits;
 import representer.spark.HadoopFiles;
 import representer.spark.Names;
 import representer.spark.TableFile;
@@ -35,7 +36,6 @@ import representer.spark.TableFile;
 /** Reads a job file: flat HOCON, whose keys are the names of flags. */
 final class JobFile {
   private static final String COMMAND = "command";
-  private static final int MOST_BYTES = 1 << 20;
 
   private JobFile() {}
 
@@ -114,8 +114,10 @@ final class JobFile {
     if (!files.exists(path) || files.getFileStatus(path).isDirectory()) {
       throw new BadInputException("there is no job file " + name);
     }
-    if (files.getFileStatus(path).getLen() > MOST_BYTES) {
-      throw new BadInputException(name + " is too large to be a job file");
+    if (files.getFileStatus(path).getLen() > Limits.JOB_BYTES) {
+      throw new BadInputException(
+          "%s is too large to be a job file: the limit is %s bytes"
+              .formatted(name, Limits.JOB_BYTES));
     }
     try (InputStream in = files.open(path)) {
       return new String(in.readAllBytes(), UTF_8);
@@ -124,6 +126,11 @@ final class JobFile {
 
   /** Applies a change before the substitutions are resolved. */
   static ConfigObject parse(String name, String text, UnaryOperator<Config> change) {
+    if (text.split("\\$\\{", -1).length - 1 > Limits.JOB_SUBSTITUTIONS) {
+      throw new BadInputException(
+          "%s has more than %s substitutions: write some of the values out"
+              .formatted(name, Limits.JOB_SUBSTITUTIONS));
+    }
     ConfigParseOptions options =
         ConfigParseOptions.defaults().setOriginDescription(name).setIncluder(new NoIncludes(name));
     try {

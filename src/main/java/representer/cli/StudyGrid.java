@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import representer.Version;
+import representer.data.Limits;
 import representer.solver.FitOptions;
 import representer.spark.Names;
 import representer.study.cell.Cell;
@@ -54,14 +55,14 @@ final class StudyGrid {
     for (Stanza block : file.estimators()) {
       Stanza complete = estimators.complete(block);
       checkTargets(complete, StudyKeys.TARGETS);
-      fits.addAll(complete.variants(whole, StudyKeys.MOST_ESTIMATORS));
+      fits.addAll(complete.variants(whole, Limits.STUDY_ESTIMATORS));
     }
     List<Stanza.Variant> truths = new ArrayList<>();
     for (Stanza block : file.targets()) {
-      truths.addAll(targets.complete(block).variants(whole, StudyKeys.MOST_CHARTS));
+      truths.addAll(targets.complete(block).variants(whole, Limits.STUDY_CHARTS));
     }
-    checkNames(fits, "estimators", StudyKeys.MOST_ESTIMATORS);
-    checkNames(truths, "targets", StudyKeys.MOST_CHARTS / sweep.measures().size());
+    checkNames(fits, "estimators", Limits.STUDY_ESTIMATORS);
+    checkNames(truths, "targets", Limits.STUDY_CHARTS / sweep.measures().size());
     if (truths.stream().anyMatch(truth -> truth.name().equals(Outline.WORST_CASE))) {
       throw top.refusal(
           "worst-case is no target of its own: list its targets in the key worst-case");
@@ -156,10 +157,10 @@ final class StudyGrid {
     int count = sizes.get(StudyKeys.REPLICATES);
     pointCount++;
     cellCount += count;
-    if (pointCount > StudyKeys.MOST_POINTS || cellCount > StudyKeys.MOST_CELLS) {
+    if (pointCount > Limits.STUDY_POINTS || cellCount > Limits.STUDY_CELLS) {
       throw top.refusal(
           "a study may have %s points and %s cells: split this one"
-              .formatted(StudyKeys.MOST_POINTS, StudyKeys.MOST_CELLS));
+              .formatted(Limits.STUDY_POINTS, Limits.STUDY_CELLS));
     }
     // A table's loss says how its label is read, and so holds for its fits too.
     Estimator estimator = estimators.open(fit.inheriting(target, List.of(FitOptions.LOSS.name())));

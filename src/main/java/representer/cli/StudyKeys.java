@@ -2,6 +2,7 @@ package representer.cli;
 
 import java.util.List;
 import java.util.stream.Stream;
+import representer.data.Limits;
 import representer.options.Option;
 import representer.study.TargetOptions;
 import representer.study.rate.Outline;
@@ -20,14 +21,9 @@ final class StudyKeys {
   static final String METHOD = "method";
   static final String LAMBDA_RANGE = "lambda-range";
 
-  static final int MOST_CELLS = 100_000;
-  static final int MOST_POINTS = 2_000;
-  static final int MOST_CHARTS = 100;
-  static final int MOST_ESTIMATORS = 50;
-
   static final Option<Double> ROWS = GenerateCommand.ROWS;
   static final Option<Integer> REPLICATES =
-      Option.integer("replicates", 1, MOST_CELLS, "8", "Fresh samples at each point.");
+      Option.integer("replicates", 1, Limits.STUDY_CELLS, "8", "Fresh samples at each point.");
   static final Option<Long> SEED =
       Option.longInteger("seed", "0", "Seed of the replicates' seeds.");
   static final Option<Integer> TEST_ROWS =

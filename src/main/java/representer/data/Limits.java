@@ -46,5 +46,18 @@ public final class Limits {
 
   public static final int WORKERS = 10_000;
 
+  public static final int JOB_BYTES = 1 << 20;
+
+  /** Each may double a value's length. */
+  public static final int JOB_SUBSTITUTIONS = 16;
+
+  public static final int STUDY_CELLS = 100_000;
+
+  /** Cells that differ in more than their replicate. */
+  public static final int STUDY_POINTS = 2_000;
+
+  public static final int STUDY_CHARTS = 100;
+  public static final int STUDY_ESTIMATORS = 50;
+
   private Limits() {}
 }
