@@ -130,6 +130,7 @@ class _CommonParams:
 class _KernelMachineKeywords(_CommonKeywords, total=False):
     approximation: str | None
     bandwidth: float | Literal["auto"] | None
+    checkpoint: str | float | Sequence[str | int] | None
     degree: int | None
     depth: int | None
     kernel: str | float | Sequence[str | int] | None
@@ -142,6 +143,7 @@ class _KernelMachineKeywords(_CommonKeywords, total=False):
 class _KernelMachineParams(_CommonParams):
     approximation: Param[str]
     bandwidth: Param[float]
+    checkpoint: Param[str]
     degree: Param[int]
     depth: Param[int]
     kernel: Param[str]
@@ -154,6 +156,8 @@ class _KernelMachineParams(_CommonParams):
     def setApproximation(self, value: str | None) -> Self: ...
     def getBandwidth(self) -> float: ...
     def setBandwidth(self, value: float | Literal["auto"] | None) -> Self: ...
+    def getCheckpoint(self) -> str: ...
+    def setCheckpoint(self, value: str | float | Sequence[str | int] | None) -> Self: ...
     def getDegree(self) -> int: ...
     def setDegree(self, value: int | None) -> Self: ...
     def getDepth(self) -> int: ...
@@ -178,6 +182,7 @@ class KernelMachine(FunctionEstimator[KernelMachineModel], _KernelMachineParams)
     def setParams(self, **params: Unpack[_KernelMachineKeywords]) -> Self: ...
 
 class _DictionaryLassoKeywords(_CommonKeywords, total=False):
+    checkpoint: str | float | Sequence[str | int] | None
     dictionary: str | float | Sequence[str | int] | None
     interactions: bool | None
     l1Ratio: float | None
@@ -189,6 +194,7 @@ class _DictionaryLassoKeywords(_CommonKeywords, total=False):
     wavelet: str | float | Sequence[str | int] | None
 
 class _DictionaryLassoParams(_CommonParams):
+    checkpoint: Param[str]
     dictionary: Param[str]
     interactions: Param[bool]
     l1Ratio: Param[float]
@@ -198,6 +204,8 @@ class _DictionaryLassoParams(_CommonParams):
     select: Param[str]
     size: Param[int]
     wavelet: Param[str]
+    def getCheckpoint(self) -> str: ...
+    def setCheckpoint(self, value: str | float | Sequence[str | int] | None) -> Self: ...
     def getDictionary(self) -> str: ...
     def setDictionary(self, value: str | float | Sequence[str | int] | None) -> Self: ...
     def getInteractions(self) -> bool: ...
@@ -281,6 +289,7 @@ class WaveletShrinkage(FunctionEstimator[WaveletShrinkageModel], _WaveletShrinka
 
 class _SparseMeasureKeywords(_CommonKeywords, total=False):
     atoms: str | None
+    checkpoint: str | float | Sequence[str | int] | None
     maxAtoms: int | None
     maxLoss: float | None
     minRatio: float | Literal["auto"] | None
@@ -293,6 +302,7 @@ class _SparseMeasureKeywords(_CommonKeywords, total=False):
 
 class _SparseMeasureParams(_CommonParams):
     atoms: Param[str]
+    checkpoint: Param[str]
     maxAtoms: Param[int]
     maxLoss: Param[float]
     minRatio: Param[float]
@@ -304,6 +314,8 @@ class _SparseMeasureParams(_CommonParams):
     step: Param[str]
     def getAtoms(self) -> str: ...
     def setAtoms(self, value: str | None) -> Self: ...
+    def getCheckpoint(self) -> str: ...
+    def setCheckpoint(self, value: str | float | Sequence[str | int] | None) -> Self: ...
     def getMaxAtoms(self) -> int: ...
     def setMaxAtoms(self, value: int | None) -> Self: ...
     def getMaxLoss(self) -> float: ...
@@ -333,6 +345,7 @@ class _ReluNetworkKeywords(_CommonKeywords, total=False):
     activation: str | None
     batchSize: int | Literal["auto"] | None
     bottlenecks: str | float | Sequence[str | int] | None
+    checkpoint: str | float | Sequence[str | int] | None
     epochs: int | Literal["auto"] | None
     grow: bool | None
     hidden: str | float | Sequence[str | int] | None
@@ -349,6 +362,7 @@ class _ReluNetworkParams(_CommonParams):
     activation: Param[str]
     batchSize: Param[int]
     bottlenecks: Param[str]
+    checkpoint: Param[str]
     epochs: Param[int]
     grow: Param[bool]
     hidden: Param[str]
@@ -366,6 +380,8 @@ class _ReluNetworkParams(_CommonParams):
     def setBatchSize(self, value: int | Literal["auto"] | None) -> Self: ...
     def getBottlenecks(self) -> str: ...
     def setBottlenecks(self, value: str | float | Sequence[str | int] | None) -> Self: ...
+    def getCheckpoint(self) -> str: ...
+    def setCheckpoint(self, value: str | float | Sequence[str | int] | None) -> Self: ...
     def getEpochs(self) -> int: ...
     def setEpochs(self, value: int | Literal["auto"] | None) -> Self: ...
     def getGrow(self) -> bool: ...

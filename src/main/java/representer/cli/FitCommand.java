@@ -18,9 +18,11 @@ import representer.report.Glimpse;
 import representer.report.ModelPage;
 import representer.solver.Method;
 import representer.solver.Plan;
+import representer.solver.checkpoint.Journal;
 import representer.solver.lasso.LassoOptions;
 import representer.spark.Metrics;
 import representer.spark.Output;
+import representer.spark.Resumption;
 import representer.spark.SavedModels;
 import representer.spark.TableFile;
 import representer.spark.TrainingTable;
@@ -42,6 +44,7 @@ final class FitCommand {
                 Training.FLAGS,
                 List.of(Flag.toggle(DRY_RUN)),
                 outputs,
+                method.resumes() ? List.of(Flag.path(Journal.FOLDER)) : List.<Flag>of(),
                 method.options().stream().map(option -> flag(method, option)).toList())
             .flatMap(List::stream)
             .toList(),
@@ -50,6 +53,14 @@ final class FitCommand {
 
   private static Flag flag(Method method, Option<?> option) {
     return method.modelOption().filter(option::equals).map(Flag::path).orElse(Flag.value(option));
+  }
+
+  private static void checkCheckpoint(Call call) throws IOException {
+    String folder = call.settings().find(Journal.FOLDER).orElse(null);
+    if (folder != null
+        && Output.liesIn(folder, call.get(CommonFlags.MODEL), call.cluster().hadoop())) {
+      throw new BadInputException(folder + " is where the model goes: choose another --checkpoint");
+    }
   }
 
   private static boolean hasPath(Method method) {
@@ -68,6 +79,7 @@ final class FitCommand {
     TableFile test = training.test();
     if (!dry) {
       ModelFolder.checkWritable(CommonFlags.modelFolder(call), call.get(CommonFlags.OVERWRITE));
+      checkCheckpoint(call);
     }
     Output pathOutput = dry ? null : PathTable.open(call);
     if (pathOutput != null) {
@@ -85,18 +97,28 @@ final class FitCommand {
         call.print(FitReport.json(plan), FitReport.of(plan));
         return;
       }
+      Resumption resumption =
+          Resumption.open(
+              call.settings().find(Journal.FOLDER),
+              call.cluster().hadoop(),
+              method,
+              settings,
+              rows.table());
       Fitted fitted;
       try (ProgressView progress =
           new ProgressView(call.err(), call.terminal(), System::nanoTime)) {
         fitted =
-            method.fit(rows.table(), settings, progress).withDataPath(call.get(CommonFlags.DATA));
+            method
+                .fit(rows.table(), settings, progress, resumption.checkpoint())
+                .withDataPath(call.get(CommonFlags.DATA));
       }
       ModelFolder.save(fitted, CommonFlags.modelFolder(call), call.get(CommonFlags.OVERWRITE));
+      resumption.finish().forEach(call::warn);
       fitted.summary().warnings().forEach(call::warn);
       if (pathOutput != null && PathTable.write(fitted, pathOutput) == 0) {
         call.warn("this fit followed no path, so --path-output holds only a header");
       }
-      report(training, fitted, rows.table(), page);
+      report(training, fitted, rows.table(), page, resumption.hasResumed());
     }
   }
 
@@ -109,13 +131,18 @@ final class FitCommand {
   }
 
   /** The model is saved by now, and its summary is printed even if the test or the page fails. */
-  private static void report(Training training, Fitted fitted, Table table, ReportFile page) {
+  private static void report(
+      Training training, Fitted fitted, Table table, ReportFile page, boolean resumed) {
     Call call = training.call();
     String model = call.get(CommonFlags.MODEL);
     JsonObject json = fitted.summary().toJsonObject();
     json.addProperty("model", model);
+    json.addProperty("resumed", resumed);
     Report report = FitReport.of(fitted);
     Report files = new Report().add("model", model);
+    if (resumed) {
+      files.add("resumed from", call.get(Journal.FOLDER));
+    }
     Map<String, String> tested = new LinkedHashMap<>();
     String step = "--test";
     try {

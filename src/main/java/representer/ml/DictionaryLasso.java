@@ -68,6 +68,10 @@ public final class DictionaryLasso extends FunctionEstimator<DictionaryLasso, Di
     return with(maxLoss(), value);
   }
 
+  public DictionaryLasso setCheckpoint(String value) {
+    return with(checkpoint(), value);
+  }
+
   @Override
   Method method() {
     return new LassoMethod();

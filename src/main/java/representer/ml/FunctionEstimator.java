@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.ml.Estimator;
 import org.apache.spark.ml.param.Param;
 import org.apache.spark.ml.param.ParamMap;
@@ -18,6 +19,7 @@ import representer.options.Settings;
 import representer.solver.FitOptions;
 import representer.solver.Method;
 import representer.solver.Progress;
+import representer.spark.Resumption;
 import representer.spark.SavedModels;
 import representer.spark.TrainingTable;
 import representer.spark.Width;
@@ -61,9 +63,8 @@ public abstract class FunctionEstimator<
     try {
       Settings settings = settings(inputs);
       method().check(settings);
-      Method method =
-          SavedModels.open(
-              method(), settings, dataset.sparkSession().sparkContext().hadoopConfiguration());
+      Configuration hadoop = dataset.sparkSession().sparkContext().hadoopConfiguration();
+      Method method = SavedModels.open(method(), settings, hadoop);
       try (TrainingTable training =
           TrainingTable.of(
               dataset.toDF(),
@@ -72,14 +73,15 @@ public abstract class FunctionEstimator<
               settings.find(FitOptions.LOSS),
               OptionalInt.empty(),
               method.takesSparse(settings))) {
-        fitted = method.fit(training.table(), settings, Progress.silent());
+        Resumption resumption =
+            Resumption.open(checkpointFolder(), hadoop, method, settings, training.table());
+        fitted = method.fit(training.table(), settings, Progress.silent(), resumption.checkpoint());
+        resumption.finish().forEach(this::warn);
       }
     } catch (BadInputException refused) {
       throw new BadInputException(reword(String.valueOf(refused.getMessage())), refused);
     }
-    for (String warning : fitted.summary().warnings()) {
-      LoggerFactory.getLogger(getClass()).warn("{}: {}", uid, reword(warning));
-    }
+    fitted.summary().warnings().forEach(this::warn);
     M model = copyValues(model(fitted), ParamMap.empty());
     if (!isSet(numClasses())) {
       inputs.declaredClasses().ifPresent(count -> model.set(model.numClasses(), count));
@@ -234,6 +236,16 @@ public abstract class FunctionEstimator<
       values.put(FitOptions.LOSS.name(), FitOptions.LOGISTIC);
     }
     return Settings.of(options, values);
+  }
+
+  private Optional<String> checkpointFolder() {
+    return this instanceof CheckpointParams params && isSet(params.checkpoint())
+        ? Optional.of(params.getCheckpoint())
+        : Optional.empty();
+  }
+
+  private void warn(String warning) {
+    LoggerFactory.getLogger(getClass()).warn("{}: {}", uid, reword(warning));
   }
 
   private String reword(String message) {

@@ -71,6 +71,10 @@ public final class KernelMachine extends FunctionEstimator<KernelMachine, Kernel
     return with(metricPower(), value);
   }
 
+  public KernelMachine setCheckpoint(String value) {
+    return with(checkpoint(), value);
+  }
+
   @Override
   Method method() {
     return new KernelMethod();

@@ -7,7 +7,7 @@ import representer.solver.kernel.KernelOptions;
 import representer.space.KernelSpec;
 
 /** The options of a kernel machine. */
-public interface KernelParams extends FitParams {
+public interface KernelParams extends CheckpointParams {
   default Param<String> kernel() {
     return OptionParams.text(this, KernelOptions.KERNEL);
   }

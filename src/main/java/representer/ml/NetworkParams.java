@@ -7,7 +7,7 @@ import org.apache.spark.ml.param.Param;
 import representer.solver.network.NetworkOptions;
 
 /** The options of a network. Widths are text, such as {@code "256,256"}. */
-public interface NetworkParams extends FitParams {
+public interface NetworkParams extends CheckpointParams {
   default Param<String> hidden() {
     return OptionParams.text(this, NetworkOptions.HIDDEN);
   }

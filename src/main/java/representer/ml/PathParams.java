@@ -5,7 +5,7 @@ import org.apache.spark.ml.param.Param;
 import representer.solver.lasso.LassoOptions;
 
 /** The options of a fit that follows a path of lambdas. */
-public interface PathParams extends FitParams {
+public interface PathParams extends CheckpointParams {
   default DoubleParam minRatio() {
     return OptionParams.number(this, LassoOptions.MIN_RATIO);
   }

@@ -88,6 +88,10 @@ public final class ReluNetwork extends FunctionEstimator<ReluNetwork, ReluNetwor
     return with(start(), value);
   }
 
+  public ReluNetwork setCheckpoint(String value) {
+    return with(checkpoint(), value);
+  }
+
   @Override
   Method method() {
     return new NetworkMethod();

@@ -72,6 +72,10 @@ public final class SparseMeasure extends FunctionEstimator<SparseMeasure, Sparse
     return with(maxLoss(), value);
   }
 
+  public SparseMeasure setCheckpoint(String value) {
+    return with(checkpoint(), value);
+  }
+
   @Override
   Method method() {
     return new MeasureMethod();

@@ -9,6 +9,7 @@ import representer.data.Table;
 import representer.model.internal.Fitted;
 import representer.options.Option;
 import representer.options.Settings;
+import representer.solver.checkpoint.Checkpoint;
 
 /** A way to fit, as the command line and Spark ML see it. It keeps no state between fits. */
 public interface Method {
@@ -32,6 +33,11 @@ public interface Method {
   /** Says whether it tunes on held-out rows, and so can take a table that comes with folds. */
   default boolean holdsRowsOut() {
     return true;
+  }
+
+  /** Says whether its fits can be long, and keep their progress in a checkpoint. */
+  default boolean resumes() {
+    return false;
   }
 
   /** Returns its option that names the folder of a model to build on, if it has one. */
@@ -78,11 +84,17 @@ public interface Method {
   }
 
   default Fitted fit(Table table, Settings settings, Progress progress) {
+    return fit(table, settings, progress, Checkpoint.none());
+  }
+
+  default Fitted fit(Table table, Settings settings, Progress progress, Checkpoint checkpoint) {
     long start = System.nanoTime();
     DoubleSupplier clock = () -> (System.nanoTime() - start) / 1e9;
     check(settings);
     Optional<Calibrator> calibrator = Calibrator.of(table, settings);
-    Problem problem = prepare(calibrator.map(Calibrator::training).orElse(table), settings);
+    Problem problem =
+        prepare(calibrator.map(Calibrator::training).orElse(table), settings)
+            .withCheckpoint(checkpoint);
     Outcome outcome =
         InterceptOnly.suits(problem) ? InterceptOnly.fit(problem) : solve(problem, clock, progress);
     Fitted fitted = finish(outcome.toFitted(name(), problem, clock.getAsDouble()), settings);

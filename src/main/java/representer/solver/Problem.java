@@ -13,6 +13,7 @@ import representer.data.Scaling;
 import representer.data.Seeds;
 import representer.data.Table;
 import representer.options.Settings;
+import representer.solver.checkpoint.Checkpoint;
 import representer.solver.tuning.Scheme;
 import representer.space.Loss;
 
@@ -30,7 +31,8 @@ public record Problem(
     Scheme scheme,
     Loss loss,
     Rows rows,
-    Effort effort) {
+    Effort effort,
+    Checkpoint checkpoint) {
 
   /** Squares, and their sums, must stay well inside the range of a double. */
   private static final double WIDEST = 1e100;
@@ -61,7 +63,8 @@ public record Problem(
     Loss loss = Losses.of(Losses.name(columns, settings), raw, census, settings);
     BlockMap scale = census.isSparse() ? raw.share(scaling.forSparseBlocks()) : scaling;
     Rows rows = scheme.assign(keyed, sampler).map(scale);
-    return new Problem(table, settings, census, scaling, sampler, scheme, loss, rows, effort);
+    return new Problem(
+        table, settings, census, scaling, sampler, scheme, loss, rows, effort, Checkpoint.none());
   }
 
   private static void checkScales(Moments moments, List<String> names) {
@@ -75,8 +78,14 @@ public record Problem(
     }
   }
 
+  Problem withCheckpoint(Checkpoint other) {
+    return new Problem(
+        table, settings, census, scaling, sampler, scheme, loss, rows, effort, other);
+  }
+
   public Problem withLoss(Loss other) {
-    return new Problem(table, settings, census, scaling, sampler, scheme, other, rows, effort);
+    return new Problem(
+        table, settings, census, scaling, sampler, scheme, other, rows, effort, checkpoint);
   }
 
   /** Returns the problem with another scaling of the same dense columns. */
@@ -86,13 +95,14 @@ public record Problem(
             .counting(table.rows())
             .map(Seeds.keys(settings.get(FitOptions.SEED), other.columns()));
     Rows scaled = scheme.assign(keyed, sampler).map(other);
-    return new Problem(table, settings, census, other, sampler, scheme, loss, scaled, effort);
+    return new Problem(
+        table, settings, census, other, sampler, scheme, loss, scaled, effort, checkpoint);
   }
 
   /** Returns the problem on changed features. Samples and folds keep the same rows. */
   public Problem map(BlockMap map) {
     return new Problem(
-        table, settings, census, scaling, sampler, scheme, loss, rows.map(map), effort);
+        table, settings, census, scaling, sampler, scheme, loss, rows.map(map), effort, checkpoint);
   }
 
   public String lossName() {

@@ -40,7 +40,7 @@ public final class HadoopStore implements FileStore {
       return List.of();
     }
     if (!files.getFileStatus(folder).isDirectory()) {
-      throw new BadInputException(name + " is a file, but a model is a folder");
+      throw new BadInputException(name + " is a file, but a folder is needed: choose another path");
     }
     return Arrays.stream(files.listStatus(folder))
         .map(file -> file.getPath().getName())

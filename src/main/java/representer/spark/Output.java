@@ -133,6 +133,11 @@ public final class Output {
     }
   }
 
+  /** Says whether one path is the other, or lies under it. */
+  public static boolean liesIn(String inner, String outer, Configuration conf) throws IOException {
+    return holds(resolved(HadoopFiles.path(outer), conf), resolved(HadoopFiles.path(inner), conf));
+  }
+
   private static boolean holds(Path outer, Path inner) {
     return (inner + "/").startsWith(outer + "/");
   }

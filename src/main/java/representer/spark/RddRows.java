@@ -1,9 +1,12 @@
 package representer.spark;
 
 import java.io.Serializable;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.broadcast.Broadcast;
 import representer.data.Block;
 import representer.data.BlockMap;
 import representer.data.Dealing;
@@ -19,6 +22,7 @@ public final class RddRows implements Rows {
 
   private final JavaRDD<Block> blocks;
   private final JavaSparkContext spark;
+  private final Queue<Broadcast<?>> shared = new ConcurrentLinkedQueue<>();
 
   public RddRows(JavaRDD<Block> blocks) {
     this.blocks = blocks;
@@ -36,7 +40,16 @@ public final class RddRows implements Rows {
 
   @Override
   public BlockMap share(BlockMap map) {
-    return new SharedMap(spark.broadcast(new Parcel<>(map)));
+    Broadcast<Parcel<BlockMap>> sent = spark.broadcast(new Parcel<>(map));
+    shared.add(sent);
+    return new SharedMap(sent);
+  }
+
+  /** Frees the maps that were shared, after the last pass that uses them. */
+  void unshare() {
+    while (!shared.isEmpty()) {
+      shared.remove().destroy();
+    }
   }
 
   @Override

@@ -4,7 +4,7 @@ import org.apache.spark.broadcast.Broadcast;
 import representer.data.Block;
 import representer.data.BlockMap;
 
-/** A large map that reaches each executor once. Spark's cleaner frees it when it is unreachable. */
+/** A large map that reaches each executor once. */
 record SharedMap(Broadcast<Parcel<BlockMap>> shared) implements BlockMap {
   @Override
   public Block apply(Block block) {

@@ -205,6 +205,9 @@ public final class TrainingTable implements AutoCloseable {
 
   @Override
   public void close() {
+    if (table.rows() instanceof RddRows rows) {
+      rows.unshare();
+    }
     if (cached != null) {
       cached.unpersist(false);
     }

@@ -108,7 +108,8 @@ class ParamsTest {
   @MethodSource("estimators")
   void everyOtherParamConcernsColumns(FunctionEstimator<?, ?> estimator) {
     assertThat(Arrays.stream(estimator.params()).map(Param::name))
-        .filteredOn(name -> !name.matches(".*Cols?|numClasses|badRows|dateOrder|interval"))
+        .filteredOn(
+            name -> !name.matches(".*Cols?|numClasses|badRows|dateOrder|interval|checkpoint"))
         .containsExactlyInAnyOrderElementsOf(
             estimator.method().options().stream().map(OptionParams::name).toList())
         .contains("regParam");

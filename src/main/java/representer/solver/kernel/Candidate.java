@@ -14,6 +14,12 @@ final class Candidate {
   /** Validation needs only enough accuracy to rank lambdas. */
   private static final double VALIDATION_TOLERANCE = 1e-3;
 
+  /**
+   * Below this gap a line search in float sees mostly rounding, and takes dozens of passes to
+   * stall.
+   */
+  private static final double LEAST_FLOAT_GAP = 1e-5;
+
   private enum Status {
     RUNNING,
     DONE,
@@ -132,6 +138,11 @@ final class Candidate {
 
   boolean hasStalled() {
     return status == Status.STALLED;
+  }
+
+  /** Says whether only passes in double can take it to its tolerance. */
+  boolean needsDouble() {
+    return hasStalled() || (!squared && !isDone() && best().gap() < LEAST_FLOAT_GAP);
   }
 
   Reading best() {

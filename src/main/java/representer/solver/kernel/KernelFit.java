@@ -16,6 +16,7 @@ import representer.solver.Outcome;
 import representer.solver.Problem;
 import representer.solver.Progress;
 import representer.solver.Schedule;
+import representer.solver.checkpoint.Checkpoint;
 import representer.solver.tuning.Baseline;
 import representer.solver.tuning.Scheme;
 import representer.solver.tuning.Scores;
@@ -56,10 +57,12 @@ final class KernelFit {
     Solution solution;
     try (Machine machine = machines.open(plan.full(), choice.kernel())) {
       if (plan.validates()) {
+        Checkpoint step = machines.step(plan.full(), "lambda", choice.kernel());
+        Machine recording = new Recording(machine, tried, step, plan.problem().loss());
         choice =
             schedule.isPastLimit()
                 ? unvalidated(choice)
-                : new Tuner(plan, machines).lambda(new Recording(machine, tried), choice);
+                : new Tuner(plan, machines).lambda(recording, choice);
         schedule.begin(KernelPlan.FIT);
       }
       solution = machine.solve(choice.lambda(), Folds.NONE);
@@ -91,18 +94,21 @@ final class KernelFit {
 
     Choice choice = first;
     for (; rounds < plan.metricRounds() && !schedule.isOutOfTime(0); rounds++) {
-      KernelExpansion function;
-      try (Machine machine = machines.open(draft, choice.kernel())) {
-        function = expansion(choice, machine.solve(choice.lambda(), reserved()));
-      }
-      machines =
-          new Machines(
-              schedule,
-              GradientMetric.of(
-                  function, points, problem.settings().get(KernelOptions.METRIC_POWER)));
+      Choice before = choice;
+      Metric metric =
+          machines.step(draft, "metric", rounds).finish(Metric.class, () -> metric(before, points));
+      machines = new Machines(schedule, metric);
       choice = choose(List.of(plan.open(choice.kernel())));
     }
     return choice;
+  }
+
+  private Metric metric(Choice choice, Sample points) {
+    KernelExpansion function;
+    try (Machine machine = machines.open(plan.draft(), choice.kernel())) {
+      function = expansion(choice, machine.solve(choice.lambda(), reserved()));
+    }
+    return GradientMetric.of(function, points, problem.settings().get(KernelOptions.METRIC_POWER));
   }
 
   /** Returns the fold that the metric must not learn from, if any. */

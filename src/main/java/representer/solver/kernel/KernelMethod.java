@@ -80,6 +80,11 @@ public final class KernelMethod implements Method {
   }
 
   @Override
+  public boolean resumes() {
+    return true;
+  }
+
+  @Override
   public Problem prepare(Table table, Settings settings) {
     boolean intercept = settings.get(FitOptions.INTERCEPT);
     // A tangent kernel undoes this fit's scaling, and applies its network's.

@@ -9,6 +9,7 @@ import representer.data.Sample;
 import representer.linalg.Arena;
 import representer.solver.Problem;
 import representer.solver.Schedule;
+import representer.solver.checkpoint.Checkpoint;
 import representer.space.KernelSpec;
 import representer.space.Metric;
 import representer.space.Tangent;
@@ -18,6 +19,21 @@ import representer.space.TangentSections;
 record Machines(Schedule schedule, Metric metric) {
   /** Kernel values, squared and summed, must stay inside the range of a double. */
   private static final double LARGEST_KERNEL = 1e120;
+
+  /** Names a step on the rows as this metric sees them. */
+  Checkpoint step(Shape shape, String name, Object kernel) {
+    return shape
+        .problem()
+        .checkpoint()
+        .unless(schedule::wasCutShort)
+        .at(
+            name,
+            kernel,
+            shape.approximation(),
+            shape.size(),
+            shape.direct(),
+            Arrays.hashCode(metric.matrix()));
+  }
 
   /** Draws a sample, with targets, in one pass. */
   Sample sample(Problem problem, int size) {
@@ -44,7 +60,12 @@ record Machines(Schedule schedule, Metric metric) {
           shape.isFourier()
               ? Basis.fourier(problem, spec.build(), shape.size())
               : Basis.nystrom(problem, schedule, arena, spec, shape.size(), exact);
-      return new SpanMachine(new SpanObjective(problem, basis, radius), schedule, shape, arena);
+      return new SpanMachine(
+          new SpanObjective(problem, basis, radius),
+          schedule,
+          shape,
+          arena,
+          step(shape, problem.loss().isSquared() ? "squares" : "passes", spec));
     } catch (Throwable failure) {
       arena.close();
       throw failure;

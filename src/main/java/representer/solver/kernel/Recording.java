@@ -1,14 +1,26 @@
 package representer.solver.kernel;
 
+import java.util.Arrays;
 import java.util.List;
+import representer.solver.checkpoint.Checkpoint;
 import representer.solver.tuning.Scores;
 import representer.solver.tuning.Tried;
+import representer.space.Loss;
 
-/** A machine that notes each lambda that it validates. */
-record Recording(Machine machine, Tried tried) implements Machine {
+/** A machine that notes each lambda that it validates, for the summary and in the checkpoint. */
+record Recording(Machine machine, Tried tried, Checkpoint checkpoint, Loss loss)
+    implements Machine {
+  private record Kept(List<double[]> scores) {}
+
   @Override
   public List<Scores> validate(double[] lambdas) {
-    List<Scores> scores = machine.validate(lambdas);
+    Kept kept =
+        checkpoint
+            .at(Arrays.toString(lambdas))
+            .finish(
+                Kept.class,
+                () -> new Kept(machine.validate(lambdas).stream().map(Scores::toArray).toList()));
+    List<Scores> scores = kept.scores().stream().map(sums -> Scores.of(loss, sums)).toList();
     for (int i = 0; i < scores.size(); i++) {
       tried.add(lambdas[i], scores.get(i));
     }

@@ -18,6 +18,7 @@ import representer.linalg.Precision;
 import representer.solver.FitOptions;
 import representer.solver.Problem;
 import representer.solver.Schedule;
+import representer.solver.checkpoint.Checkpoint;
 import representer.solver.tuning.Scores;
 import representer.space.LogisticLoss;
 
@@ -37,20 +38,32 @@ final class SpanMachine implements Machine {
   private final Sample sample;
   private final Rounding rounding;
   private final Hessians hessians;
+  private final Checkpoint checkpoint;
 
-  /** The best points of validation, which later fits start from. */
+  /** The best points so far, which later fits start from. */
   private final Map<Fit, double[]> found = new HashMap<>();
 
   private record Fit(double lambda, int heldOut) {}
 
+  private record Found(List<Fit> fits, List<double[]> points) {}
+
   /** Draws the preconditioner's sample. Closing it closes the arena, which holds the basis. */
-  SpanMachine(SpanObjective objective, Schedule schedule, Shape shape, Arena arena) {
+  SpanMachine(
+      SpanObjective objective, Schedule schedule, Shape shape, Arena arena, Checkpoint checkpoint) {
     this.objective = objective;
     this.schedule = schedule;
     this.shape = shape;
     this.arena = arena;
     problem = objective.problem();
     basis = objective.basis();
+    // Rounding on another cluster may keep other centres.
+    this.checkpoint = checkpoint.at(basis.size());
+    this.checkpoint
+        .resume(Found.class)
+        .ifPresent(
+            earlier ->
+                IntStream.range(0, earlier.fits().size())
+                    .forEach(k -> found.put(earlier.fits().get(k), earlier.points().get(k))));
 
     // Logistic loss's curvature does not depend on the label.
     Targets targets = problem.loss() instanceof LogisticLoss ? Targets.none() : problem.loss();
@@ -123,7 +136,6 @@ final class SpanMachine implements Machine {
       }
     }
     iterate(candidates, rounding.ofPasses(Arrays.stream(lambdas).min().orElseThrow()), leftOut);
-    candidates.forEach(c -> found.put(new Fit(c.lambda(), c.heldOut()), c.best().at().point()));
     return candidates.stream().map(Candidate::best).toList();
   }
 
@@ -135,12 +147,15 @@ final class SpanMachine implements Machine {
       double start = schedule.now();
       List<Reading> readings = objective.read(running, precision);
       for (int i = 0; i < running.size(); i++) {
-        running.get(i).observe(readings.get(i));
+        Candidate each = running.get(i);
+        each.observe(readings.get(i));
+        found.put(new Fit(each.lambda(), each.heldOut()), each.best().at().point());
       }
+      checkpoint.offer(() -> new Found(List.copyOf(found.keySet()), List.copyOf(found.values())));
       double gap = running.stream().mapToDouble(c -> c.best().gap()).max().orElseThrow();
       schedule.report(String.format(Locale.ROOT, "pass %d, gap %.1e", pass, gap));
       boolean retry =
-          precision == Precision.FLOAT && running.stream().anyMatch(Candidate::hasStalled);
+          precision == Precision.FLOAT && running.stream().anyMatch(Candidate::needsDouble);
       running.removeIf(c -> c.isDone() || (c.hasStalled() && !retry));
       if (running.isEmpty()
           || pass > problem.settings().get(FitOptions.MAX_ITER)
@@ -180,7 +195,8 @@ final class SpanMachine implements Machine {
         .filter(fit -> fit.heldOut() == heldOut || (heldOut == Folds.NONE && fit.heldOut() == 0))
         .min(
             Comparator.<Fit>comparingDouble(fit -> Math.abs(Math.log(fit.lambda() / lambda)))
-                .thenComparingDouble(Fit::lambda))
+                .thenComparingDouble(Fit::lambda)
+                .thenComparing(fit -> fit.heldOut() != heldOut))
         .map(found::get)
         .orElseGet(() -> fromSample ? preconditioner.sampleFit() : objective.constant(constant));
   }

@@ -65,6 +65,14 @@ final class Tuner {
 
   /** Returns the best of the kernels on the sample, with lambda scaled to suit all rows. */
   Choice onSample(List<KernelSpec> kernels) {
+    return Choice.recall(
+        machines.step(plan.draft(), "sample", kernels),
+        kernels.get(0),
+        problem.loss(),
+        () -> best(kernels));
+  }
+
+  private Choice best(List<KernelSpec> kernels) {
     List<Choice> choices = new ArrayList<>();
     Spacing spacing =
         plan.tunesBandwidth()
@@ -113,13 +121,20 @@ final class Tuner {
             kernel,
             from.kernel().tunedBandwidth(kernel),
             from.level(),
-            (spec, level) -> {
-              try (Machine machine = machines.open(draft, spec)) {
-                return grid(spec).search(machine, spec, level, Math.max(1, plan.lambdaReach()), 1);
-              }
-            });
+            (spec, level) ->
+                Choice.recall(
+                    machines.step(draft, "bandwidth", spec),
+                    spec,
+                    problem.loss(),
+                    () -> onAllRows(spec, level)));
     walk.descend(0, 1, 1);
     return walk.result();
+  }
+
+  private Choice onAllRows(KernelSpec kernel, int start) {
+    try (Machine machine = machines.open(plan.draft(), kernel)) {
+      return grid(kernel).search(machine, kernel, start, Math.max(1, plan.lambdaReach()), 1);
+    }
   }
 
   /**
@@ -127,7 +142,6 @@ final class Tuner {
    * approached from above, where solves are quick.
    */
   Choice lambda(Machine machine, Choice guess) {
-
     return LambdaGrid.of(plan.problem(), schedule, guess.kernel(), sample)
         .search(machine, guess.kernel(), guess.level(), plan.lambdaReach(), 1);
   }

@@ -113,7 +113,9 @@ final class LassoFit {
             setup,
             settings.find(FitOptions.PRECISION).isEmpty()
                 && problem.tolerance() >= FLOAT_TOLERANCE);
-    PathSolver solver = new PathSolver(setup, scanner, schedule::report);
+    PathSolver solver =
+        new PathSolver(
+            setup, scanner, schedule::report, problem.checkpoint().unless(schedule::wasCutShort));
     Lasso lasso = setup.lasso(Folds.NONE, problem.tolerance(), schedule::isPastLimit);
     Validator validator =
         new Validator(

@@ -53,6 +53,11 @@ public final class LassoMethod implements Method {
   }
 
   @Override
+  public boolean resumes() {
+    return true;
+  }
+
+  @Override
   public Problem prepare(Table table, Settings settings) {
     return Problem.of(
         table,

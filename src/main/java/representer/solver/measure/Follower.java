@@ -1,5 +1,7 @@
 package representer.solver.measure;
 
+import representer.solver.checkpoint.Checkpoint;
+
 /** Goes down a path with warm starts, climbing a ladder as the atoms grow in number. */
 final class Follower {
   private static final int SPARE_ATOMS = 8;
@@ -7,6 +9,7 @@ final class Follower {
   private final FrankWolfe solver;
   private final Ladder ladder;
   private final Care care;
+  private final Checkpoint checkpoint;
   private Measure measure;
   private int rung;
   private boolean wasHeldBack;
@@ -14,10 +17,11 @@ final class Follower {
   /**
    * @param care that of a full solve
    */
-  Follower(FrankWolfe solver, Care care, Measure start) {
+  Follower(FrankWolfe solver, Care care, Measure start, Checkpoint checkpoint) {
     this.solver = solver;
     this.care = care;
     ladder = solver.ladder();
+    this.checkpoint = checkpoint.at("fold", ladder.all().training().heldOut());
     measure = start;
   }
 
@@ -92,7 +96,14 @@ final class Follower {
   }
 
   private Point solve(Stage stage, double lambda, Care own) {
-    Point point = solver.solve(stage, measure, lambda, own);
+    Checkpoint step = checkpoint.at(lambda, stage.size(), own);
+    measure = step.resume(Measure.class).orElse(measure);
+    // A draft is short, and the folds' drafts run side by side. The textbook's rounds are counted.
+    FrankWolfe keeping =
+        own.isDraft() || solver.setup().isTextbook()
+            ? solver
+            : solver.alsoTelling((at, point) -> step.offer(point::measure));
+    Point point = step.finish(Point.class, () -> keeping.solve(stage, measure, lambda, own));
     measure = point.measure();
     return point;
   }

@@ -28,6 +28,10 @@ record FrankWolfe(
 
   private static final int EXACT_CORRECTIONS = 30;
 
+  FrankWolfe alsoTelling(BiConsumer<Stage, Point> other) {
+    return new FrankWolfe(setup, ladder, outOfTime, listener.andThen(other));
+  }
+
   Point solve(Stage stage, Measure start, double lambda, Care care) {
     Oracle oracle = setup.oracle();
     Round round = round(stage, lambda, care);

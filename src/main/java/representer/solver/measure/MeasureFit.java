@@ -14,6 +14,7 @@ import representer.solver.Outcome;
 import representer.solver.Problem;
 import representer.solver.Progress;
 import representer.solver.Schedule;
+import representer.solver.checkpoint.Checkpoint;
 import representer.solver.lasso.Grid;
 import representer.solver.lasso.LassoOptions;
 import representer.solver.tuning.HeldOutLoss;
@@ -33,7 +34,10 @@ final class MeasureFit {
   private final Schedule schedule;
   private final Setup setup;
   private final Care care;
+  private final Checkpoint checkpoint;
   private final Trace trace = new Trace();
+
+  private record Level(double value) {}
 
   MeasureFit(Sizes sizes, DoubleSupplier clock, Progress progress) {
     this.sizes = sizes;
@@ -48,6 +52,7 @@ final class MeasureFit {
     schedule.begin(LEVEL);
     setup = new Setup(sizes);
     care = Care.full(settings);
+    checkpoint = problem.checkpoint().unless(schedule::wasCutShort);
   }
 
   static boolean validates(Problem problem) {
@@ -75,14 +80,22 @@ final class MeasureFit {
     Ladder ladder = setup.ladder(Folds.NONE);
     NullModel empty = NullModel.of(setup, ladder, schedule::isPastLimit);
     Measure start = empty.reading().measure();
-    double top = Grid.top(empty.level());
+    // Another cluster may find other bits, and so would name its steps by other lambdas.
+    double top =
+        checkpoint
+            .at("level")
+            .finish(Level.class, () -> new Level(Grid.top(empty.level())))
+            .value();
     MeasureReport report = new MeasureReport(problem, setup, trace, top);
     if (empty.isPerfect()) {
       return report.perfect(empty.reading());
     }
     Follower follower =
         new Follower(
-            new FrankWolfe(setup, ladder, schedule::isPastLimit, this::record), care, start);
+            new FrankWolfe(setup, ladder, schedule::isPastLimit, this::record),
+            care,
+            start,
+            checkpoint);
     Optional<Double> limit = settings.find(LassoOptions.MAX_LOSS);
     if (limit.isPresent()) {
       schedule.begin(PATH);
@@ -155,7 +168,7 @@ final class MeasureFit {
                             setup.ladder(fold),
                             this::isValidationLate,
                             (stage, point) -> {}))
-                .map(solver -> new Follower(solver, care, setup.constant()))
+                .map(solver -> new Follower(solver, care, setup.constant(), checkpoint))
                 .toList(),
             sizes.hasRoomForFolds());
     boolean open = Grid.isOpenEnded(settings);

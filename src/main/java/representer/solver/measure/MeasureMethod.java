@@ -40,6 +40,11 @@ public final class MeasureMethod implements Method {
   }
 
   @Override
+  public boolean resumes() {
+    return true;
+  }
+
+  @Override
   public Problem prepare(Table table, Settings settings) {
     Problem problem = Problem.of(table, settings, /* ignoresShifts= */ true);
     if (problem.width() > Limits.MEASURE_FEATURES) {

@@ -23,6 +23,7 @@ import representer.solver.FitOptions;
 import representer.solver.Outcome;
 import representer.solver.Plan;
 import representer.solver.Problem;
+import representer.solver.checkpoint.Checkpoint;
 import representer.space.dictionary.Atom;
 
 /** Frank-Wolfe's services to a network with one hidden layer of ReLUs, which is a measure. */
@@ -78,7 +79,8 @@ public final class Neurons {
                 problem.scheme(),
                 problem.loss(),
                 rows,
-                problem.effort()));
+                problem.effort(),
+                Checkpoint.none()));
     return sizes.driverBytes() > Plan.driverBudget()
         ? Optional.empty()
         : Optional.of(new Neurons(sizes, lambda));

@@ -29,6 +29,10 @@ final class Lookahead {
     }
   }
 
+  float[] previous() {
+    return previous;
+  }
+
   void narrow(Survivors survivors) {
     previous = survivors.keep(previous);
   }

@@ -142,7 +142,7 @@ final class NetworkFit {
     schedule.begin(VALIDATE);
     Tuner tuner =
         new Tuner(
-            new Trainer(all.workers(), regimen.draft(), problem.effort(), clock),
+            new Trainer(all.workers(), regimen.draft(), problem, clock),
             all,
             objective,
             start,
@@ -178,7 +178,7 @@ final class NetworkFit {
                             stand.loss()))
                 .ifPresent(at -> report("epoch %.1f: objective %.5g", at.epoch(), at.objective()));
     Trainer.Stand end =
-        new Trainer(all.workers(), regimen, problem.effort(), clock)
+        new Trainer(all.workers(), regimen, problem, clock)
             .train(objective, start, Folds.NONE, TRAINED_BY * limit, listener);
     cutShort |= end.isCutShort();
     details.put("epochs", (double) end.rows() / all.rows());

@@ -52,6 +52,11 @@ public final class NetworkMethod implements Method {
   }
 
   @Override
+  public boolean resumes() {
+    return true;
+  }
+
+  @Override
   public Optional<Option<String>> modelOption() {
     return Optional.of(NetworkOptions.START);
   }

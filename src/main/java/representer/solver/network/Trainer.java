@@ -9,11 +9,12 @@ import representer.data.Folds;
 import representer.data.Rows;
 import representer.data.Seeds;
 import representer.linalg.Vectors;
-import representer.solver.Effort;
 import representer.solver.FitOptions;
+import representer.solver.Problem;
+import representer.solver.checkpoint.Checkpoint;
 
 /** Runs rounds of stochastic steps. Several threads may share one. */
-record Trainer(Rows workers, Regimen regimen, Effort effort, DoubleSupplier clock) {
+record Trainer(Rows workers, Regimen regimen, Problem problem, DoubleSupplier clock) {
   /** Labels have size 1, so outputs whose mean square is above this have run away. */
   private static final double RUNAWAY = 1e7;
 
@@ -38,6 +39,15 @@ record Trainer(Rows workers, Regimen regimen, Effort effort, DoubleSupplier cloc
       double stepSize,
       boolean isCutShort) {}
 
+  /** All that a run needs to take its next round, after {@code done} steps. */
+  private record Midway(
+      Architecture shape, float[][] state, float[] behind, long done, long rows, double seconds) {
+    static Midway atStart(Weights start, Optimizer optimizer) {
+      float[][] state = optimizer.start(start);
+      return new Midway(start.shape(), state, state[Optimizer.THETA], 0, 0, 0);
+    }
+  }
+
   /**
    * @param heldOut the fold not to train on, or {@link Folds#NONE}
    * @param deadline on the clock
@@ -47,9 +57,18 @@ record Trainer(Rows workers, Regimen regimen, Effort effort, DoubleSupplier cloc
       Objective objective, Weights start, int heldOut, double deadline, Consumer<Stand> listener) {
     long seed = Seeds.derive(regimen.settings().get(FitOptions.SEED), "batches");
     Round.Run run = new Round.Run(objective, start.shape(), heldOut, regimen.batchSize(), seed);
+    Checkpoint step = problem.checkpoint().at(objective.lambda(), heldOut, regimen.toDetails());
+    return step.finish(
+        Stand.class,
+        () -> retreating(run, start, deadline, listener, step),
+        end -> !end.isCutShort());
+  }
+
+  private Stand retreating(
+      Round.Run run, Weights start, double deadline, Consumer<Stand> listener, Checkpoint step) {
     Optimizer optimizer = regimen.optimizer();
     for (int retreats = 0; retreats <= RETREATS; retreats++) {
-      Optional<Stand> end = attempt(run, optimizer, start, deadline, listener);
+      Optional<Stand> end = attempt(run, optimizer, start, deadline, listener, step.at(retreats));
       if (end.isPresent()) {
         return end.get();
       }
@@ -70,14 +89,16 @@ record Trainer(Rows workers, Regimen regimen, Effort effort, DoubleSupplier cloc
       Optimizer planned,
       Weights start,
       double deadline,
-      Consumer<Stand> listener) {
-    Round.Run run = whole;
+      Consumer<Stand> listener,
+      Checkpoint step) {
+    Midway from = step.resume(Midway.class).orElseGet(() -> Midway.atStart(start, planned));
+    Round.Run run = whole.with(from.shape());
     Optimizer optimizer = planned;
-    float[][] state = optimizer.start(start);
-    Lookahead lookahead = new Lookahead(state[Optimizer.THETA]);
-    long rows = 0;
-    double seconds = 0;
-    for (long done = 0; ; ) {
+    float[][] state = from.state();
+    Lookahead lookahead = new Lookahead(from.behind());
+    long rows = from.rows();
+    double seconds = from.seconds();
+    for (long done = from.done(); ; ) {
       double before = clock.getAsDouble();
       Regimen current = regimen.with(run.shape());
       int steps = (int) Math.min(current.localSteps(), optimizer.steps() - done);
@@ -90,8 +111,8 @@ record Trainer(Rows workers, Regimen regimen, Effort effort, DoubleSupplier cloc
       done += steps;
       rows += mean.rows();
       seconds += mean.seconds();
-      effort.addPasses((double) mean.rows() / regimen.rows());
-      effort.addFlops(mean.rows() * run.shape().flopsARow());
+      problem.effort().addPasses((double) mean.rows() / regimen.rows());
+      problem.effort().addFlops(mean.rows() * run.shape().flopsARow());
       Weights weights = new Weights(run.shape(), widen(state[Optimizer.THETA]));
       if (!(mean.size() < RUNAWAY)
           || !Double.isFinite(Vectors.dot(weights.values(), weights.values()))) {
@@ -120,6 +141,10 @@ record Trainer(Rows workers, Regimen regimen, Effort effort, DoubleSupplier cloc
         run = run.with(survivors.shape());
         state = Arrays.stream(state).map(survivors::keep).toArray(float[][]::new);
         lookahead.narrow(survivors);
+      }
+      Midway reached = new Midway(run.shape(), state, lookahead.previous(), done, rows, seconds);
+      if (!stand.isCutShort()) {
+        step.offer(() -> reached);
       }
     }
   }

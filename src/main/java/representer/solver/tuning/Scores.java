@@ -1,6 +1,8 @@
 package representer.solver.tuning;
 
 import java.io.Serializable;
+import java.util.Arrays;
+import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 import representer.linalg.Vectors;
 import representer.model.internal.Summary;
@@ -53,6 +55,21 @@ public final class Scores implements Serializable {
   public void addLoss(double rowsWeight, double weightedLoss) {
     weight += rowsWeight;
     lossSum += weightedLoss;
+  }
+
+  /** Returns its sums, as {@link #of} takes them. */
+  public double[] toArray() {
+    return DoubleStream.concat(
+            DoubleStream.of(weight, lossSum, errorSum), Arrays.stream(histograms))
+        .toArray();
+  }
+
+  public static Scores of(Loss loss, double[] sums) {
+    Scores scores = new Scores(loss);
+    scores.addLoss(sums[0], sums[1]);
+    scores.errorSum = sums[2];
+    System.arraycopy(sums, 3, scores.histograms, 0, scores.histograms.length);
+    return scores;
   }
 
   public Scores merge(Scores other) {

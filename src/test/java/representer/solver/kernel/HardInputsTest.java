@@ -27,6 +27,16 @@ class HardInputsTest {
     return Arrays.stream(FRESH).map(change).toArray(double[][]::new);
   }
 
+  @Test
+  void aToleranceFinerThanFloatWastesFewPasses() {
+    String options = "approximation=features size=64 bandwidth=2 lambda=1e-5 loss=huber tol=1e-9";
+    Toy toy = Toy.regression(1500, 3, 1);
+    Summary summary = Fits.kernel(toy, options).summary();
+    Summary inDouble = Fits.kernel(toy, options + " precision=double").summary();
+    assertThat(summary.gap()).isLessThan(1e-9);
+    assertThat(summary.passes()).isLessThan(inDouble.passes() + 5);
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {

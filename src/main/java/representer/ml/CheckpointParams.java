@@ -1,0 +1,15 @@
+package representer.ml;
+
+import org.apache.spark.ml.param.Param;
+import representer.solver.checkpoint.Journal;
+
+/** The options of a fit that can go on after its driver is killed. */
+public interface CheckpointParams extends FitParams {
+  default Param<String> checkpoint() {
+    return OptionParams.text(this, Journal.FOLDER);
+  }
+
+  default String getCheckpoint() {
+    return getOrDefault(checkpoint());
+  }
+}
