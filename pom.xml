@@ -180,6 +180,19 @@
       <version>3.27.7</version>
       <scope>test</scope>
     </dependency>
+    <!-- HDFS in a test's process. It must match the Hadoop inside Spark. -->
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-minicluster</artifactId>
+      <version>3.4.1</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>org.apache.hadoop</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
@@ -251,7 +264,7 @@
           <execution>
             <id>default-test</id>
             <configuration>
-              <excludedGroups>browser,cluster,public-data,stock-spark</excludedGroups>
+              <excludedGroups>browser,cluster,faults,public-data,stock-spark</excludedGroups>
               <skipExec>${unit.skip}</skipExec>
             </configuration>
           </execution>
@@ -482,6 +495,33 @@
                 </goals>
                 <configuration>
                   <groups>public-data</groups>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- mvn verify -Pfaults: a standalone cluster from $REPRESENTER_SPARK_HOME on HDFS, likewise. -->
+    <profile>
+      <id>faults</id>
+      <properties>
+        <unit.skip>true</unit.skip>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>faults</id>
+                <phase>integration-test</phase>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <groups>faults</groups>
                 </configuration>
               </execution>
             </executions>

@@ -144,6 +144,11 @@ if [[ $(setting spark.submit.deployMode) != cluster ]]; then
   memory=$(setting spark.driver.memory)
   [[ $memory =~ ^[0-9]+[kmgtKMGT]$ ]] ||
     fail 2 "the driver's memory must be a size such as 4g or 1500m, not '$memory'"
+elif [[ $master == spark://* ]]; then
+  # A Worker starts the driver without the open packages that Spark gives it everywhere else.
+  opens=$(printf -- '--add-opens=java.base/%s=ALL-UNNAMED ' java.{io,lang,lang.invoke,lang.reflect,net,nio} \
+    java.util{,.concurrent,.concurrent.atomic} jdk.internal.ref sun.{nio.ch,nio.cs,util.calendar})
+  options+=(--driver-java-options "$opens$(setting spark.driver.extraJavaOptions)")
 fi
 
 jar=$root/lib/representer.jar

@@ -73,6 +73,22 @@ public final class Launcher {
 
   /** Passes each argument as its text; a list stands for its elements. */
   public Result run(Object... arguments) {
+    try {
+      return finish(builder(arguments));
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    } catch (InterruptedException interrupted) {
+      Thread.currentThread().interrupt();
+      throw new IllegalStateException(interrupted);
+    }
+  }
+
+  /** Starts a run that the caller must end. */
+  public Process start(Path log, Object... arguments) throws IOException {
+    return builder(arguments).redirectErrorStream(true).redirectOutput(log.toFile()).start();
+  }
+
+  private ProcessBuilder builder(Object... arguments) {
     List<String> command = new ArrayList<>(List.of(program.toString()));
     for (Object argument : arguments) {
       List<?> words = argument instanceof List<?> list ? list : List.of(argument);
@@ -82,14 +98,7 @@ public final class Launcher {
     builder.environment().keySet().removeIf(name -> name.matches("SPARK_.*|MASTER|DEPLOY_MODE"));
     builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
     builder.environment().putAll(environment);
-    try {
-      return finish(builder);
-    } catch (IOException failure) {
-      throw new UncheckedIOException(failure);
-    } catch (InterruptedException interrupted) {
-      Thread.currentThread().interrupt();
-      throw new IllegalStateException(interrupted);
-    }
+    return builder;
   }
 
   private static Result finish(ProcessBuilder builder) throws IOException, InterruptedException {

@@ -70,6 +70,14 @@ class LauncherScriptTest {
   }
 
   @Test
+  void aDriverOnAStandaloneWorkerGetsOpenPackagesBesideItsOwnOptions() {
+    assertThat(
+            submitted(
+                "--master=spark://m:1", "--deploy-mode=cluster", "--driver-java-options=-Da=b"))
+        .anyMatch(word -> word.matches("--add-opens=.*java.base/java.nio=ALL-UNNAMED .* -Da=b"));
+  }
+
+  @Test
   void worksThroughAChainOfLinks() throws IOException {
     Files.createSymbolicLink(temporary.resolve("first"), Path.of("our home/spark-submit.sh"));
     launcher =

@@ -1,13 +1,18 @@
 package representer.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.google.gson.JsonObject;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.spark.launcher.JavaModuleOptions;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -68,6 +73,38 @@ class QuickstartTest {
             .succeeded();
     assertThat(Double.parseDouble(scored.stdout()))
         .isEqualTo(Model.load(model).predict(540, 0, 0, 162, 2.5, 1040, 676, 28).value());
+  }
+
+  /** The launcher's Spark is the newest, and these tests' own is the oldest. */
+  @Test
+  void theSameJarRunsOnTheSparkThatItIsCompiledAgainst() {
+    String spark =
+        Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
+            .filter(
+                entry ->
+                    entry.endsWith(".jar")
+                        && !entry.matches(".*(bytedeco|picocli|typesafe|xchart).*"))
+            .collect(Collectors.joining(File.pathSeparator));
+    JsonObject fit =
+        new Launcher()
+            .through(Path.of(System.getProperty("java.home"), "bin", "java"))
+            .with("SPARK_LOCAL_IP", "127.0.0.1")
+            .run(
+                List.of(JavaModuleOptions.defaultModuleOptions().split(" ", -1)),
+                List.of(
+                    "-cp",
+                    spark,
+                    "org.apache.spark.deploy.SparkSubmit",
+                    "--conf",
+                    "spark.ui.enabled=false"),
+                List.of(
+                    Launcher.ROOT.resolve("target/representer.jar"),
+                    "run",
+                    JOBS.resolve("quickstart.conf")),
+                List.of("--set", "model=" + folder.resolve("oldest"), "--json"))
+            .json();
+    assertThat(fit.get("objective").getAsDouble())
+        .isCloseTo(quickstart.json().get("objective").getAsDouble(), within(1e-9));
   }
 
   @Test
