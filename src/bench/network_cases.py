@@ -36,11 +36,15 @@ def _train(programs: Programs, rows: int, epochs: int, workers: int, penalty: fl
     return programs.fit(name, "network", rows, _tables(programs, rows), flags, heap="4g")
 
 
-def _overhead(fit: Fit, cores: int) -> str:
-    stepping = fit.printed["workerSeconds"] / cores
+def _outside_steps(fit: Fit, seconds: float) -> str:
+    cores = min(fit.printed["workers"], os.cpu_count() or 1)
+    return f"{1 - fit.printed['workerSeconds'] / cores / seconds:.0%}"
+
+
+def _overhead(fit: Fit) -> str:
     return (
-        f"{1 - stepping / fit.printed['trainingSeconds']:.0%} of training, and "
-        f"{1 - stepping / fit.seconds:.0%} of the whole fit, is spent outside the workers' steps"
+        f"{_outside_steps(fit, fit.printed['trainingSeconds'])} of training, and "
+        f"{_outside_steps(fit, fit.seconds)} of the whole fit, is spent outside the workers' steps"
     )
 
 
@@ -72,7 +76,7 @@ def against_pytorch(programs: Programs, scale: float) -> Outcome:
     finding = (
         f"{drawn / seconds:,.0f} rows a second, and PyTorch {drawn / fastest.seconds:,.0f}: "
         f"{fastest.seconds / seconds:.1f}x (the target is 1.5x). To its least error, {race}. "
-        f"At lambda 0, {_overhead(dense, cores)}; at {LAMBDA}, {_overhead(ours[0], cores)} "
+        f"At lambda 0, {_overhead(dense)}; at {LAMBDA}, {_overhead(ours[0])} "
         "(the target is 15%)"
     )
     return Outcome([dense, *ours, *peers], finding)
@@ -85,7 +89,7 @@ def workers(programs: Programs, scale: float) -> Outcome:
     finding = (
         f"Eight workers end at {eight.rmse / one.rmse:.2f}x one worker's error (the target is "
         f"1.25x), and 64 at {many.rmse / one.rmse:.2f}x. With eight, "
-        f"{_overhead(eight, min(8, os.cpu_count() or 1))}"
+        f"{_overhead(eight)}"
     )
     return Outcome(fits, finding)
 
@@ -95,10 +99,9 @@ def ten_million(programs: Programs, scale: float) -> Outcome:
     tables = _tables(programs, rows)
     fit = programs.fit("Representer, no options", "network", rows, tables, [], heap="4g")
     chosen = ", ".join(f"{key} {fit.printed[key]:.3g}" for key in ("lambda", "workers", "epochs"))
-    stepping = fit.printed["workerSeconds"] / min(fit.printed["workers"], os.cpu_count() or 1)
     finding = (
         f"In a 4g heap: {chosen}, and live widths {fit.printed['liveWidths']}. "
-        f"{1 - stepping / fit.printed['trainingSeconds']:.0%} of training is spent outside the "
+        f"{_outside_steps(fit, fit.printed['trainingSeconds'])} of training is spent outside the "
         "workers' steps"
     )
     return Outcome([fit], finding)

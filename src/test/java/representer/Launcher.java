@@ -60,6 +60,12 @@ public final class Launcher {
     return new Launcher(other, directory, environment);
   }
 
+  /** Runs plain Java. Any Spark that it starts listens on loopback. */
+  public Launcher java() {
+    return through(Path.of(System.getProperty("java.home"), "bin", "java"))
+        .with("SPARK_LOCAL_IP", "127.0.0.1");
+  }
+
   /** Runs without {@link #QUICK_JVM}, as a user does. */
   public Launcher optimised() {
     return with("SPARK_SUBMIT_OPTS", "");

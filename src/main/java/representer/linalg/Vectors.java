@@ -57,6 +57,12 @@ public final class Vectors {
     return plus(new double[x.length], factor, x);
   }
 
+  public static double[] widen(float[] values) {
+    double[] wide = new double[values.length];
+    Arrays.setAll(wide, i -> values[i]);
+    return wide;
+  }
+
   /** Returns one row of a row-major array. */
   public static double[] row(double[] values, int row, int width) {
     return Arrays.copyOfRange(values, row * width, (row + 1) * width);

@@ -64,7 +64,7 @@ class ManualCommandsTest {
         "Species=Gentoo penguin (Pygoscelis papua);Sex=MALE;Island=Biscoe;Clutch Completion=Yes;Date Egg=2008-11-04;Culmen Length (mm)=49;Culmen Depth (mm)=16;Flipper Length (mm)=";
     List<String> answers =
         new Launcher()
-            .through(Path.of(System.getProperty("java.home"), "bin", "java"))
+            .java()
             .run(
                 "-cp",
                 "target/representer.jar",

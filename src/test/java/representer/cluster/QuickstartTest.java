@@ -68,7 +68,7 @@ class QuickstartTest {
             """);
     Launcher.Result scored =
         new Launcher()
-            .through(Path.of(System.getProperty("java.home"), "bin", "java"))
+            .java()
             .run("-cp", Launcher.ROOT.resolve("target/representer.jar"), program, model)
             .succeeded();
     assertThat(Double.parseDouble(scored.stdout()))
@@ -87,8 +87,7 @@ class QuickstartTest {
             .collect(Collectors.joining(File.pathSeparator));
     JsonObject fit =
         new Launcher()
-            .through(Path.of(System.getProperty("java.home"), "bin", "java"))
-            .with("SPARK_LOCAL_IP", "127.0.0.1")
+            .java()
             .run(
                 List.of(JavaModuleOptions.defaultModuleOptions().split(" ", -1)),
                 List.of(

@@ -66,7 +66,7 @@ class SmallHeapTest {
     List<String> answers =
         new Launcher()
             .in(folder)
-            .through(Path.of(System.getProperty("java.home"), "bin", "java"))
+            .java()
             .run(
                 List.of(JavaModuleOptions.defaultModuleOptions().split(" ", -1)),
                 List.of("-Xmx512m", "-XX:TieredStopAtLevel=1"),

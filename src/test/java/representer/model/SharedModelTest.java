@@ -3,7 +3,6 @@ package representer.model;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collections;
@@ -24,14 +23,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 class SharedModelTest {
   private static final int THREADS = 4;
 
-  static List<Path> folders() throws IOException {
-    try (Stream<Path> all = Files.list(Path.of("src/test/resources/models/v1"))) {
-      return all.filter(Files::isDirectory).sorted().toList();
-    }
-  }
-
   @ParameterizedTest
-  @MethodSource("folders")
+  @MethodSource("representer.model.ModelFuzzTest#fixtures")
   void threadsShareOneModel(Path folder)
       throws IOException, InterruptedException, ExecutionException {
     Model alone = Model.load(folder);

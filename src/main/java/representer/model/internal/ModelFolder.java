@@ -123,7 +123,7 @@ public final class ModelFolder {
     List<String> names = store.list();
     String path = store + "/" + MANIFEST;
     try {
-      Manifest manifest = Manifest.fromBytes(manifestBytes(store), path);
+      Manifest manifest = Manifest.fromBytes(manifestBytes(store, names), path);
       Map<String, Npy> arrays = new TreeMap<>();
       for (Map.Entry<String, Manifest.ArrayFile> entry : manifest.function().arrays().entrySet()) {
         arrays.put(entry.getKey(), readArray(store, names, entry.getValue()));
@@ -161,7 +161,10 @@ public final class ModelFolder {
 
   /** Returns the manifest as it was saved, whose checksums identify the whole model. */
   public static byte[] manifestBytes(FileStore store) throws IOException {
-    List<String> names = store.list();
+    return manifestBytes(store, store.list());
+  }
+
+  private static byte[] manifestBytes(FileStore store, List<String> names) throws IOException {
     String name = standIn(store, names).orElse(MANIFEST);
     if (!names.contains(name)) {
       throw new BadInputException(

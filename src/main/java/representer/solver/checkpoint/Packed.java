@@ -7,10 +7,10 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonPrimitive;
 import com.google.gson.JsonSerializer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
+import representer.linalg.Vectors;
 
 /**
  * A copy of a record, as JSON in which each real number or array of them is an index into {@code
@@ -26,7 +26,7 @@ record Packed(JsonElement json, List<double[]> arrays) {
             .registerTypeAdapter(Double.class, number)
             .registerTypeAdapter(
                 double[].class, writer(arrays, (double[] values) -> values.clone()))
-            .registerTypeAdapter(float[].class, writer(arrays, Packed::widen))
+            .registerTypeAdapter(float[].class, writer(arrays, Vectors::widen))
             .create();
     return new Packed(gson.toJsonTree(state), arrays);
   }
@@ -57,12 +57,6 @@ record Packed(JsonElement json, List<double[]> arrays) {
 
   private <T> JsonDeserializer<T> reader(Function<double[], T> copy) {
     return (index, type, context) -> copy.apply(arrays.get(index.getAsInt()));
-  }
-
-  private static double[] widen(float[] values) {
-    double[] wide = new double[values.length];
-    Arrays.setAll(wide, i -> values[i]);
-    return wide;
   }
 
   private static float[] narrow(double[] values) {

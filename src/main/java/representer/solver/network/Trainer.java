@@ -113,7 +113,7 @@ record Trainer(Rows workers, Regimen regimen, Problem problem, DoubleSupplier cl
       seconds += mean.seconds();
       problem.effort().addPasses((double) mean.rows() / regimen.rows());
       problem.effort().addFlops(mean.rows() * run.shape().flopsARow());
-      Weights weights = new Weights(run.shape(), widen(state[Optimizer.THETA]));
+      Weights weights = new Weights(run.shape(), Vectors.widen(state[Optimizer.THETA]));
       if (!(mean.size() < RUNAWAY)
           || !Double.isFinite(Vectors.dot(weights.values(), weights.values()))) {
         return Optional.empty();
@@ -147,11 +147,5 @@ record Trainer(Rows workers, Regimen regimen, Problem problem, DoubleSupplier cl
         step.offer(() -> reached);
       }
     }
-  }
-
-  private static double[] widen(float[] values) {
-    double[] wide = new double[values.length];
-    Arrays.setAll(wide, i -> values[i]);
-    return wide;
   }
 }
