@@ -40,10 +40,10 @@ def _compress(programs: Programs, name: str) -> Outcome:
     small = _printed("compress", "--model", programs.model, "--data", tables[0], "--output", folder)
     rmse = _printed("evaluate", "--model", folder, "--data", tables[1])["rmse"]
     finding = (
-        f"At lambda {wide.printed['lambda']:.3g}, live widths {small['liveBefore']} become "
+        f"At lambda {wide.printed['lambda']:.3g}, live widths {small['liveWidthsBefore']} become "
         f"{small['widths']} in {small['seconds']:.1f} s. That keeps "
-        f"{small['atoms'] / sum(small['liveBefore']):.0%} (the target is 50%), and the test RMSE "
-        f"is {rmse:.4f}, {rmse / wide.rmse - 1:+.2%} (the target is +1%)"
+        f"{small['atoms'] / sum(small['liveWidthsBefore']):.0%} (the target is 50%), "
+        f"and the test RMSE is {rmse:.4f}, {rmse / wide.rmse - 1:+.2%} (the target is +1%)"
     )
     return Outcome([wide], finding)
 

@@ -73,7 +73,7 @@ public record Inspection(
     json.addProperty("norm", norm);
     json.addProperty("normFormula", space.norm());
     if (gradients != null) {
-      json.addProperty("inspectedRows", gradients.rows());
+      json.add("inspected", Json.GSON.toJsonTree(Map.of("rows", gradients.rows())));
       json.addProperty("indexRank", gradients.indexRank());
       json.add("gradientSingularValues", Json.GSON.toJsonTree(gradients.singularValues()));
       json.addProperty("gradientSketched", gradients.sketched());

@@ -59,7 +59,7 @@ final class CompressCommand {
 
     JsonObject json = summary.toJsonObject();
     json.add("widthsBefore", Json.GSON.toJsonTree(result.widthsBefore()));
-    json.add("liveBefore", Json.GSON.toJsonTree(result.liveBefore()));
+    json.add("liveWidthsBefore", Json.GSON.toJsonTree(result.liveBefore()));
     json.addProperty("parametersBefore", parameters);
     json.addProperty("parameters", parameters(result.model()));
     json.addProperty("trainingLossBefore", result.lossBefore());

@@ -38,7 +38,7 @@ final class EvaluateCommand {
     json.addProperty("rows", metrics.rows());
     json.addProperty("unlabelledRows", metrics.unlabelledRows());
     if (metrics.values().containsKey("accuracy")) {
-      json.addProperty("unseenRows", metrics.unseenRows());
+      json.addProperty("newClassRows", metrics.unseenRows());
     }
     addCounts(metrics.oddities(), json);
     metrics.values().forEach(json::addProperty);

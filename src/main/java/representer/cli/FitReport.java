@@ -11,7 +11,6 @@ import representer.model.internal.Fitted;
 import representer.model.internal.Json;
 import representer.model.internal.Summary;
 import representer.solver.Plan;
-import representer.solver.tuning.Tried;
 
 /** A fit's summary or plan, for people. */
 final class FitReport {
@@ -26,7 +25,6 @@ final class FitReport {
           "kernelSpec",
           "terms",
           "path",
-          Tried.KEY,
           "trace",
           "workerSeconds",
           "columns",
@@ -97,9 +95,12 @@ final class FitReport {
 
   static Report of(Plan plan) {
     Report report = new Report().add("method", plan.method() + ", " + plan.loss() + " loss");
-    report.add("rows", plan.rows()).add("features", plan.features()).add("outputs", plan.outputs());
+    report
+        .add("rows", plan.rows())
+        .add("features", plan.featureCount())
+        .add("outputs", plan.outputCount());
     addDetails(plan.details(), report);
-    report.add("validation", plan.validation()).gap();
+    report.add("validation", plan.scheme()).gap();
     for (int s = 0; s < plan.steps().size(); s++) {
       report.add("step " + (s + 1), plan.steps().get(s));
     }

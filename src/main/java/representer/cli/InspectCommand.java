@@ -92,7 +92,7 @@ final class InspectCommand {
     shown.toJsonObject().asMap().forEach(json::add);
     json.addProperty("model", call.get(CommonFlags.MODEL));
     if (read != null) {
-      json.add("inspected", Json.GSON.toJsonTree(read.oddities()));
+      EvaluateCommand.addCounts(read.oddities(), json.getAsJsonObject("inspected"));
       read.oddities().warnings().forEach(warning -> call.warn("inspected " + warning));
     }
     Report report = FitReport.of(fitted);

@@ -25,7 +25,14 @@ final class PathTable {
 
   private static final List<String> STATISTICS =
       List.of(
-          "lambda", "objective", "loss", "norm", "atoms", "gap", "validationLoss", "standardError");
+          "lambda",
+          "objective",
+          "trainingLoss",
+          "norm",
+          "atoms",
+          "gap",
+          "validationLoss",
+          "standardError");
 
   /** The statistics that a path has even if it was not validated. */
   private static final int ALWAYS = 6;

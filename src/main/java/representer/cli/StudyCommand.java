@@ -164,14 +164,14 @@ final class StudyCommand {
     JsonObject json = new JsonObject();
     json.addProperty("cells", cells);
     json.addProperty("done", done.size());
-    json.addProperty("remaining", cells - done.size());
+    json.addProperty("pending", cells - done.size());
     json.add("list", listed);
     call.print(
         json,
         new Report()
             .add("cells", cells)
             .add("done", done.size())
-            .add("remaining", cells - done.size())
+            .add("pending", cells - done.size())
             .append(StudyResults.aligned(rows)));
   }
 

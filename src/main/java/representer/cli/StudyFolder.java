@@ -80,7 +80,7 @@ final class StudyFolder {
     }
     JsonObject json = read(OUTLINE).orElseGet(JsonObject::new);
     try {
-      int format = json.get("format").getAsInt();
+      int format = json.get("formatVersion").getAsInt();
       if (format > CellStore.FORMAT) {
         throw new BadInputException(
             "%s has format %s, and this release reads up to %s: upgrade"

@@ -14,7 +14,7 @@ final class StudyKeys {
   static final String FIT = "fit";
   static final String SWEEP = "sweep";
   static final String AGAINST = "against";
-  static final String MEASURE = "measure";
+  static final String MEASURES = "measures";
   static final String TITLE = "title";
   static final String DESCRIPTION = "description";
   static final String TARGET = "target";
@@ -73,7 +73,7 @@ final class StudyKeys {
           TASK_ROWS.name(),
           SWEEP,
           AGAINST,
-          MEASURE,
+          MEASURES,
           Outline.WORST_CASE,
           SLOPE_FROM.name(),
           SLOPE_TO.name());

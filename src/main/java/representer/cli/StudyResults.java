@@ -45,7 +45,7 @@ final class StudyResults {
         new ArrayList<>(
             List.of("target", "estimator", "point", "x", "rows", "replicate", "seed", "status"));
     measures.forEach(measure -> header.add(measure.word()));
-    header.addAll(List.of("flags", "error", "key"));
+    header.addAll(List.of("flags", "failure", "key"));
     CsvWriter csv = new CsvWriter(',');
     StringBuilder text = new StringBuilder(csv.line(header.toArray())).append('\n');
     Optional<Measure> axis = findings.outline().measuredAxis();
@@ -92,7 +92,7 @@ final class StudyResults {
     json.addProperty("cells", outline.keys().size());
     json.addProperty("done", findings.results().size());
     json.addProperty("failed", findings.failures().size());
-    json.addProperty("remaining", findings.remaining());
+    json.addProperty("pending", findings.remaining());
     JsonObject flags = new JsonObject();
     Stream.of(Caveat.values())
         .forEach(caveat -> flags.addProperty(caveat.word(), findings.flagged(caveat)));

@@ -35,7 +35,7 @@ record Sweep(List<String> keys, String against, List<Measure> measures) {
               .formatted(against, Names.suggest(against, axes)));
     }
     List<Measure> measures =
-        top.all(StudyKeys.MEASURE).stream()
+        top.all(StudyKeys.MEASURES).stream()
             .distinct()
             .map(
                 word ->

@@ -10,7 +10,6 @@ import representer.model.internal.Fitted;
 import representer.model.internal.Summary;
 import representer.solver.FitOptions;
 import representer.solver.Outcome;
-import representer.solver.tuning.Tried;
 
 /** How a fit chose lambda and reached its optimum, from the lists that its summary keeps. */
 final class SearchCharts {
@@ -39,12 +38,12 @@ final class SearchCharts {
   }
 
   static List<Chart> validation(Summary summary) {
-    Steps path = Steps.of(summary, summary.details().containsKey("path") ? "path" : Tried.KEY);
+    Steps path = Steps.of(summary, "path");
     double[] lambdas = path.get("lambda");
     List<Chart> charts = new ArrayList<>();
-    if (path.has("validationLoss") || path.has("loss")) {
+    if (path.has("validationLoss") || path.has("trainingLoss")) {
       List<Trace> traces = new ArrayList<>();
-      double[] loss = path.get(path.has("validationLoss") ? "validationLoss" : "loss");
+      double[] loss = path.get(path.has("validationLoss") ? "validationLoss" : "trainingLoss");
       if (path.has("validationLoss")) {
         double[] error = path.get("standardError");
         Trace validation = Trace.marked("validation", lambdas, loss);
@@ -53,8 +52,8 @@ final class SearchCharts {
                 ? validation.withBars(Vectors.plus(loss, -1, error), Vectors.plus(loss, 1, error))
                 : validation);
       }
-      if (path.has("loss")) {
-        traces.add(Trace.line("training", lambdas, path.get("loss")).withPen(1));
+      if (path.has("trainingLoss")) {
+        traces.add(Trace.line("training", lambdas, path.get("trainingLoss")).withPen(1));
       }
       traces.add(kept(summary, loss));
       charts.add(
@@ -63,7 +62,7 @@ final class SearchCharts {
               "The mean loss at each lambda tried. Left of the least validation loss the fit follows noise, and right of it the fit is too stiff; a choice at either end suggests looking further."
                   + (path.has("standardError") ? " Bars are one standard error." : ""),
               Axis.suiting("lambda", lambdas),
-              Axis.suiting("mean loss", loss, path.get("loss")),
+              Axis.suiting("mean loss", loss, path.get("trainingLoss")),
               traces));
     }
     if (path.has("atoms")) {

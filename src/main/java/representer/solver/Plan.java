@@ -7,9 +7,9 @@ import representer.data.Census;
 /**
  * What a fit would do. Its component names are JSON keys that users rely on.
  *
- * @param features those that vary
+ * @param featureCount those that vary
  * @param details what the method would use, in order: strings and numbers
- * @param validation the scheme, in words
+ * @param scheme of validation, in words
  * @param driverBytes the fit's peak on the driver, in and outside the heap
  * @param taskBytes the peak of one task, apart from cached rows
  * @param cacheBytes the cached rows, over all executors; they spill to disk if they must
@@ -18,10 +18,10 @@ public record Plan(
     String method,
     String loss,
     long rows,
-    int features,
-    int outputs,
+    int featureCount,
+    int outputCount,
     Map<String, Object> details,
-    String validation,
+    String scheme,
     List<String> steps,
     long driverBytes,
     long driverBytesAvailable,
@@ -40,7 +40,7 @@ public record Plan(
       String method,
       Problem problem,
       Map<String, Object> details,
-      String validation,
+      String scheme,
       List<String> steps,
       long driverBytes,
       long taskBytes) {
@@ -55,7 +55,7 @@ public record Plan(
         problem.width(),
         problem.loss().outputs(),
         details,
-        validation,
+        scheme,
         steps,
         driverBytes,
         driverBudget(),

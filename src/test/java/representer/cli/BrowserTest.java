@@ -110,7 +110,7 @@ class BrowserTest {
     Files.writeString(
         temp.resolve("study.conf"),
         """
-        title = "%1$s", rows = [64, 256], replicates = 2, measure = [risk, norm], worst-case = "%2$s"
+        title = "%1$s", rows = [64, 256], replicates = 2, measures = [risk, norm], worst-case = "%2$s"
         targets { "%2$s" { target = kink } }
         estimators { "%1$s" { method = spline, order = [1, 2] } }
         """

@@ -119,7 +119,7 @@ class LassoCommandsTest {
     List<String[]> rows = table("fit.csv");
     assertThat(String.join(",", rows.get(0)))
         .isEqualTo(
-            "lambda,objective,loss,norm,atoms,gap,validationLoss,standardError,atom,coefficient_y,coefficient_z");
+            "lambda,objective,trainingLoss,norm,atoms,gap,validationLoss,standardError,atom,coefficient_y,coefficient_z");
     assertThat(rows.stream().skip(1).map(row -> row[0]).distinct()).hasSize(6);
     List<String[]> chosen =
         rows.stream().filter(row -> row[0].equals(json.get("lambda").toString())).toList();

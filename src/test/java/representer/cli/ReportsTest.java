@@ -58,7 +58,7 @@ class ReportsTest {
             .json();
 
     double rmse = json.getAsJsonObject("validation").get("error").getAsDouble();
-    assertThat(json.getAsJsonArray("validationPath").asList())
+    assertThat(json.getAsJsonArray("path").asList())
         .map(JsonElement::getAsJsonObject)
         .filteredOn(step -> step.get("lambda").equals(json.get("lambda")))
         .map(step -> step.get("validationLoss").getAsDouble())

@@ -72,7 +72,7 @@ class StudyFileTest {
           --set estimators.spline={lambda=oracle,lambda-range=1} | the grid's two ends
           --set estimators.wavelet={lambda=oracle,threshold=1} | give one of them
           --set fit.hidden=3 | fit: there is no key 'hidden'
-          --set measure=rank | no measure 'rank'
+          --set measures=rank | no measure 'rank'
           --set sweep=lambda | which the study sweeps
           --set sweep=[rows,lamda] --set fit.lambda=[1,2] | sweep lists 'lamda'
           --set sweep=penalty --set fit.penalty=[l2,tv] | no number to plot
@@ -129,7 +129,7 @@ class StudyFileTest {
 
     Path outline = folder.resolve("study.json");
     String text = Files.readString(outline);
-    Files.writeString(outline, text.replace("\"format\": 1", "\"format\": 2"));
+    Files.writeString(outline, text.replace("\"formatVersion\": 1", "\"formatVersion\": 2"));
     Outcome.in(temp, "study --redraw --output @study").isRefusal("format 2");
     Files.writeString(outline, text.replace("\"points\"", "\"other\""));
     Outcome.in(temp, "study --redraw --output @study").isRefusal("is damaged");

@@ -168,9 +168,9 @@ class StudyTest {
     assertThat(temp.resolve("out")).doesNotExist();
     assertThat(computed("--redraw")).isZero();
     assertThat(computed("")).isEqualTo(12);
-    assertThat(study("out", "--dry-run --set replicates=4").json().get("remaining").getAsInt())
+    assertThat(study("out", "--dry-run --set replicates=4").json().get("pending").getAsInt())
         .isEqualTo(4);
-    assertThat(computed("--set rows=[32,64,256] --set measure=[norm,atoms]")).isEqualTo(6);
+    assertThat(computed("--set rows=[32,64,256] --set measures=[norm,atoms]")).isEqualTo(6);
     assertThat(computed("--set estimators.spline.lambda=2e-3")).isEqualTo(6);
     assertThat(computed("--set noise=0.2 --set estimators.adaptive=")).isEqualTo(6);
   }
@@ -296,7 +296,7 @@ class StudyTest {
         temp.resolve("job.conf"),
         """
         rows = 100, replicates = 1, noise = 0, test-rows = 200
-        sweep = hidden, against = depth, measure = index-rank
+        sweep = hidden, against = depth, measures = indexRank
         targets { linear-map { dimension = 4, outputs = 4, rank = [1, 2] } }
         estimators { network { activation = linear, lambda = 0.01, hidden = ["4", "4,4"] } }
         """);

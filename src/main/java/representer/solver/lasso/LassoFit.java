@@ -85,7 +85,7 @@ final class LassoFit {
   Plan describe(String method) {
     Map<String, Object> details = new LinkedHashMap<>(PathReport.dictionary(settings, setup));
     details.put("split", setup.hasFewRows() ? "by atoms" : "by rows");
-    details.put("mostAtoms", Math.min(setup.mostAtoms(), setup.dictionary().size()));
+    details.put("maxAtoms", Math.min(setup.mostAtoms(), setup.dictionary().size()));
     long cells =
         Math.min(
             Scanner.BATCH_CELLS + 2L * Quadratic.MOST_IN_A_PASS,

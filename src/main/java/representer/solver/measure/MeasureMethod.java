@@ -76,7 +76,7 @@ public final class MeasureMethod implements Method {
     Sizes sizes = Sizes.of(problem);
     Map<String, Object> details = new LinkedHashMap<>();
     details.put("family", problem.settings().get(MeasureOptions.ATOMS));
-    details.put("mostAtoms", (long) problem.settings().get(MeasureOptions.MAX_ATOMS));
+    details.put("maxAtoms", (long) problem.settings().get(MeasureOptions.MAX_ATOMS));
     details.put("gapKind", Setup.isProved(problem) ? Outcome.PROVED : Outcome.ESTIMATED);
     return Plan.of(
         name(),

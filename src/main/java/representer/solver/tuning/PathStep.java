@@ -12,7 +12,7 @@ public record PathStep(
     Map<String, Object> step = new LinkedHashMap<>();
     step.put("lambda", lambda);
     step.put("objective", objective);
-    step.put("loss", loss);
+    step.put("trainingLoss", loss);
     step.put("norm", norm);
     step.put("atoms", atoms);
     step.put("gap", gap);

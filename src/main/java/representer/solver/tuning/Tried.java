@@ -7,7 +7,7 @@ import java.util.TreeMap;
 
 /** The lambdas that a search validated, for methods that keep no path of solutions. */
 public final class Tried {
-  public static final String KEY = "validationPath";
+  public static final String KEY = "path";
 
   private final Map<Double, Double> losses = new TreeMap<>(Comparator.reverseOrder());
 

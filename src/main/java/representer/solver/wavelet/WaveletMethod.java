@@ -83,7 +83,7 @@ public final class WaveletMethod implements Method {
     Map<String, Object> details = new LinkedHashMap<>();
     details.put("wavelet", settings.get(Wavelet.OPTION));
     details.put("thresholdRule", Thresholds.rule(settings));
-    details.put("mostPoints", (long) capacity.points());
+    details.put("maxPoints", (long) capacity.points());
     return Plan.of(
         name(),
         problem,

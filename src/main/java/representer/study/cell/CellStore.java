@@ -24,7 +24,8 @@ public final class CellStore {
   public static final int FORMAT = 1;
   private static final String SUFFIX = ".json";
 
-  private record Entry(int format, Map<String, String> cell, Result result, String checksum) {}
+  private record Entry(
+      int formatVersion, Map<String, String> cell, Result result, String checksum) {}
 
   private final FileStore folder;
   private final Map<String, Result> known = new HashMap<>();
@@ -59,7 +60,8 @@ public final class CellStore {
     }
     try {
       Entry entry = Json.GSON.fromJson(text, Entry.class);
-      if (entry.format() == FORMAT && checksum(key, entry.result()).equals(entry.checksum())) {
+      if (entry.formatVersion() == FORMAT
+          && checksum(key, entry.result()).equals(entry.checksum())) {
         known.put(key, entry.result());
         return Optional.of(entry.result());
       }

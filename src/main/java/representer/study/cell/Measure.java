@@ -2,12 +2,13 @@ package representer.study.cell;
 
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** What a study can record of a fit. */
 public enum Measure {
   RISK("risk"),
-  LOSS("mean training loss"),
+  TRAINING_LOSS("mean training loss"),
   NORM("norm, R(f)"),
   ATOMS("atoms"),
   LAMBDA("lambda"),
@@ -23,18 +24,23 @@ public enum Measure {
   BOTTLENECK_RANK("bottleneck rank");
 
   private final String label;
+  private final String word;
 
   Measure(String label) {
     this.label = label;
+    this.word =
+        Pattern.compile("_(.)")
+            .matcher(name().toLowerCase(Locale.ROOT))
+            .replaceAll(letter -> letter.group(1).toUpperCase(Locale.ROOT));
   }
 
   public static Optional<Measure> named(String word) {
     return Stream.of(values()).filter(measure -> measure.word().equals(word)).findFirst();
   }
 
-  /** Returns its name in job files and results. */
+  /** Returns its name in job files and results, which is its key in a fit's JSON too. */
   public String word() {
-    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    return word;
   }
 
   public String label() {

@@ -19,7 +19,7 @@ final class Readings {
   /** These add up over separate fits. Risk is averaged, and the rest mean nothing for several. */
   private static final Set<Measure> SUMMED =
       Set.of(
-          Measure.LOSS,
+          Measure.TRAINING_LOSS,
           Measure.NORM,
           Measure.ATOMS,
           Measure.OBJECTIVE,
@@ -50,7 +50,7 @@ final class Readings {
     Summary summary = trial.summary();
     Map<Measure, Double> all = new EnumMap<>(Measure.class);
     all.put(
-        Measure.LOSS,
+        Measure.TRAINING_LOSS,
         summary.details().get("trainingLoss") instanceof Double loss
             ? loss
             : summary.objective() - summary.lambda() * summary.norm());

@@ -96,8 +96,7 @@ record Trial(Fitted fitted, double risk, Set<Caveat> caveats) {
 
   /** Says whether validation chose an end of its grid, other than the all-zero level. */
   private boolean validatedAtEdge() {
-    if (!(details().getOrDefault("path", details().get("validationPath"))
-        instanceof List<?> path)) {
+    if (!(details().get("path") instanceof List<?> path)) {
       return false;
     }
     double[] tried =

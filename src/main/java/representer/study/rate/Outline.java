@@ -19,7 +19,7 @@ import representer.study.cell.Measure;
  * @param slopeFrom the least x behind a slope, if there is a limit; {@code slopeTo} likewise
  */
 public record Outline(
-    int format,
+    int formatVersion,
     String version,
     String title,
     String description,
@@ -93,7 +93,7 @@ public record Outline(
   /** Replaces those ends of the slopes' range that are given. */
   public Outline within(Optional<Double> from, Optional<Double> to) {
     return new Outline(
-        format,
+        formatVersion,
         version,
         title,
         description,

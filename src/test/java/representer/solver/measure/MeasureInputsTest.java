@@ -185,7 +185,7 @@ class MeasureInputsTest {
   @CsvSource({"1, 1e-4", "3, 1e-2"})
   void maxLossIsMetFromJustBelow(int width, double slack) {
     Fitted fitted = Measures.fit(Toy.regression(150, width, 1), "max-loss=0.03");
-    double[] losses = Measures.column(fitted, "path", "loss");
+    double[] losses = Measures.column(fitted, "path", "trainingLoss");
     assertThat(losses[losses.length - 1]).isBetween(0.03 * (1 - slack), 0.03);
   }
 

@@ -68,7 +68,7 @@ class SampledMeasureTest {
     Toy toy = Measures.planted(12_000, 6, 1, x -> 3 * Math.abs(x[0]));
     Fitted fitted = Measures.fitDistributed(toy, 4096, "lambda=1e-4 max-iter=2");
     double[] atoms = Measures.column(fitted, "path", "atoms");
-    double[] losses = Measures.column(fitted, "path", "loss");
+    double[] losses = Measures.column(fitted, "path", "trainingLoss");
     assertThat(atoms[atoms.length - 2]).isBetween(1.0, 4.0);
     assertThat(losses[losses.length - 2]).isLessThan(0.52);
   }

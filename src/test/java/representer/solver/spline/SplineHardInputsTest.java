@@ -254,7 +254,7 @@ class SplineHardInputsTest {
     SplineMethod method = new SplineMethod();
     Plan plan = method.plan(toy.table(), Fits.settings(method, "bins=50"));
     assertThat(plan.details()).containsEntry("approximation", "binned").containsEntry("bins", 50L);
-    assertThat(plan.validation()).isEqualTo("GCV");
+    assertThat(plan.scheme()).isEqualTo("GCV");
     assertThatThrownBy(
             () -> Fits.fit(method, toy.table(50, blocks -> new ShippedRows(blocks, 2, 1000)), ""))
         .isInstanceOf(BadInputException.class)

@@ -64,7 +64,7 @@ class SplineLevelsTest {
     assertThat(chances(fitted)).containsExactly(CHANCES, within(0.01));
     assertThat(chances(fit(weighted, penalty))).containsExactly(chances(fitted), within(1e-4));
     SplineMethod method = new SplineMethod();
-    assertThat(method.plan(weighted.table(), Fits.settings(method, penalty)).validation())
+    assertThat(method.plan(weighted.table(), Fits.settings(method, penalty)).scheme())
         .isEqualTo("AIC");
   }
 

@@ -21,7 +21,8 @@ class CellTest {
   void riskIsTheDistanceFromTheTruthWithoutTheNoise() {
     Result line = run(cell(KINK, estimator("spline", "penalty", "tv", "lambda", "100"), 4000, 1));
     assertThat(line.get(Measure.RISK)).isCloseTo(1 / 48.0, withinPercentage(3));
-    assertThat(line.get(Measure.LOSS)).isCloseTo((1 / 48.0 + 0.01) / 2, withinPercentage(5));
+    assertThat(line.get(Measure.TRAINING_LOSS))
+        .isCloseTo((1 / 48.0 + 0.01) / 2, withinPercentage(5));
     assertThat(line.flags()).isEmpty();
   }
 
@@ -79,7 +80,7 @@ class CellTest {
     Map<String, String> ridge = Map.of("kernel", "laplace", "bandwidth", "2", "lambda", "1e-3");
     Result joint = run(cell(three, new Estimator("kernel", ridge, null, false, null), 60, 1));
     Result apart = run(cell(three, new Estimator("kernel", ridge, null, true, null), 60, 1));
-    for (Measure same : List.of(Measure.RISK, Measure.NORM, Measure.LOSS)) {
+    for (Measure same : List.of(Measure.RISK, Measure.NORM, Measure.TRAINING_LOSS)) {
       assertThat(apart.get(same)).isCloseTo(joint.get(same), withinPercentage(1e-4));
     }
     assertThat(apart.get(Measure.ATOMS)).isEqualTo(3 * joint.get(Measure.ATOMS));
