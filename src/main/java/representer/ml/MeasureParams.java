@@ -4,6 +4,9 @@ import org.apache.spark.ml.param.DoubleParam;
 import org.apache.spark.ml.param.IntParam;
 import org.apache.spark.ml.param.Param;
 import representer.solver.measure.MeasureOptions;
+import representer.space.continuum.Extent;
+import representer.space.continuum.Ridges;
+import representer.space.continuum.Waves;
 
 /** The options of a fit over measures. */
 public interface MeasureParams extends PathParams {
@@ -16,7 +19,7 @@ public interface MeasureParams extends PathParams {
   }
 
   default IntParam power() {
-    return OptionParams.integer(this, MeasureOptions.POWER);
+    return OptionParams.integer(this, Ridges.POWER);
   }
 
   default int getPower() {
@@ -24,7 +27,7 @@ public interface MeasureParams extends PathParams {
   }
 
   default DoubleParam smoothness() {
-    return OptionParams.number(this, MeasureOptions.SMOOTHNESS);
+    return OptionParams.number(this, Waves.SMOOTHNESS);
   }
 
   default double getSmoothness() {
@@ -32,7 +35,7 @@ public interface MeasureParams extends PathParams {
   }
 
   default DoubleParam minWidth() {
-    return OptionParams.number(this, MeasureOptions.MIN_WIDTH);
+    return OptionParams.number(this, Extent.MIN_WIDTH);
   }
 
   default double getMinWidth() {

@@ -2,12 +2,12 @@ package representer.ml;
 
 import org.apache.spark.ml.param.DoubleParam;
 import org.apache.spark.ml.param.Param;
-import representer.solver.lasso.LassoOptions;
+import representer.solver.path.PathOptions;
 
 /** The options of a fit that follows a path of lambdas. */
 public interface PathParams extends CheckpointParams {
   default DoubleParam minRatio() {
-    return OptionParams.number(this, LassoOptions.MIN_RATIO);
+    return OptionParams.number(this, PathOptions.MIN_RATIO);
   }
 
   default double getMinRatio() {
@@ -15,7 +15,7 @@ public interface PathParams extends CheckpointParams {
   }
 
   default Param<String> select() {
-    return OptionParams.text(this, LassoOptions.SELECT);
+    return OptionParams.text(this, PathOptions.SELECT);
   }
 
   default String getSelect() {
@@ -23,7 +23,7 @@ public interface PathParams extends CheckpointParams {
   }
 
   default DoubleParam maxLoss() {
-    return OptionParams.number(this, LassoOptions.MAX_LOSS);
+    return OptionParams.number(this, PathOptions.MAX_LOSS);
   }
 
   default double getMaxLoss() {

@@ -15,9 +15,9 @@ import representer.linalg.Arena;
 import representer.linalg.Precision;
 import representer.linalg.Vectors;
 import representer.space.Units;
+import representer.space.continuum.Families;
 import representer.space.dictionary.Atom;
 import representer.space.dictionary.AtomFamily;
-import representer.space.dictionary.Dictionaries;
 import representer.space.dictionary.TiledDesign;
 
 /**
@@ -56,7 +56,7 @@ public record AtomExpansion(List<Atom> atoms, List<Step> steps, int chosen)
     int outputs = intercepts.columns();
     List<Atom> atoms = new ArrayList<>();
     for (int f = 0; stored.fields().containsKey("family" + f); f++) {
-      AtomFamily family = Dictionaries.family(stored.field("family" + f));
+      AtomFamily family = Families.saved(stored.field("family" + f));
       Npy parameters = stored.array("atoms" + f);
       for (int j = 0; j < parameters.rows(); j++) {
         atoms.add(new Atom(family, Vectors.row(parameters.values(), j, parameters.columns())));

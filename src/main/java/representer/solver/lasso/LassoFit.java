@@ -16,6 +16,8 @@ import representer.solver.Plan;
 import representer.solver.Problem;
 import representer.solver.Progress;
 import representer.solver.Schedule;
+import representer.solver.path.Grid;
+import representer.solver.path.PathOptions;
 import representer.solver.tuning.HeldOutLoss;
 
 /** One fit, from the all-zero level to the chosen lambda. */
@@ -25,9 +27,9 @@ final class LassoFit {
   private static final String PATH = "following the path";
 
   /** An open-ended path is validated this far at first, and then a stretch at a time, */
-  private static final int FIRST_STRETCH = 2 * Grid.A_DECADE + 1;
+  private static final int FIRST_STRETCH = 2 * LassoOptions.A_DECADE + 1;
 
-  private static final int STRETCH = Grid.A_DECADE / 2;
+  private static final int STRETCH = LassoOptions.A_DECADE / 2;
 
   /** until the last few lambdas have not lowered the loss by this share. */
   private static final double WORTHWHILE = 1e-3;
@@ -40,17 +42,11 @@ final class LassoFit {
   private final Problem problem;
   private final Settings settings;
   private final Setup setup;
-  private final String rule;
 
   LassoFit(Problem problem) {
     this.problem = problem;
     settings = problem.settings();
     setup = new Setup(problem);
-    rule = LassoOptions.rule(settings);
-  }
-
-  private boolean validates() {
-    return !rule.equals(LassoOptions.LAST) || problem.scheme().given();
   }
 
   /** A lone given lambda needs no grid, which saves a scan. */
@@ -72,11 +68,11 @@ final class LassoFit {
     if (needsLevel()) {
       stages.add(new Schedule.Stage(LEVEL, scan / 2));
     }
-    if (validates()) {
+    if (PathOptions.validates(problem)) {
       stages.add(new Schedule.Stage(VALIDATE, 5 * scan * problem.scheme().folds()));
     }
     stages.add(new Schedule.Stage(PATH, 4 * scan));
-    if (settings.find(LassoOptions.MAX_LOSS).isPresent() && validates()) {
+    if (settings.find(PathOptions.MAX_LOSS).isPresent() && PathOptions.validates(problem)) {
       Collections.swap(stages, 1, 2);
     }
     return stages;
@@ -94,7 +90,7 @@ final class LassoFit {
         method,
         problem,
         details,
-        validates() ? problem.scheme().name() : "none",
+        PathOptions.validates(problem) ? problem.scheme().name() : "none",
         stages().stream().map(Schedule.Stage::name).toList(),
         setup.driverBytes(),
         Double.BYTES * cells
@@ -132,7 +128,7 @@ final class LassoFit {
     }
     List<Point> path;
     int chosen = Integer.MAX_VALUE;
-    Optional<Double> limit = settings.find(LassoOptions.MAX_LOSS);
+    Optional<Double> limit = settings.find(PathOptions.MAX_LOSS);
     if (top != null && limit.isPresent()) {
       schedule.begin(PATH);
       path = LossLimit.path(lasso, solver, top, limit.get());
@@ -141,26 +137,28 @@ final class LassoFit {
       double[] lambdas =
           top == null
               ? new double[] {settings.get(FitOptions.LAMBDA)}
-              : Grid.of(top.lambda(), settings, Grid.A_DECADE);
+              : Grid.of(top.lambda(), settings, LassoOptions.A_DECADE);
       boolean open = Grid.isOpenEnded(settings);
       validate(validator, lambdas, open, schedule);
       chosen =
-          rule.equals(LassoOptions.LAST)
-              ? lambdas.length - 1
-              : validator.choose(rule.equals(LassoOptions.ONE_SE));
+          PathOptions.choosesByValidation(settings)
+              ? PathOptions.choose(settings, validator.results())
+              : lambdas.length - 1;
       schedule.begin(PATH);
       path =
           solver.solve(
               lasso,
-              open ? Arrays.copyOf(lambdas, validator.choose(false) + 1) : lambdas,
-              validates() ? validator.solutions() : List.of(setup.constant()));
+              open
+                  ? Arrays.copyOf(lambdas, HeldOutLoss.choose(validator.results(), false) + 1)
+                  : lambdas,
+              PathOptions.validates(problem) ? validator.solutions() : List.of(setup.constant()));
     }
     return new PathReport(problem, setup, path, validator.results(), chosen)
         .outcome(top, scanner.fullScans(), solver.hasOverflowed(), schedule.wasCutShort());
   }
 
   private void validate(Validator validator, double[] lambdas, boolean open, Schedule schedule) {
-    if (!validates()) {
+    if (!PathOptions.validates(problem)) {
       return;
     }
     schedule.begin(VALIDATE);

@@ -18,6 +18,7 @@ import representer.solver.Outcome;
 import representer.solver.Plan;
 import representer.solver.Problem;
 import representer.solver.Progress;
+import representer.solver.path.PathOptions;
 import representer.space.dictionary.LinearAtoms;
 
 /** The lasso: the least mean loss plus lambda sum |theta_j| over a dictionary's atoms. */
@@ -80,7 +81,7 @@ public final class LassoMethod implements Method {
   public Fitted finish(Fitted fitted, Settings settings) {
     if (fitted.function() instanceof Constant
         && fitted.summary().objective()
-            > settings.find(LassoOptions.MAX_LOSS).orElse(Double.POSITIVE_INFINITY)) {
+            > settings.find(PathOptions.MAX_LOSS).orElse(Double.POSITIVE_INFINITY)) {
       throw LossLimit.outOfReach(fitted.summary().objective());
     }
     return isLinear(settings)

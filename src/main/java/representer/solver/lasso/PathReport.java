@@ -6,15 +6,16 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import representer.data.Limits;
 import representer.model.internal.AtomExpansion;
 import representer.options.Settings;
 import representer.solver.Outcome;
 import representer.solver.Problem;
+import representer.solver.path.Grid;
+import representer.solver.path.PathOptions;
+import representer.solver.path.PathSummary;
 import representer.solver.tuning.HeldOutLoss;
-import representer.solver.tuning.PathStep;
 
 /**
  * Turns a path into a model and its summary.
@@ -34,15 +35,15 @@ record PathReport(
   Outcome outcome(@Nullable Point top, int scans, boolean overflowed, boolean cutShort) {
     int chosen = Math.min(wanted, path.size() - 1);
     Point point = path.get(chosen);
+    PathSummary summary =
+        new PathSummary(problem, path.stream().map(Point::toStep).toList(), results, chosen);
     Map<String, Object> details = dictionary(problem.settings(), setup);
     if (top != null) {
       details.put("allZeroLambda", top.lambda());
     }
-    details.put("pathLength", (long) path.size());
     details.put("scans", (long) scans);
-    details.put("trainingLoss", point.loss());
-    details.put("path", IntStream.range(0, path.size()).mapToObj(this::step).toList());
-    Optional<Double> limit = problem.settings().find(LassoOptions.MAX_LOSS);
+    summary.addTo(details);
+    Optional<Double> limit = problem.settings().find(PathOptions.MAX_LOSS);
     boolean reached =
         limit
             .map(
@@ -60,17 +61,13 @@ record PathReport(
         reached ? point.gap() : 1,
         Outcome.PROVED,
         details,
-        chosen < results.size()
-            ? results
-                .get(chosen)
-                .scores()
-                .beside(setup.baseline().onFolds(), problem.scheme().name())
-            : null,
+        summary.validation(setup.baseline()),
         cutShort,
-        warnings(chosen, overflowed, cutShort));
+        warnings(summary, overflowed, cutShort));
   }
 
-  private List<String> warnings(int chosen, boolean overflowed, boolean cutShort) {
+  private List<String> warnings(PathSummary summary, boolean overflowed, boolean cutShort) {
+    int chosen = summary.chosen();
     List<String> warnings = new ArrayList<>();
     // Validation may fill the working set well past the best lambda, which does no harm.
     if (overflowed
@@ -84,35 +81,14 @@ record PathReport(
                   setup.mostAtoms() < Limits.WORKING_ATOMS
                       ? "; more memory allows more"
                       : ", the limit"));
-    } else if (!cutShort
-        && results.size() > 1
-        && chosen == results.size() - 1
-        && isChosenByValidation()
-        && !Grid.isOpenEnded(problem.settings())) {
-      warnings.add(
-          "validation chose the last lambda of the path; a lower --min-ratio may fit better");
+    } else if (!cutShort) {
+      summary.endedTooSoon().ifPresent(warnings::add);
     }
     long unproved = path.stream().filter(point -> point.gap() > problem.tolerance()).count();
     if (unproved > 0 && !cutShort && path.get(chosen).gap() <= problem.tolerance()) {
       warnings.add("other lambdas of the path whose gap is above --tol: " + unproved);
     }
     return warnings;
-  }
-
-  private boolean isChosenByValidation() {
-    return !LassoOptions.rule(problem.settings()).equals(LassoOptions.LAST);
-  }
-
-  private Map<String, Object> step(int index) {
-    Point point = path.get(index);
-    return new PathStep(
-            point.lambda(),
-            point.objective(),
-            point.loss(),
-            point.norm(),
-            point.solution().atoms().length,
-            point.gap())
-        .toDetail(results, index);
   }
 
   private AtomExpansion function(int chosen) {

@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import representer.solver.checkpoint.Checkpoint;
+import representer.solver.path.Grid;
 
 /** Solves falling lambdas, each from a warm start, in stretches that can share their scans. */
 final class PathSolver {

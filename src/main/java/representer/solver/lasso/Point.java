@@ -1,5 +1,7 @@
 package representer.solver.lasso;
 
+import representer.solver.tuning.PathStep;
+
 /**
  * A lambda of the path, as it was left.
  *
@@ -8,5 +10,9 @@ package representer.solver.lasso;
 record Point(double lambda, Solution solution, double loss, double norm, double gap) {
   double objective() {
     return loss + lambda * norm;
+  }
+
+  PathStep toStep() {
+    return new PathStep(lambda, objective(), loss, norm, solution.atoms().length, gap);
   }
 }

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import representer.optim.Stiffness;
 
 /**
  * Solves neighbouring lambdas on the working set, in shared passes, under any loss. They share one
@@ -22,11 +23,6 @@ final class ProximalNewton {
 
   /** Steps in a row that may lower neither the least gap nor the least objective. */
   private static final int PATIENCE = 20;
-
-  /** A rise in the objective of this share is put down to rounding. */
-  private static final double ROUNDING = 1e-13;
-
-  private static final double LEAST_STIFFNESS = 1e-3;
 
   private ProximalNewton() {}
 
@@ -107,14 +103,15 @@ final class ProximalNewton {
       Certificate offered = new Certificate(lasso, candidate.lambda, next);
       idle++;
       if (!(offered.objective()
-          <= (1 + ROUNDING) * Arrays.stream(objectives).max().orElseThrow())) {
-        stiffness = met > 2 * stiffness ? Math.min(met, 100 * stiffness) : 2 * stiffness;
+          <= (1 + Stiffness.ROUNDING) * Arrays.stream(objectives).max().orElseThrow())) {
+        stiffness = Stiffness.afterRejected(stiffness, met);
         return;
       }
       candidate.moveTo(next);
       objectives[accepted++ % MEMORY] = offered.objective();
-      stiffness = met > 0 && Double.isFinite(met) ? Math.max(LEAST_STIFFNESS, met) : stiffness;
-      if (offered.gap(0) < leastGap || offered.objective() < (1 - ROUNDING) * leastObjective) {
+      stiffness = Stiffness.afterAccepted(stiffness, met);
+      if (offered.gap(0) < leastGap
+          || offered.objective() < (1 - Stiffness.ROUNDING) * leastObjective) {
         idle = 0;
       }
       leastGap = Math.min(leastGap, offered.gap(0));

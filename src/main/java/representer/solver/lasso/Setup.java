@@ -139,11 +139,7 @@ final class Setup {
 
   /** Returns the lasso on the rows outside a fold, or on all. */
   Lasso lasso(int heldOut, double tolerance, BooleanSupplier outOfTime) {
-    double weight =
-        IntStream.range(0, baseline.weights().length)
-            .filter(group -> Folds.trains(group - 1, heldOut))
-            .mapToDouble(group -> baseline.weights()[group])
-            .sum();
+    double weight = baseline.weight(heldOut);
     return new Lasso(
         rows,
         new Training(loss, dictionary, heldOut, weight),

@@ -10,7 +10,6 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import representer.data.Block;
 import representer.data.Pass;
-import representer.data.Seeds;
 import representer.linalg.Arena;
 import representer.linalg.Vectors;
 import representer.solver.tuning.HeldOutLoss;
@@ -91,11 +90,6 @@ final class Validator {
     return scores;
   }
 
-  /** Returns the step with the least loss, or the first within one standard error of it. */
-  int choose(boolean oneStandardError) {
-    return HeldOutLoss.choose(results, oneStandardError);
-  }
-
   /** Scores a stack on the held-out rows, which their keys deal into groups. */
   private record HeldOut(Training training, Stack stack, int groups) implements Pass<Scores[][]> {
     @Override
@@ -111,8 +105,7 @@ final class Validator {
           Block block = blocks.next();
           double[] f = predictor.apply(block);
           for (int i = 0; i < block.rows(); i++) {
-            Scores[] group =
-                scores[Math.floorMod(Seeds.combine(block.keys()[i], HeldOutLoss.GROUPS), groups)];
+            Scores[] group = scores[HeldOutLoss.group(block.keys()[i], groups)];
             for (int s = 0; s < count && block.folds()[i] == training.heldOut(); s++) {
               double[] own = Vectors.row(f, i * count + s, loss.outputs());
               int at = i * block.labels();

@@ -6,6 +6,7 @@ import representer.optim.Descent;
 import representer.optim.Evaluation;
 import representer.optim.GramLasso;
 import representer.optim.QuasiNewton;
+import representer.optim.Stiffness;
 
 /**
  * Re-solves the coefficients of fixed atoms by the lasso's solver. One step is enough where the
@@ -15,10 +16,6 @@ import representer.optim.QuasiNewton;
  * @param mostSteps each is a pass
  */
 record Corrector(Stage stage, double lambda, double tolerance, int mostSteps) {
-  /** A rise in the objective of this share is put down to rounding. */
-  static final double ROUNDING = 1e-13;
-
-  private static final double LEAST_STIFFNESS = 1e-3;
 
   /** The gradient in the polynomial counts as 0 at this share of the rows' own gradients, */
   private static final double BALANCED = 1e-10;
@@ -37,14 +34,14 @@ record Corrector(Stage stage, double lambda, double tolerance, int mostSteps) {
       Quadratic.Step step = metric.step(solver, at, lambda, stiffness, tolerance / 8);
       Reading next = stage.read(step.measure());
       double met = next.curvatureFrom(at) / step.squaredLength();
-      if (next.objective(lambda) <= (1 + ROUNDING) * at.objective(lambda)) {
+      if (next.objective(lambda) <= (1 + Stiffness.ROUNDING) * at.objective(lambda)) {
         at = next;
-        stiffness = met > 0 && Double.isFinite(met) ? Math.max(LEAST_STIFFNESS, met) : stiffness;
+        stiffness = Stiffness.afterAccepted(stiffness, met);
         if (isSolved(at, metric)) {
           break;
         }
       } else {
-        stiffness = met > 2 * stiffness ? Math.min(met, 100 * stiffness) : 2 * stiffness;
+        stiffness = Stiffness.afterRejected(stiffness, met);
       }
     }
     return at;
@@ -86,7 +83,7 @@ record Corrector(Stage stage, double lambda, double tolerance, int mostSteps) {
       double[] next =
           descent.next(new Evaluation(measure.polynomial(), at.loss(), at.byPolynomial(), newton));
       at = stage.read(measure.with(measure.coefficients(), next));
-      best = at.loss() <= (1 + ROUNDING) * best.loss() ? at : best;
+      best = at.loss() <= (1 + Stiffness.ROUNDING) * best.loss() ? at : best;
     }
     return best;
   }

@@ -6,6 +6,7 @@ import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import representer.data.Seeds;
+import representer.optim.Stiffness;
 
 /**
  * Conditional gradient at one lambda. A round asks the oracle for atoms, re-solves all
@@ -151,7 +152,7 @@ record FrankWolfe(
   private Round.State improve(Round round, Round.State from, Round.State grown, int iterations) {
     double lambda = round.corrector().lambda();
     double before = from.reading().objective(lambda);
-    double allowed = (1 + Corrector.ROUNDING) * before;
+    double allowed = (1 + Stiffness.ROUNDING) * before;
 
     Round.State best = grown.reading().objective(lambda) <= allowed ? grown : from;
     if (iterations == 0) {

@@ -13,7 +13,6 @@ import representer.data.Seeds;
 import representer.linalg.Parallel;
 import representer.linalg.Vectors;
 import representer.space.continuum.Continuum;
-import representer.space.continuum.Waves;
 
 /**
  * Climbs from the best of many random atoms, and from beside those in use. Rows on the driver are
@@ -22,8 +21,8 @@ import representer.space.continuum.Waves;
 record LocalSearch(Geometry geometry) implements Oracle {
   private static final int DRAWS = 256;
 
-  /** The score of a wave has many more peaks than that of other atoms. */
-  private static final int MORE_FOR_WAVES = 8;
+  /** Batches of draws where the score has many peaks. */
+  private static final int BATCHES = 8;
 
   private static final int FEWEST_STARTS = 32;
 
@@ -100,7 +99,7 @@ record LocalSearch(Geometry geometry) implements Oracle {
       int count = Math.max(FEWEST_STARTS, wanted + wanted / 4);
       int beside = Math.min(count / 3, measure.size());
       List<double[]> fresh = new ArrayList<>();
-      for (int batch = family instanceof Waves ? MORE_FOR_WAVES : 1; batch > 0; batch--) {
+      for (int batch = family.hasManyPeaks() ? BATCHES : 1; batch > 0; batch--) {
         for (int draw = 0; draw < DRAWS; draw++) {
           fresh.add(family.draw(random, residuals.point(random)));
         }

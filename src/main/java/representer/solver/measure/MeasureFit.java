@@ -15,8 +15,8 @@ import representer.solver.Problem;
 import representer.solver.Progress;
 import representer.solver.Schedule;
 import representer.solver.checkpoint.Checkpoint;
-import representer.solver.lasso.Grid;
-import representer.solver.lasso.LassoOptions;
+import representer.solver.path.Grid;
+import representer.solver.path.PathOptions;
 import representer.solver.tuning.HeldOutLoss;
 
 /** One fit, from the all-zero level to the chosen lambda. */
@@ -24,9 +24,6 @@ final class MeasureFit {
   private static final String LEVEL = "finding the all-zero level";
   private static final String VALIDATE = "validating";
   private static final String PATH = "following the path";
-
-  /** Each lambda needs a search and a slide, so the grid is coarser than the lasso's. */
-  private static final int A_DECADE = 4;
 
   private final Problem problem;
   private final Settings settings;
@@ -55,11 +52,6 @@ final class MeasureFit {
     checkpoint = problem.checkpoint().unless(schedule::wasCutShort);
   }
 
-  static boolean validates(Problem problem) {
-    return !LassoOptions.rule(problem.settings()).equals(LassoOptions.LAST)
-        || problem.scheme().given();
-  }
-
   static List<Schedule.Stage> stages(Problem problem) {
     double path =
         1
@@ -68,8 +60,8 @@ final class MeasureFit {
     List<Schedule.Stage> stages =
         new ArrayList<>(
             List.of(new Schedule.Stage(LEVEL, path / 10), new Schedule.Stage(PATH, path)));
-    if (validates(problem)) {
-      boolean last = problem.settings().find(LassoOptions.MAX_LOSS).isPresent();
+    if (PathOptions.validates(problem)) {
+      boolean last = problem.settings().find(PathOptions.MAX_LOSS).isPresent();
       stages.add(
           last ? 2 : 1, new Schedule.Stage(VALIDATE, path * (1 + problem.scheme().folds() / 2.0)));
     }
@@ -96,7 +88,7 @@ final class MeasureFit {
             care,
             start,
             checkpoint);
-    Optional<Double> limit = settings.find(LassoOptions.MAX_LOSS);
+    Optional<Double> limit = settings.find(PathOptions.MAX_LOSS);
     if (limit.isPresent()) {
       schedule.begin(PATH);
       Point first =
@@ -112,7 +104,7 @@ final class MeasureFit {
               setup.oracle().isExact(),
               schedule::isPastLimit);
       List<HeldOutLoss> results =
-          validates(problem)
+          PathOptions.validates(problem)
               ? validate(path.stream().mapToDouble(Point::lambda).toArray()).results()
               : List.of();
       return report.outcome(
@@ -121,11 +113,12 @@ final class MeasureFit {
     double[] lambdas =
         setup.isTextbook()
             ? new double[] {settings.get(FitOptions.LAMBDA)}
-            : Grid.of(top, settings, A_DECADE);
-    String rule = LassoOptions.rule(settings);
+            : Grid.of(top, settings, MeasureOptions.A_DECADE);
+
     List<Point> path = new ArrayList<>();
-    if (rule.equals(LassoOptions.LAST)) {
-      List<HeldOutLoss> results = validates(problem) ? validate(lambdas).results() : List.of();
+    if (!PathOptions.choosesByValidation(settings)) {
+      List<HeldOutLoss> results =
+          PathOptions.validates(problem) ? validate(lambdas).results() : List.of();
       schedule.begin(PATH);
       for (int k = 0; k + 1 < lambdas.length && !schedule.isPastLimit(); k++) {
         path.add(follower.step(lambdas[k]));
@@ -141,7 +134,7 @@ final class MeasureFit {
     }
     Validator validator = validate(lambdas);
     List<HeldOutLoss> results = validator.results();
-    int chosen = HeldOutLoss.choose(results, rule.equals(LassoOptions.ONE_SE));
+    int chosen = PathOptions.choose(settings, results);
     int length =
         Grid.isOpenEnded(settings) ? HeldOutLoss.choose(results, false) + 1 : results.size();
     schedule.begin(PATH);

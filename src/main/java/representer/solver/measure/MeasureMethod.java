@@ -15,7 +15,9 @@ import representer.solver.Plan;
 import representer.solver.Problem;
 import representer.solver.Progress;
 import representer.solver.Schedule;
+import representer.solver.path.PathOptions;
 import representer.space.continuum.Polynomials;
+import representer.space.continuum.Ridges;
 
 /** The least mean loss plus lambda times the total mass of a measure over a continuum of atoms. */
 public final class MeasureMethod implements Method {
@@ -57,10 +59,7 @@ public final class MeasureMethod implements Method {
       throw new BadInputException(
           "--power %s in %s features leaves %s monomials free, and the limit is %s: lower --power"
               .formatted(
-                  settings.get(MeasureOptions.POWER),
-                  problem.width(),
-                  terms,
-                  Limits.MEASURE_FEATURES + 1));
+                  settings.get(Ridges.POWER), problem.width(), terms, Limits.MEASURE_FEATURES + 1));
     }
     long bytes = Sizes.of(problem).driverBytes();
     if (bytes > Plan.driverBudget()) {
@@ -82,7 +81,7 @@ public final class MeasureMethod implements Method {
         name(),
         problem,
         details,
-        MeasureFit.validates(problem) ? problem.scheme().name() : "none",
+        PathOptions.validates(problem) ? problem.scheme().name() : "none",
         MeasureFit.stages(problem).stream().map(Schedule.Stage::name).toList(),
         sizes.driverBytes(),
         sizes.taskBytes());

@@ -7,15 +7,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import representer.model.internal.AtomExpansion;
 import representer.model.internal.Network;
 import representer.solver.FitOptions;
 import representer.solver.Outcome;
 import representer.solver.Problem;
-import representer.solver.lasso.Grid;
-import representer.solver.lasso.LassoOptions;
+import representer.solver.path.PathOptions;
+import representer.solver.path.PathSummary;
 import representer.solver.tuning.HeldOutLoss;
-import representer.solver.tuning.PathStep;
 import representer.space.LogisticLoss;
 import representer.space.Units;
 import representer.space.dictionary.Atom;
@@ -70,14 +70,6 @@ record MeasureReport(Problem problem, Setup setup, Trace trace, double top) {
       warnings.add(
           "rounding hides the optimum, so no --tol can be proved; look for a far outlier in a feature, two features that are nearly equal, or a tiny --lambda");
     }
-    if (!cutShort
-        && chosen > 0
-        && chosen == results.size() - 1
-        && !LassoOptions.rule(problem.settings()).equals(LassoOptions.LAST)
-        && !Grid.isOpenEnded(problem.settings())) {
-      warnings.add(
-          "validation chose the last lambda of the path; a lower --min-ratio may fit better");
-    }
     return outcome(path, results, chosen, cutShort, warnings);
   }
 
@@ -88,16 +80,15 @@ record MeasureReport(Problem problem, Setup setup, Trace trace, double top) {
       boolean cutShort,
       List<String> warnings) {
     Point point = path.get(chosen);
+    PathSummary summary =
+        new PathSummary(problem, path.stream().map(Point::toStep).toList(), results, chosen);
     Map<String, Object> details = new LinkedHashMap<>();
     details.put("family", problem.settings().get(MeasureOptions.ATOMS));
     details.put("allZeroLambda", top);
-    details.put("pathLength", (long) path.size());
-    details.put("trainingLoss", point.loss());
-    details.put(
-        "path", IntStream.range(0, path.size()).mapToObj(k -> step(path, results, k)).toList());
+    summary.addTo(details);
     details.put("trace", trace.toDetail(point.lambda()));
     boolean reached =
-        point.loss() <= problem.settings().find(LassoOptions.MAX_LOSS).orElse(point.loss());
+        point.loss() <= problem.settings().find(PathOptions.MAX_LOSS).orElse(point.loss());
     AtomExpansion expansion = expansion(path, chosen);
     return new Outcome(
         setup.space().family().degree() == 1 ? Network.of(expansion, problem.width()) : expansion,
@@ -108,26 +99,11 @@ record MeasureReport(Problem problem, Setup setup, Trace trace, double top) {
         reached ? point.gap() : 1,
         setup.oracle().isExact() ? Outcome.PROVED : Outcome.ESTIMATED,
         details,
-        chosen < results.size()
-            ? results
-                .get(chosen)
-                .scores()
-                .beside(setup.baseline().onFolds(), problem.scheme().name())
-            : null,
+        summary.validation(setup.baseline()),
         cutShort,
-        warnings);
-  }
-
-  private static Map<String, Object> step(List<Point> path, List<HeldOutLoss> results, int index) {
-    Point point = path.get(index);
-    return new PathStep(
-            point.lambda(),
-            point.objective(),
-            point.loss(),
-            point.measure().norm(),
-            point.measure().size(),
-            point.gap())
-        .toDetail(results, index);
+        Stream.concat(
+                warnings.stream(), summary.endedTooSoon().filter(warning -> !cutShort).stream())
+            .toList());
   }
 
   /** The steps share the monomials, and each has atoms of its own. */

@@ -1,5 +1,7 @@
 package representer.solver.measure;
 
+import representer.solver.tuning.PathStep;
+
 /**
  * A lambda of the path, as it was left.
  *
@@ -8,5 +10,9 @@ package representer.solver.measure;
 record Point(double lambda, Measure measure, double loss, double gap, int rounds) {
   double objective() {
     return loss + lambda * measure.norm();
+  }
+
+  PathStep toStep() {
+    return new PathStep(lambda, objective(), loss, measure.norm(), measure.size(), gap);
   }
 }

@@ -21,6 +21,8 @@ import representer.solver.FitOptions;
 import representer.solver.Problem;
 import representer.solver.tuning.Baseline;
 import representer.space.Loss;
+import representer.space.continuum.Extent;
+import representer.space.continuum.Families;
 import representer.space.continuum.Polynomials;
 
 /** What all the solves of one fit share: the space, the samples and the oracle. */
@@ -101,7 +103,9 @@ final class Setup {
                 .allMatch(size -> size < FLOAT_RANGE && size > 1 / FLOAT_RANGE);
     double across = Math.pow((double) problem.sampler().distinctPoints(), 1.0 / problem.width());
     return new Space(
-        MeasureOptions.family(settings, scale, across),
+        Families.named(settings.get(MeasureOptions.ATOMS))
+            .continuum()
+            .apply(new Extent(scale, across, settings)),
         Polynomials.of(problem.width(), degree),
         problem.width(),
         problem.loss().outputs(),
@@ -136,11 +140,7 @@ final class Setup {
         new ArrayList<>(
             IntStream.range(0, local.size()).mapToObj(rung -> stage(rung, heldOut)).toList());
     if (!allLocal) {
-      double weight =
-          IntStream.range(0, baseline.weights().length)
-              .filter(group -> Folds.trains(group - 1, heldOut))
-              .mapToDouble(group -> baseline.weights()[group])
-              .sum();
+      double weight = baseline.weight(heldOut);
       // Only folds and the plane's sweep need keys. Other passes scale the rows as they turn them.
       boolean asRead = heldOut == Folds.NONE && !(oracle instanceof PlaneSweep);
       stages.add(

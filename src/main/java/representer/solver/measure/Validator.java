@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.stream.Stream;
 import representer.data.Block;
 import representer.data.Pass;
-import representer.data.Seeds;
 import representer.linalg.Parallel;
 import representer.solver.tuning.HeldOutLoss;
 import representer.solver.tuning.Scores;
@@ -115,8 +114,7 @@ final class Validator {
               if (block.folds()[i] == training.heldOut()) {
                 int at = i * block.labels();
                 double own = loss.evaluate(patch.outputs(i - patch.from, f), block.y(), at, slope);
-                int group =
-                    Math.floorMod(Seeds.combine(block.keys()[i], HeldOutLoss.GROUPS), groups);
+                int group = HeldOutLoss.group(block.keys()[i], groups);
                 scores[group].add(f, block.y(), at, block.weights()[i], own);
               }
             }

@@ -2,6 +2,7 @@ package representer.solver.tuning;
 
 import java.util.Arrays;
 import java.util.Iterator;
+import java.util.stream.IntStream;
 import representer.data.Block;
 import representer.data.Folds;
 import representer.data.Pass;
@@ -24,6 +25,14 @@ public record Baseline(Rows rows, Loss loss, double[] weights, double[][] means)
         loss,
         Arrays.stream(groups).mapToDouble(group -> group[outputs]).toArray(),
         Arrays.stream(groups).map(group -> Arrays.copyOf(group, outputs)).toArray(double[][]::new));
+  }
+
+  /** Returns the weight of the rows outside a fold. */
+  public double weight(int heldOut) {
+    return IntStream.range(0, weights.length)
+        .filter(group -> Folds.trains(group - 1, heldOut))
+        .mapToDouble(group -> weights[group])
+        .sum();
   }
 
   /** Returns the constant for all rows. */

@@ -5,11 +5,17 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 import representer.data.Moments;
+import representer.data.Seeds;
 
 /** One lambda's errors on the held-out rows. */
 public record HeldOutLoss(Scores scores, double standardError) {
   /** A single fold is cut into this many groups, whose spread gives its standard error. */
   public static final int GROUPS = 10;
+
+  /** Returns the group of a held-out row, from its key. */
+  public static int group(long key, int groups) {
+    return Math.floorMod(Seeds.combine(key, GROUPS), groups);
+  }
 
   /** Joins the scores of folds, or of groups of one fold. */
   public static HeldOutLoss pool(List<Scores> groups) {

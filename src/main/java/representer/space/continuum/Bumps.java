@@ -1,6 +1,8 @@
 package representer.space.continuum;
 
 import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import representer.linalg.VectorMath;
 import representer.linalg.Vectors;
@@ -13,7 +15,18 @@ import representer.space.dictionary.GaussianAtoms;
  *
  * @param scale the features' root mean square deviation
  */
-public record Bumps(double narrowest, double scale) implements Continuum {
+record Bumps(double narrowest, double scale) implements Continuum {
+  /** The default least width, in the features' root mean square deviations. */
+  private static final double NARROWEST = 0.05;
+
+  static final Family FAMILY =
+      new Family(
+          GaussianAtoms.NAME,
+          "Gaussian bumps",
+          List.of(Extent.MIN_WIDTH),
+          extent -> new Bumps(extent.narrowest(NARROWEST), extent.scale()),
+          Map.of());
+
   @Override
   public boolean isRadial() {
     return true;
@@ -65,11 +78,6 @@ public record Bumps(double narrowest, double scale) implements Continuum {
     double[] usual = position.clone();
     usual[usual.length - 1] = Math.abs(usual[usual.length - 1]);
     return usual;
-  }
-
-  @Override
-  public double[] align(double[] position, double[] other) {
-    return position;
   }
 
   @Override

@@ -9,7 +9,7 @@ import representer.space.dictionary.Atom;
  * has, and any such numbers are allowed: a family builds its constraints into u.
  */
 public interface Continuum extends Serializable {
-  /** Returns the degree of the polynomials that are not penalised. */
+  /** Returns the degree of the polynomials that are not penalised. Only ridges have one above 0. */
   default int degree() {
     return 0;
   }
@@ -24,6 +24,11 @@ public interface Continuum extends Serializable {
     return false;
   }
 
+  /** Says whether the score has so many peaks that a search needs many more draws. */
+  default boolean hasManyPeaks() {
+    return false;
+  }
+
   /** Returns u. */
   default double[] weights(double[] position) {
     return position;
@@ -33,8 +38,13 @@ public interface Continuum extends Serializable {
     return 1;
   }
 
-  /** Returns a function's gradient in q, from its derivatives in u and in the gain. */
-  double[] pull(double[] position, double[] byWeights, double byGain);
+  /**
+   * Returns a function's gradient in q, from its derivatives in u and in the gain. It must change
+   * with {@link #weights} and {@link #gain}.
+   */
+  default double[] pull(double[] position, double[] byWeights, double byGain) {
+    return byWeights;
+  }
 
   /** Applies the link in place, and writes its derivative. */
   void link(double[] values, double[] slopes);
@@ -53,7 +63,9 @@ public interface Continuum extends Serializable {
   }
 
   /** Returns a position of the same atom, in that sense, that lies near another. */
-  double[] align(double[] position, double[] other);
+  default double[] align(double[] position, double[] other) {
+    return position;
+  }
 
   /** Returns the atom as a model holds it, which is without its gain. */
   Atom atom(double[] position);

@@ -3,7 +3,6 @@ package representer.space.continuum;
 import java.io.Serializable;
 import java.util.Arrays;
 import representer.space.dictionary.Atom;
-import representer.space.dictionary.Monomials;
 
 /**
  * The monomials up to some degree, by rising degree: 1, then the features, and so on.

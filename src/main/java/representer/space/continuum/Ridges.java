@@ -1,10 +1,17 @@
 package representer.space.continuum;
 
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import representer.linalg.Vectors;
+import representer.options.Option;
+import representer.space.Units;
+import representer.space.dictionary.Affine;
 import representer.space.dictionary.Atom;
-import representer.space.dictionary.PowerAtoms;
+import representer.space.dictionary.AtomFamily;
 import representer.space.dictionary.ReluAtoms;
+import representer.spark.Formula;
 
 /**
  * max(0, w . x + b)^power / |w|^power. Polynomials up to that degree are free, so b needs no bound:
@@ -13,6 +20,26 @@ import representer.space.dictionary.ReluAtoms;
  * @param scale the features' root mean square deviation
  */
 public record Ridges(int power, double scale) implements Continuum {
+  public static final Option<Integer> POWER =
+      Option.integer(
+          "power",
+          1,
+          3,
+          "1",
+          "Power of the relu atoms; polynomials up to this degree are not penalised.");
+
+  static final Family FAMILY =
+      new Family(
+          ReluAtoms.NAME,
+          "ridges max(0, w.x + b)",
+          List.of(POWER),
+          extent -> new Ridges(extent.settings().get(POWER), extent.scale()),
+          Map.of(
+              PowerAtoms.NAME,
+              power -> new PowerAtoms(Integer.parseInt(power)),
+              Monomials.NAME,
+              unused -> new Monomials()));
+
   @Override
   public int degree() {
     return power;
@@ -79,5 +106,32 @@ public record Ridges(int power, double scale) implements Continuum {
   @Override
   public Atom atom(double[] position) {
     return new Atom(power == 1 ? new ReluAtoms() : new PowerAtoms(power), position);
+  }
+
+  /** max(0, w . x + b)^power, with parameters (w, b) and |w| = 1. */
+  private record PowerAtoms(int power) implements AtomFamily {
+    static final String NAME = "power";
+
+    @Override
+    public String name() {
+      return NAME + ":" + power;
+    }
+
+    @Override
+    public void values(double[] atom, double[] x, int width, int first, double[] into) {
+      new ReluAtoms().values(atom, x, width, first, into);
+      Arrays.setAll(into, i -> Math.pow(into[i], power));
+    }
+
+    @Override
+    public double[] gradient(double[] atom, double[] x) {
+      double height = Affine.at(atom, x, 0);
+      return Affine.slope(height > 0 ? power * Math.pow(height, power - 1) : 0, atom);
+    }
+
+    @Override
+    public Formula formula(double[] atom, Units units) {
+      return new Formula("max(0, " + Affine.text(atom, units) + ")^" + power, 1, 0);
+    }
   }
 }

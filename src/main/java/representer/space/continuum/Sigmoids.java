@@ -1,10 +1,16 @@
 package representer.space.continuum;
 
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import representer.linalg.VectorMath;
 import representer.linalg.Vectors;
+import representer.space.Units;
+import representer.space.dictionary.Affine;
 import representer.space.dictionary.Atom;
-import representer.space.dictionary.SigmoidAtoms;
+import representer.space.dictionary.AtomFamily;
+import representer.spark.Formula;
 
 /**
  * sigmoid(w . x + b) with |w| at most the steepest. The position is (p, b), where w = p sinc(|p| /
@@ -12,7 +18,18 @@ import representer.space.dictionary.SigmoidAtoms;
  *
  * @param scale the features' root mean square deviation
  */
-public record Sigmoids(double steepest, double scale) implements Continuum {
+record Sigmoids(double steepest, double scale) implements Continuum {
+  /** The default least width, in the features' root mean square deviations. */
+  private static final double NARROWEST = 0.25;
+
+  static final Family FAMILY =
+      new Family(
+          SigmoidAtoms.NAME,
+          "sigmoids",
+          List.of(Extent.MIN_WIDTH),
+          extent -> new Sigmoids(1 / extent.narrowest(NARROWEST), extent.scale()),
+          Map.of(SigmoidAtoms.NAME, unused -> new SigmoidAtoms()));
+
   private static final double SMALL_ANGLE = 1e-4;
 
   @Override
@@ -76,5 +93,31 @@ public record Sigmoids(double steepest, double scale) implements Continuum {
 
   private static double sinc(double angle) {
     return angle == 0 ? 1 : Math.sin(angle) / angle;
+  }
+
+  /** 1 / (1 + exp(-(w . x + b))), with parameters (w, b). */
+  private record SigmoidAtoms() implements AtomFamily {
+    static final String NAME = "sigmoid";
+
+    @Override
+    public String name() {
+      return NAME;
+    }
+
+    @Override
+    public void values(double[] atom, double[] x, int width, int first, double[] into) {
+      Arrays.setAll(into, i -> 1 / (1 + Math.exp(-Affine.at(atom, x, (first + i) * width))));
+    }
+
+    @Override
+    public double[] gradient(double[] atom, double[] x) {
+      double value = new Atom(this, atom).at(x);
+      return Affine.slope(value * (1 - value), atom);
+    }
+
+    @Override
+    public Formula formula(double[] atom, Units units) {
+      return new Formula("sigmoid(" + Affine.text(atom, units) + ")", 1, 0);
+    }
   }
 }

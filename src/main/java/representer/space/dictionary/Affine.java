@@ -7,7 +7,7 @@ import representer.linalg.Vectors;
 import representer.space.Units;
 
 /** The function w . x + b, held as the array (w, b). */
-final class Affine {
+public final class Affine {
   /** A formula of many features shows those that weigh most. */
   static final int MOST_SHOWN = 24;
 
@@ -16,12 +16,12 @@ final class Affine {
 
   private Affine() {}
 
-  static double at(double[] affine, double[] x, int start) {
+  public static double at(double[] affine, double[] x, int start) {
     int width = affine.length - 1;
     return Vectors.dot(affine, 0, x, start, width) + affine[width];
   }
 
-  static double[] slope(double factor, double[] affine) {
+  public static double[] slope(double factor, double[] affine) {
     return Vectors.times(factor, Arrays.copyOf(affine, affine.length - 1));
   }
 
@@ -32,7 +32,7 @@ final class Affine {
     return weights;
   }
 
-  static String text(double[] affine, Units units) {
+  public static String text(double[] affine, Units units) {
     int width = affine.length - 1;
     double constant = affine[width];
     StringBuilder text = new StringBuilder();

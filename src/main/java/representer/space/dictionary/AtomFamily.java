@@ -8,7 +8,7 @@ public interface AtomFamily extends Serializable {
   /** An atom of the scaled features is {@code factor * text + offset} in the user's. */
   record Formula(String text, double factor, double offset) {}
 
-  /** Returns the name under which its atoms are saved; see {@link Dictionaries#family}. */
+  /** Returns the name under which its atoms are saved: a word, then any detail after a colon. */
   String name();
 
   /** Fills {@code into} with one atom's values on the row-major points from {@code first} on. */

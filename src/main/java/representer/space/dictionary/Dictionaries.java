@@ -72,18 +72,9 @@ public final class Dictionaries {
     return new Union(names.stream().map(name -> kind(name).dictionary().apply(domain)).toList());
   }
 
-  /** Returns the family of a name such as {@code relu} or {@code wavelet:db4}. */
-  public static AtomFamily family(String name) {
-    String[] words = name.split(":", 2);
-    String detail = words.length > 1 ? words[1] : "";
-    // The first four are only ever fitted as measures, and have no dictionary.
-    return switch (words[0]) {
-      case PowerAtoms.NAME -> new PowerAtoms(Integer.parseInt(detail));
-      case SigmoidAtoms.NAME -> new SigmoidAtoms();
-      case BarronAtoms.NAME -> new BarronAtoms(Double.parseDouble(detail));
-      case Monomials.NAME -> new Monomials();
-      default -> kind(words[0]).family().apply(detail);
-    };
+  /** Returns a kind's atoms, such as those of {@code wavelet} with the detail {@code db4}. */
+  public static AtomFamily family(String name, String detail) {
+    return kind(name).family().apply(detail);
   }
 
   private static Kind kind(String name) {

@@ -18,7 +18,7 @@ import representer.solver.Method;
 import representer.solver.Methods;
 import representer.solver.Outcome;
 import representer.solver.Progress;
-import representer.solver.lasso.Grid;
+import representer.solver.path.Grid;
 
 /** A fit, its risk, and the reasons to doubt it. */
 record Trial(Fitted fitted, double risk, Set<Caveat> caveats) {

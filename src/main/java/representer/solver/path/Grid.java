@@ -1,4 +1,4 @@
-package representer.solver.lasso;
+package representer.solver.path;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -10,13 +10,12 @@ import representer.solver.FitOptions;
 
 /** The lambdas of a path: evenly spaced in their logarithms, and falling. */
 public final class Grid {
-  static final int A_DECADE = 10;
 
   /** Where a path that validation may end early stops at the latest. */
   public static final double DEEPEST = 1e-6;
 
   private static final double USUAL_RATIO = 1e-3;
-  private static final int A_DECADE_TO_A_GIVEN_LAMBDA = 3;
+  static final int A_DECADE_TO_A_GIVEN_LAMBDA = 3;
   private static final int MOST_TO_A_GIVEN_LAMBDA = 40;
 
   private Grid() {}
@@ -30,9 +29,9 @@ public final class Grid {
 
   /** Says whether validation decides where the path ends. */
   public static boolean isOpenEnded(Settings settings) {
-    return settings.find(LassoOptions.MIN_RATIO).isEmpty()
-        && settings.find(LassoOptions.PATH_LENGTH).isEmpty()
-        && !LassoOptions.rule(settings).equals(LassoOptions.LAST);
+    return settings.find(PathOptions.MIN_RATIO).isEmpty()
+        && PathOptions.length(settings).isEmpty()
+        && PathOptions.choosesByValidation(settings);
   }
 
   /** Returns the path, with so many lambdas for each factor of 10 unless the settings say. */
@@ -42,7 +41,7 @@ public final class Grid {
         given.orElse(
             top
                 * settings
-                    .find(LassoOptions.MIN_RATIO)
+                    .find(PathOptions.MIN_RATIO)
                     .orElse(isOpenEnded(settings) ? DEEPEST : USUAL_RATIO));
     double decades = Math.log10(top) - Math.log10(last);
     long steps =
@@ -50,9 +49,7 @@ public final class Grid {
             ? Math.min(MOST_TO_A_GIVEN_LAMBDA, Math.round(A_DECADE_TO_A_GIVEN_LAMBDA * decades))
             : Math.min(Limits.PATH_LENGTH - 1, Math.round(perDecade * decades));
     int length =
-        last >= top
-            ? 1
-            : settings.find(LassoOptions.PATH_LENGTH).orElse(1 + (int) Math.max(1, steps));
+        last >= top ? 1 : PathOptions.length(settings).orElse(1 + (int) Math.max(1, steps));
     return IntStream.range(0, length)
         .mapToDouble(k -> k + 1 == length ? last : top * Math.pow(10, -decades * k / (length - 1)))
         .toArray();

@@ -1,14 +1,18 @@
-package representer.space.dictionary;
+package representer.space.continuum;
 
 import java.util.Arrays;
 import java.util.stream.Collectors;
 import representer.space.Units;
+import representer.space.dictionary.Atom;
+import representer.space.dictionary.AtomFamily;
+import representer.space.dictionary.LinearAtoms;
+import representer.spark.Formula;
 
 /**
  * Products of features, which are not penalised. The parameters number the factors, and -1 stands
  * for none.
  */
-public record Monomials() implements AtomFamily {
+record Monomials() implements AtomFamily {
   static final String NAME = "monomial";
 
   @Override
