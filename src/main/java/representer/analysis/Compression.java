@@ -23,6 +23,7 @@ import representer.model.internal.Summary;
 import representer.options.Option;
 import representer.solver.Effort;
 import representer.solver.FitOptions;
+import representer.solver.Outcome;
 import representer.solver.Plan;
 import representer.space.HuberLoss;
 import representer.space.LogisticLoss;
@@ -122,7 +123,7 @@ public record Compression(
                 .sum(),
             // No objective is below 0, and nothing more is known: this is no minimiser.
             1,
-            "none",
+            Outcome.NONE,
             before.converged(),
             effort.passes(),
             Backend.name(),

@@ -1,7 +1,6 @@
 package representer.analysis;
 
 import com.google.gson.JsonObject;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -9,7 +8,6 @@ import representer.data.Block;
 import representer.data.BlockMap;
 import representer.data.Rows;
 import representer.data.Scaling;
-import representer.data.SparseRows;
 import representer.data.Table;
 import representer.model.internal.Fitted;
 import representer.model.internal.Json;
@@ -103,19 +101,13 @@ public record Inspection(
   private record Scaled(Scaling scaling) implements BlockMap {
     @Override
     public Block apply(Block block) {
-      SparseRows sparse = block.sparse();
-      if (sparse == null) {
+      if (block.sparse() == null) {
         return scaling.apply(block);
       }
       int[] kept = scaling.columns();
       double[] x = new double[block.rows() * kept.length];
       for (int i = 0; i < block.rows(); i++) {
-        for (int e = sparse.starts()[i]; e < sparse.starts()[i + 1]; e++) {
-          int j = Arrays.binarySearch(kept, sparse.columns()[e]);
-          if (j >= 0) {
-            x[i * kept.length + j] = sparse.values()[e];
-          }
-        }
+        block.copy(i, kept, x, i * kept.length);
       }
       return block.withX(scaling.applyToKept(x));
     }

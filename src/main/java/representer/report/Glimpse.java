@@ -15,7 +15,6 @@ import representer.data.Pass;
 import representer.data.Rows;
 import representer.data.Scaling;
 import representer.data.Seeds;
-import representer.data.SparseRows;
 import representer.data.Table;
 import representer.linalg.Vectors;
 import representer.model.internal.Fitted;
@@ -120,22 +119,11 @@ public record Glimpse(double[] x, double[] y, double[] weights, long tableRows) 
      * Returns the features that the model reads. Unscaled, their bits are the same in any layout.
      */
     private double[] features(Block block, int i) {
-      SparseRows sparse = block.sparse();
       if (scaling == null) {
         return Vectors.row(block.x(), i, block.width());
       }
-      int[] kept = scaling.columns();
-      double[] x = new double[kept.length];
-      if (sparse == null) {
-        Arrays.setAll(x, j -> block.x()[i * block.width() + kept[j]]);
-        return x;
-      }
-      for (int e = sparse.starts()[i]; e < sparse.starts()[i + 1]; e++) {
-        int j = Arrays.binarySearch(kept, sparse.columns()[e]);
-        if (j >= 0) {
-          x[j] = sparse.values()[e];
-        }
-      }
+      double[] x = new double[scaling.columns().length];
+      block.copy(i, scaling.columns(), x, 0);
       return x;
     }
 

@@ -18,6 +18,7 @@ import representer.model.internal.Constant;
 import representer.model.internal.Fitted;
 import representer.model.internal.Summary;
 import representer.model.internal.Term;
+import representer.solver.Outcome;
 import representer.space.Units;
 
 /** The page of one model, for {@code fit} and {@code inspect}. */
@@ -131,7 +132,7 @@ public final class ModelPage {
   private static String objective(Summary summary) {
     return "an objective of "
         + Text.number(summary.objective())
-        + (summary.gapKind().equals("none")
+        + (summary.gapKind().equals(Outcome.NONE)
             ? ""
             : ", with a gap of %s (%s)"
                 .formatted(Text.number(summary.gap(), 2), summary.gapKind()));

@@ -9,6 +9,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import representer.data.Scaling;
 import representer.data.Seeds;
+import representer.linalg.RowMajor;
 import representer.linalg.Vectors;
 import representer.model.internal.Fitted;
 
@@ -114,9 +115,7 @@ record View(
   }
 
   static double[] column(double[] values, int column, int width) {
-    return IntStream.range(0, values.length / width)
-        .mapToDouble(i -> values[i * width + column])
-        .toArray();
+    return RowMajor.columns(values, new int[] {column}, width);
   }
 
   /** Returns even steps from the least value to the greatest, or about the only one. */

@@ -1,10 +1,10 @@
 package representer.spark;
 
 import java.io.Serializable;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import representer.linalg.Vectors;
+import representer.space.LogisticLoss;
 
 /** Weighted sums from which come the errors of a classifier. */
 final class ClassErrors implements Serializable {
@@ -18,11 +18,9 @@ final class ClassErrors implements Serializable {
 
   /** Adds a row, given the scores whose softmax is its probabilities. */
   void add(int label, double[] scores, double weight) {
-    int best = Vectors.argMax(scores);
-    double sum = Arrays.stream(scores).map(score -> Math.exp(score - scores[best])).sum();
     known += weight;
-    right += best == label ? weight : 0;
-    loss += weight * (Math.log(sum) + scores[best] - scores[label]);
+    right += Vectors.argMax(scores) == label ? weight : 0;
+    loss += weight * (LogisticLoss.softmax(scores, new double[scores.length]) - scores[label]);
     if (scores.length == 2) {
       ranking.add(scores[1] - scores[0], label == 1, weight);
     }

@@ -36,7 +36,7 @@ import scala.collection.immutable.Seq;
  * A target written as a Spark SQL expression. The driver resolves it once, and it is then evaluated
  * a row at a time, since a task has no session to run a query in.
  */
-public final class Formula implements Target {
+public final class Formula implements Target.Scalar {
   private static final long serialVersionUID = 1;
 
   private static final Option<String> EXPRESSION =

@@ -2,12 +2,14 @@ package representer.spark;
 
 import java.io.Serializable;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.ml.classification.GBTClassificationModel;
 import org.apache.spark.ml.classification.GBTClassifier;
 import org.apache.spark.ml.linalg.SQLDataTypes;
 import org.apache.spark.ml.linalg.Vectors;
+import org.apache.spark.ml.param.Params;
 import org.apache.spark.ml.regression.DecisionTreeRegressionModel;
 import org.apache.spark.ml.regression.GBTRegressionModel;
 import org.apache.spark.ml.regression.GBTRegressor;
@@ -44,37 +46,30 @@ record Grower(SparkSession spark, Problem problem, JavaRDD<Block> blocks) {
   /** Returns one output's trees, flat, grown without one fold or on all rows. */
   double[][] grow(int output, int stages, int heldOut) {
     double rate = Math.min(HIGHEST_RATE, TOTAL_RATE / stages);
-    long seed = problem.settings().get(FitOptions.SEED);
     Dataset<Row> frame = frame(output, heldOut);
     if (hasClasses()) {
-      GBTClassificationModel model =
-          new GBTClassifier()
-              .setMaxIter(stages)
-              .setStepSize(rate)
-              .setMaxDepth(depth())
-              .setMaxBins(BINS)
-              .setMinInstancesPerNode(LEAF_ROWS)
-              .setSubsamplingRate(ROW_SHARE)
-              .setFeatureSubsetStrategy(FEATURE_SHARE)
-              .setWeightCol("weight")
-              .setSeed(seed)
-              .fit(frame);
+      GBTClassificationModel model = configured(new GBTClassifier(), stages, rate).fit(frame);
       return flat(model.trees(), model.treeWeights());
     }
     // MLlib fits twice the residual.
-    GBTRegressionModel model =
-        new GBTRegressor()
-            .setMaxIter(stages)
-            .setStepSize(rate / 2)
-            .setMaxDepth(depth())
-            .setMaxBins(BINS)
-            .setMinInstancesPerNode(LEAF_ROWS)
-            .setSubsamplingRate(ROW_SHARE)
-            .setFeatureSubsetStrategy(FEATURE_SHARE)
-            .setWeightCol("weight")
-            .setSeed(seed)
-            .fit(frame);
+    GBTRegressionModel model = configured(new GBTRegressor(), stages, rate / 2).fit(frame);
     return flat(model.trees(), model.treeWeights());
+  }
+
+  /** MLlib's classifier and regressor share their Params, but no setters. */
+  private <P extends Params> P configured(P booster, int stages, double rate) {
+    Map.<String, Object>of(
+            "maxIter", stages,
+            "stepSize", rate,
+            "maxDepth", depth(),
+            "maxBins", BINS,
+            "minInstancesPerNode", LEAF_ROWS,
+            "subsamplingRate", ROW_SHARE,
+            "featureSubsetStrategy", FEATURE_SHARE,
+            "weightCol", "weight",
+            "seed", problem.settings().get(FitOptions.SEED))
+        .forEach((name, value) -> booster.set(booster.getParam(name), value));
+    return booster;
   }
 
   /** Joins the outputs' trees. A classifier's sum is half the log odds. */

@@ -71,6 +71,20 @@ public final class HadoopFiles {
     }
   }
 
+  /** Returns the one spelling of a path, through any links. */
+  static Path resolved(Path path, Configuration conf) throws IOException {
+    FileSystem files = system(path, conf);
+    return files.makeQualified(
+        files instanceof RawLocalFileSystem local
+            ? new Path("file", null, local.pathToFile(path).getCanonicalPath())
+            : path);
+  }
+
+  /** Says whether one path is the other, or a folder above it. */
+  static boolean holds(Path outer, Path inner, Configuration conf) throws IOException {
+    return (resolved(inner, conf) + "/").startsWith(resolved(outer, conf) + "/");
+  }
+
   /** Returns a path as a user would type it. */
   static String shown(Path path) {
     return "file".equals(path.toUri().getScheme()) ? path.toUri().getPath() : path.toString();

@@ -41,13 +41,13 @@ public final class ModelRows {
     List<String> labels = fitted.columns().labels();
     boolean reads = wantsLabels && List.of(source.schema().fieldNames()).containsAll(labels);
     return scaled(
-        Evaluator.read(source, fitted, reads ? labels : List.of(), weight), fitted.scaling());
+        ModelReader.read(source, fitted, reads ? labels : List.of(), weight), fitted.scaling());
   }
 
   static <T> T labelled(
       Source source, Fitted fitted, @Nullable String weight, Function<Table, T> work) {
     Columns columns = fitted.columns();
-    JavaRDD<Block> read = Evaluator.read(source, fitted, columns.labels(), weight);
+    JavaRDD<Block> read = ModelReader.read(source, fitted, columns.labels(), weight);
     JavaRDD<Block> blocks = read.flatMap(block -> withLabels(block, columns));
     read.persist(StorageLevel.MEMORY_AND_DISK());
     try {
@@ -87,7 +87,7 @@ public final class ModelRows {
     BlockBuilder kept = new BlockBuilder(block.width(), block.labels());
     for (int i = 0; i < block.rows(); i++) {
       double label = block.y()[i * block.labels()];
-      if (columns.isClassification() && label == Evaluator.UNSEEN) {
+      if (columns.isClassification() && label == ModelReader.UNSEEN) {
         throw new BadInputException(
             "'%s' holds a class that the model was not trained on: leave those rows out"
                 .formatted(columns.labels().get(0)));

@@ -4,26 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedWriter;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.util.Iterator;
 import java.util.List;
-import java.util.UUID;
-import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileStatus;
-import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.fs.PathFilter;
-import org.apache.hadoop.fs.RawLocalFileSystem;
-import org.apache.hadoop.io.compress.CompressionCodec;
-import org.apache.hadoop.io.compress.CompressionCodecFactory;
-import org.apache.parquet.hadoop.ParquetFileReader;
-import org.apache.parquet.hadoop.util.HadoopInputFile;
-import org.apache.parquet.schema.Type;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -31,33 +18,17 @@ import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.LongAccumulator;
 import org.jspecify.annotations.Nullable;
 import representer.BadInputException;
-import representer.model.internal.ModelFolder;
 
 /**
- * Where a table is to be written: one text file, or a Parquet folder. It is made beside that place
- * and moved in once whole, so a failure leaves what was there.
+ * One text file, or a Parquet folder, that a command may write. A failure leaves what was there.
  */
 public final class Output {
   private static final String FLAG = "output";
-  private static final Pattern PARQUET_PART =
-      Pattern.compile("\\.?(part-.*\\.parquet|_SUCCESS)(\\.crc)?");
 
-  private final String flag;
-  private final String name;
-  private final Path target;
-  private final Format format;
-  private final Configuration conf;
-  private final FileSystem files;
+  private final Destination destination;
 
-  private Output(String flag, String name, @Nullable Format format, Configuration conf)
-      throws IOException {
-    Path path = HadoopFiles.path(name);
-    this.flag = flag;
-    this.name = name;
-    this.format = format == null ? Format.of(path) : format;
-    this.conf = conf;
-    this.files = HadoopFiles.system(path, conf);
-    this.target = resolved(path, conf);
+  private Output(Destination destination) {
+    this.destination = destination;
   }
 
   /**
@@ -68,11 +39,7 @@ public final class Output {
   public static Output open(
       String path, @Nullable Format format, boolean overwrite, Configuration conf)
       throws IOException {
-    Output output = new Output(FLAG, path, format, conf);
-    if (output.isOccupied() && !overwrite) {
-      throw output.needsOverwrite();
-    }
-    return output;
+    return claim(Destination.of(FLAG, path, format, conf), overwrite);
   }
 
   /**
@@ -81,29 +48,27 @@ public final class Output {
    */
   public static Output beside(TableFile input, String path, boolean overwrite, Configuration conf)
       throws IOException {
-    Output output = new Output(FLAG, path, null, conf);
-    output.checkApartFrom(input);
-    if (output.format == Format.LIBSVM) {
+    Destination destination = Destination.of(FLAG, path, null, conf);
+    destination.checkApartFrom(input.roots());
+    if (destination.format() == Format.LIBSVM) {
       throw new BadInputException("predictions are written as .csv or .parquet, not as libsvm");
     }
-    if (output.isOccupied() && !overwrite && !output.holdsPredictions()) {
-      throw output.needsOverwrite();
-    }
-    return output;
+    return claim(
+        destination,
+        overwrite
+            || (destination.isOccupied()
+                && destination.columns().stream().anyMatch(Predictions::isPrediction)));
   }
 
   /** Like {@link #open}, for one small file of delimited text that is named by the given flag. */
   public static Output ofText(String flag, String path, boolean overwrite, Configuration conf)
       throws IOException {
-    Output output = new Output(flag, path, null, conf);
-    if (output.format != Format.CSV) {
+    Destination destination = Destination.of(flag, path, null, conf);
+    if (destination.format() != Format.CSV) {
       throw new BadInputException(
           "--%s is written as text: give it a name that ends in .csv".formatted(flag));
     }
-    if (output.isOccupied() && !overwrite) {
-      throw output.needsOverwrite();
-    }
-    return output;
+    return claim(destination, overwrite);
   }
 
   /** Like {@link #open}, for an HTML page that is named by the given flag. */
@@ -118,161 +83,80 @@ public final class Output {
 
   /** Refuses a path that would disturb a table that is read. */
   public void checkApartFrom(TableFile input) throws IOException {
-    for (Path root : input.roots()) {
-      if (holds(resolved(root, conf), target) || holds(target, resolved(root, conf))) {
-        throw refusal("is the input, or overlaps it");
-      }
-    }
+    destination.checkApartFrom(input.roots());
   }
 
   /** Refuses a path that a model is about to take. */
   public void checkApartFromModel(String folder) throws IOException {
-    Path model = resolved(HadoopFiles.path(folder), conf);
-    if (holds(target, model) || target.equals(new Path(model, ModelFolder.MANIFEST))) {
-      throw refusal("is where the model goes");
-    }
+    destination.checkApartFromModel(folder);
   }
 
   /** Says whether one path is the other, or lies under it. */
   public static boolean liesIn(String inner, String outer, Configuration conf) throws IOException {
-    return holds(resolved(HadoopFiles.path(outer), conf), resolved(HadoopFiles.path(inner), conf));
+    return HadoopFiles.holds(HadoopFiles.path(outer), HadoopFiles.path(inner), conf);
   }
 
-  private static boolean holds(Path outer, Path inner) {
-    return (inner + "/").startsWith(outer + "/");
-  }
-
-  private BadInputException refusal(String problem) {
-    return new BadInputException("%s %s: choose another --%s".formatted(name, problem, flag));
-  }
-
-  /** Returns the one spelling of a path, through any links. */
-  private static Path resolved(Path path, Configuration conf) throws IOException {
-    FileSystem files = HadoopFiles.system(path, conf);
-    return files.makeQualified(
-        files instanceof RawLocalFileSystem local
-            ? new Path("file", null, local.pathToFile(path).getCanonicalPath())
-            : path);
-  }
-
-  /** Says whether writing would replace anything, and refuses what must never be replaced. */
-  private boolean isOccupied() throws IOException {
-    if (!files.exists(target)) {
-      HadoopFiles.checkParents(files, target);
-      return false;
+  private static Output claim(Destination destination, boolean overwrite) throws IOException {
+    if (destination.isOccupied() && !overwrite) {
+      throw new BadInputException(
+          destination.name() + " already exists: add --overwrite to replace it");
     }
-    FileStatus status = files.getFileStatus(target);
-    if (status.isDirectory()) {
-      if (files.listStatus(target).length == 0) {
-        return false;
-      }
-      PathFilter foreign = entry -> !PARQUET_PART.matcher(entry.getName()).matches();
-      if (format != Format.PARQUET || files.listStatus(target, foreign).length > 0) {
-        throw refusal("is a folder that is no earlier output, and will not be replaced");
-      }
-    } else if (target.getName().matches("model\\.json|.*\\.npy")
-        && files.exists(new Path(target.getParent(), ModelFolder.MANIFEST))) {
-      throw refusal("is part of a model");
-    } else if (files instanceof RawLocalFileSystem local && !local.pathToFile(target).isFile()) {
-      throw refusal("is not an ordinary file");
-    }
-    return status.isDirectory() || status.getLen() > 0;
-  }
-
-  private BadInputException needsOverwrite() {
-    return new BadInputException(name + " already exists: add --overwrite to replace it");
-  }
-
-  private boolean holdsPredictions() {
-    try {
-      return existingColumns().stream().anyMatch(Predictions::isPrediction);
-    } catch (IOException | RuntimeException noTable) { // Parquet's refusals have no narrower type.
-      return false;
-    }
-  }
-
-  private List<String> existingColumns() throws IOException {
-    InputFiles old = InputFiles.find(target.toString(), conf);
-    if (format != Format.PARQUET) {
-      return CsvHead.read(old, new ReadOptions(format, String.valueOf(csv().delimiter()), true))
-          .names();
-    }
-    try (ParquetFileReader part =
-        ParquetFileReader.open(HadoopInputFile.fromPath(old.files().get(0), conf))) {
-      return part.getFileMetaData().getSchema().getFields().stream().map(Type::getName).toList();
-    }
+    return new Output(destination);
   }
 
   Format format() {
-    return format;
+    return destination.format();
   }
 
   CsvWriter csv() {
-    return new CsvWriter(
-        target.getName().matches("(?i).*\\.(tsv|tab)(\\.gz|\\.bz2)?") ? '\t' : ',');
+    return new CsvWriter(destination.delimiter());
   }
 
   /** Writes lines in the order of their input, and returns how many there were. */
   long writeText(@Nullable String header, JavaRDD<Pieces.Line> lines) {
-    return staged(
-        staging -> {
-          List<Pieces.Piece> pieces = Pieces.write(lines, staging, conf);
-          try (OutputStream out = begin(staging)) {
-            out.write((header == null ? "" : header + "\n").getBytes(UTF_8));
-            for (Pieces.Piece piece : pieces) {
-              Path path = new Path(staging, piece.name());
-              try (InputStream in = files.open(path)) {
-                in.transferTo(out);
-              }
-              files.delete(path, false);
-            }
-          }
-          commit(staging);
-          return pieces.stream().mapToLong(Pieces.Piece::lines).sum();
-        });
+    try (Staging staging = new Staging(destination)) {
+      List<Pieces.Piece> pieces = Pieces.write(lines, staging.folder(), destination.conf());
+      try (OutputStream out = staging.beginFile()) {
+        out.write((header == null ? "" : header + "\n").getBytes(UTF_8));
+        for (Pieces.Piece piece : pieces) {
+          staging.drain(piece.name(), out);
+        }
+      }
+      staging.commitFile();
+      return pieces.stream().mapToLong(Pieces.Piece::lines).sum();
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
   }
 
   /** Writes rows of cells from this process, without Spark, and returns how many there were. */
   public long writeRows(List<String> header, Iterator<Object[]> rows) {
     CsvWriter csv = csv();
-    return staged(
-        staging -> {
-          long count = 0;
-          try (Writer out = new BufferedWriter(new OutputStreamWriter(begin(staging), UTF_8))) {
-            out.write(csv.line(header.toArray()) + "\n");
-            for (; rows.hasNext(); count++) {
-              out.write(csv.line(rows.next()) + "\n");
-            }
-          }
-          commit(staging);
-          return count;
-        });
+    try (Staging staging = new Staging(destination)) {
+      long count = 0;
+      try (Writer out = new BufferedWriter(new OutputStreamWriter(staging.beginFile(), UTF_8))) {
+        out.write(csv.line(header.toArray()) + "\n");
+        for (; rows.hasNext(); count++) {
+          out.write(csv.line(rows.next()) + "\n");
+        }
+      }
+      staging.commitFile();
+      return count;
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
   }
 
   /** Writes one text from this process, without Spark. */
   public void writeWhole(String text) {
-    staged(
-        staging -> {
-          try (OutputStream out = begin(staging)) {
-            out.write(text.getBytes(UTF_8));
-          }
-          commit(staging);
-          return text.length();
-        });
-  }
-
-  /** Starts the one text file, compressed if its name says so. */
-  private OutputStream begin(Path staging) throws IOException {
-    CompressionCodec codec = new CompressionCodecFactory(conf).getCodec(target);
-    OutputStream raw = HadoopFiles.create(files, new Path(staging, "whole"));
-    return codec == null ? raw : codec.createOutputStream(raw);
-  }
-
-  private void commit(Path staging) throws IOException {
-    if (files.exists(target) && files.getFileStatus(target).isDirectory()) {
-      files.delete(target, /* recursive= */ false);
+    try (Staging staging = new Staging(destination)) {
+      try (OutputStream out = staging.beginFile()) {
+        out.write(text.getBytes(UTF_8));
+      }
+      staging.commitFile();
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
     }
-    HadoopStore.replace(files, new Path(staging, "whole"), target);
   }
 
   /** Writes a folder with a file for each partition, and returns the number of rows. */
@@ -284,45 +168,13 @@ public final class Output {
               count.add(1);
               return row;
             });
-    return staged(
-        staging -> {
-          Path whole = new Path(staging, "whole");
-          Frames.caseSensitive(spark)
-              .createDataFrame(counted, schema)
-              .write()
-              .parquet(whole.toString());
-          Path old = new Path(staging, "old");
-          boolean replacing = files.exists(target);
-          if (replacing && !files.rename(target, old)) {
-            throw new IOException("could not replace " + name);
-          }
-          boolean moved = false;
-          try {
-            moved = files.rename(whole, target);
-          } finally {
-            if (!moved && replacing) {
-              files.rename(old, target);
-            }
-          }
-          if (!moved) {
-            throw new IOException("could not move the new table to " + name);
-          }
-          return count.sum();
-        });
-  }
-
-  private interface Writing {
-    long in(Path staging) throws IOException;
-  }
-
-  private long staged(Writing writing) {
-    Path staging = new Path(target.getParent(), ".representer-" + UUID.randomUUID());
-    try {
-      try {
-        return writing.in(staging);
-      } finally {
-        files.delete(staging, true);
-      }
+    try (Staging staging = new Staging(destination)) {
+      Frames.caseSensitive(spark)
+          .createDataFrame(counted, schema)
+          .write()
+          .parquet(staging.whole().toString());
+      staging.commitFolder();
+      return count.sum();
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
     }

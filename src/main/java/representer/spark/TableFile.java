@@ -6,10 +6,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.io.compress.CompressionCodecFactory;
 import org.apache.spark.ml.linalg.SQLDataTypes;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -35,12 +33,14 @@ public final class TableFile {
   private final Format format;
   private final Leniency leniency;
   private final @Nullable CsvFile csv;
+  private final ReadFaults faults;
 
   private TableFile(InputFiles input, Format format, Leniency leniency, @Nullable CsvFile csv) {
     this.leniency = leniency;
     this.input = input;
     this.format = format;
     this.csv = csv;
+    faults = new ReadFaults(input, format, csv, leniency.skipsBadRows());
   }
 
   /** Finds the files and looks at their start, without Spark. */
@@ -76,7 +76,7 @@ public final class TableFile {
       throw new BadInputException("name the column to predict with --label");
     }
     if (csv != null) {
-      Roles roles = explaining(() -> roles(selection, csv.head().columns()));
+      Roles roles = faults.explaining(() -> roles(selection, csv.head().columns()));
       for (String name : roles.features()) {
         if (selection.features() == null && csv.head().unnamed().contains(name)) {
           throw new BadInputException(
@@ -111,7 +111,7 @@ public final class TableFile {
       OptionalInt partitions,
       boolean takesSparse) {
     check(selection);
-    return explaining(
+    return faults.explaining(
         () -> {
           if (format == Format.PARQUET) {
             Dataset<Row> frame = parquet(spark);
@@ -142,9 +142,9 @@ public final class TableFile {
 
   /** Refuses a table that lacks any of a model's features or labels. */
   public void checkHas(SparkSession spark, Columns model) {
-    explaining(
+    faults.explaining(
         () -> {
-          Source source = source(spark, model.labels().get(0));
+          Source source = source(spark, model);
           model.labels().forEach(label -> ScalarColumn.of(source.schema(), label));
           return source.readerFor(model);
         });
@@ -152,8 +152,8 @@ public final class TableFile {
 
   /** Scores the rows that have labels, and measures the errors. */
   public Metrics evaluate(SparkSession spark, Fitted fitted, @Nullable String weight) {
-    return explaining(
-        () -> Evaluator.evaluate(source(spark, fitted.columns().labels().get(0)), fitted, weight));
+    return faults.explaining(
+        () -> Evaluator.evaluate(source(spark, fitted.columns()), fitted, weight));
   }
 
   /** An inspection, and what was odd in the rows that it read. */
@@ -161,9 +161,9 @@ public final class TableFile {
 
   /** Inspects a model in one pass, which reads no labels. */
   public Inspected inspect(SparkSession spark, Fitted fitted, @Nullable String weight) {
-    return explaining(
+    return faults.explaining(
         () -> {
-          Source source = source(spark, fitted.columns().labels().get(0));
+          Source source = source(spark, fitted.columns());
           Inspection inspection =
               Inspection.ofScaled(
                   fitted, ModelRows.features(source, fitted, weight, /* wantsLabels= */ false));
@@ -178,35 +178,38 @@ public final class TableFile {
    */
   public <T> T withFeatures(
       SparkSession spark, Fitted fitted, @Nullable String weight, Function<Rows, T> work) {
-    String label = fitted.columns().labels().get(0);
-    return explaining(
+    return faults.explaining(
         () ->
             work.apply(
-                ModelRows.features(source(spark, label), fitted, weight, /* wantsLabels= */ true)));
+                ModelRows.features(
+                    source(spark, fitted.columns()), fitted, weight, /* wantsLabels= */ true)));
   }
 
   /** Lends the rows that have labels, scaled for a model and cached for many passes. */
   public <T> T withLabels(
       SparkSession spark, Fitted fitted, @Nullable String weight, Function<Table, T> work) {
-    return explaining(
-        () ->
-            ModelRows.labelled(
-                source(spark, fitted.columns().labels().get(0)), fitted, weight, work));
+    return faults.explaining(
+        () -> ModelRows.labelled(source(spark, fitted.columns()), fitted, weight, work));
   }
 
   /** Writes the table with the model's predictions. */
   public Predictions.Written predict(
       SparkSession spark, Fitted fitted, Predictions.Request request, Output output) {
-    return explaining(
+    return faults.explaining(
         () -> Predictions.write(spark, source(spark, LIBSVM_LABEL), fitted, request, output));
   }
 
   public boolean hasColumn(SparkSession spark, String name) {
-    return explaining(() -> source(spark, LIBSVM_LABEL).columns().contains(name));
+    return faults.explaining(() -> source(spark, LIBSVM_LABEL).columns().contains(name));
   }
 
   List<Path> roots() {
     return input.roots();
+  }
+
+  /** A libsvm file's label takes the name of the model's. */
+  private Source source(SparkSession spark, Columns model) {
+    return source(spark, model.labels().get(0));
   }
 
   private Source source(SparkSession spark, String libsvmLabel) {
@@ -227,58 +230,5 @@ public final class TableFile {
 
   private Dataset<Row> parquet(SparkSession spark) {
     return Frames.caseSensitive(spark).read().parquet(InputFiles.literal(input.roots()));
-  }
-
-  /** Runs work on this table, and turns each fault of the table into one message that names it. */
-  private <T> T explaining(Supplier<T> work) {
-    try {
-      return work.get();
-    } catch (Exception failure) { // Scala throws the checked SparkException undeclared.
-      Optional<String> message = explain(failure);
-      if (message.isPresent()) {
-        throw new BadInputException(message.get(), failure);
-      }
-      throw failure;
-    }
-  }
-
-  private Optional<String> explain(Exception failure) {
-    Optional<Place.Fault> fault = Failures.cause(failure, Place.Fault.class);
-    if (fault.isPresent() && !fault.get().place().file().isEmpty()) {
-      // Places do not count the rows that were left out.
-      String slack = leniency.skipsBadRows() ? " or later" : "";
-      return Optional.of(where(fault.get().place()) + slack + ": " + fault.get().getMessage());
-    }
-    return Failures.badInput(failure)
-        .map(refusal -> refusal.getMessage() + (fault.isEmpty() ? headerHint(refusal) : ""))
-        .or(() -> ReadFaults.explain(failure, format))
-        .map(problem -> input.name() + ": " + problem);
-  }
-
-  private String headerHint(BadInputException refusal) {
-    if (csv == null || !csv.head().header()) {
-      return "";
-    }
-    String message = String.valueOf(refusal.getMessage());
-    if (message.matches("(there is no column|the model needs the feature) .*")
-        && csv.head().names().stream().anyMatch(name -> name.indexOf('\uFFFD') >= 0)) {
-      return " (the header is not UTF-8 text: save the file as UTF-8)";
-    }
-    return message.matches(".*(no column|the feature) 'c\\d+'.*")
-        ? " (columns are c1, c2, ... only with --no-header)"
-        : "";
-  }
-
-  private String where(Place place) {
-    Path file = InputFiles.of(place);
-    String row = "row " + place.row() + (place.start() > 0 ? " after byte " + place.start() : "");
-    try {
-      // Offsets into a compressed file are no offsets into its text.
-      boolean countable =
-          place.start() == 0 || new CompressionCodecFactory(input.conf()).getCodec(file) == null;
-      return input.shown(file) + ", " + (csv != null && countable ? csv.where(place) : row);
-    } catch (IOException unreadable) {
-      return input.shown(file) + ", " + row;
-    }
   }
 }

@@ -39,11 +39,6 @@ record Bottleneck(ReluTeacher inner, ReluTeacher outer) implements Target {
     return outer.outputs();
   }
 
-  @Override
-  public double value(double[] x) {
-    return values(x)[0];
-  }
-
   /** The outer teacher expects inputs of about the size of the unit ball's. */
   @Override
   public double[] values(double[] x) {

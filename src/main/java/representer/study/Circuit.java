@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 
 /** Friedman's second and third functions: the impedance and phase of an alternating current. */
-record Circuit(boolean phase) implements Target {
+record Circuit(boolean phase) implements Target.Scalar {
   static final TargetFamily IMPEDANCE =
       new TargetFamily(
           "friedman2",

@@ -13,7 +13,7 @@ import representer.options.Option;
  *
  * @param grid n if x takes the values i / n in turn, and 0 if it is uniform
  */
-record DonohoJohnstone(Shape shape, double scale, int grid) implements Target {
+record DonohoJohnstone(Shape shape, double scale, int grid) implements Target.Scalar {
   private static final Option<Integer> GRID =
       Option.integer(
           "grid",

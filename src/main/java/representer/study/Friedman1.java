@@ -5,7 +5,7 @@ import representer.data.Limits;
 import representer.options.Option;
 
 /** Friedman's first function. Inputs past the fifth have no effect. */
-record Friedman1(int dimension) implements Target {
+record Friedman1(int dimension) implements Target.Scalar {
   private static final Option<Integer> DIMENSION =
       Option.integer(
           "dimension",

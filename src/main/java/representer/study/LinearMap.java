@@ -38,11 +38,6 @@ record LinearMap(double[][] left, double[][] right) implements Target {
   }
 
   @Override
-  public double value(double[] x) {
-    return values(x)[0];
-  }
-
-  @Override
   public double[] values(double[] x) {
     double[] sum = new double[outputs()];
     for (int k = 0; k < left.length; k++) {

@@ -6,7 +6,7 @@ import java.util.stream.Stream;
 import representer.linalg.Vectors;
 
 /** sqrt(1 + |z|^2) + sin(z_1), where z holds the inputs along a few orthonormal directions. */
-record MultiIndex(double[][] directions) implements Target {
+record MultiIndex(double[][] directions) implements Target.Scalar {
   static final TargetFamily FAMILY =
       new TargetFamily(
           "multi-index",

@@ -7,7 +7,7 @@ import representer.linalg.Vectors;
 import representer.options.Option;
 
 /** (1 - |x|_1)_+: a small network of three layers, but of infinite shallow norm from d = 2. */
-record Pyramid(int dimension) implements Target {
+record Pyramid(int dimension) implements Target.Scalar {
   private static final Option<Integer> DIMENSION =
       Option.integer(
           "dimension",

@@ -99,11 +99,6 @@ record ReluTeacher(
   }
 
   @Override
-  public double value(double[] x) {
-    return values(x)[0];
-  }
-
-  @Override
   public double[] values(double[] x) {
     double[] sum = new double[outputs()];
     for (int k = 0; k < in.length; k++) {

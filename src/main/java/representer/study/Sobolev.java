@@ -11,7 +11,7 @@ import representer.options.Settings;
  * The sum over k of +-k^-(s + 1/2) cos(pi k x) on [0, 1]. Each octave adds as much to the H^s norm
  * as the last, so up to the highest frequency it is no smoother than that.
  */
-record Sobolev(double smoothness, double[] coefficients) implements Target {
+record Sobolev(double smoothness, double[] coefficients) implements Target.Scalar {
   private static final Option<Double> SMOOTHNESS =
       Option.number(
           "smoothness", "a number from 0.5 to 8", s -> s >= 0.5 && s <= 8, "2", "The s of H^s.");

@@ -8,16 +8,9 @@ import java.util.SplittableRandom;
 public interface Target extends Serializable {
   int dimension();
 
-  /** Returns its first output. */
-  double value(double[] x);
+  int outputs();
 
-  default int outputs() {
-    return 1;
-  }
-
-  default double[] values(double[] x) {
-    return new double[] {value(x)};
-  }
+  double[] values(double[] x);
 
   /** Draws the input of the row with this index; by default it is uniform on the unit cube. */
   default double[] draw(long index, SplittableRandom random) {
@@ -32,5 +25,20 @@ public interface Target extends Serializable {
   /** Returns what tells it apart from another target of the same family and options. */
   default String fingerprint() {
     return "";
+  }
+
+  /** One with a single output. */
+  interface Scalar extends Target {
+    double value(double[] x);
+
+    @Override
+    default int outputs() {
+      return 1;
+    }
+
+    @Override
+    default double[] values(double[] x) {
+      return new double[] {value(x)};
+    }
   }
 }

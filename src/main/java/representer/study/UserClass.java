@@ -15,7 +15,7 @@ import representer.options.Option;
 import representer.options.Settings;
 
 /** The user's own {@code ToDoubleFunction<double[]>}. Only its name travels to executors. */
-final class UserClass implements Target {
+final class UserClass implements Target.Scalar {
   private static final long serialVersionUID = 1;
   private static final int PROBES = 256;
 

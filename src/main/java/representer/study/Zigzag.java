@@ -5,7 +5,7 @@ import java.util.Optional;
 import representer.options.Option;
 
 /** A triangle wave on [0, 1] with evenly spaced kinks, whose slope has total variation 2. */
-record Zigzag(int kinks) implements Target {
+record Zigzag(int kinks) implements Target.Scalar {
   private static final Option<Integer> KINKS =
       Option.integer("kinks", 1, 1_000_000, "8", "Number of kinks.");
 

@@ -20,7 +20,7 @@ class SyntheticTest {
     Target target = new Friedman1(5);
     List<double[]> rows =
         LongStream.range(0, 40_000).mapToObj(new Synthetic(target, 2, 0)::row).toList();
-    double[] noise = rows.stream().mapToDouble(row -> row[5] - target.value(row)).toArray();
+    double[] noise = rows.stream().mapToDouble(row -> row[5] - target.values(row)[0]).toArray();
     assertThat(rows.stream().mapToDouble(row -> row[0] * row[4]).average().orElseThrow())
         .isCloseTo(0.25, within(0.005));
     assertThat(Arrays.stream(noise).average().orElseThrow()).isCloseTo(0, within(0.04));

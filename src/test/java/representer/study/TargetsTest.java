@@ -33,7 +33,7 @@ class TargetsTest {
   void zigzagsShareTheNormOfTheKink(int kinks) {
     Target zigzag = new Zigzag(kinks);
     int steps = 720;
-    DoubleUnaryOperator at = i -> zigzag.value(new double[] {i / steps});
+    DoubleUnaryOperator at = i -> zigzag.values(new double[] {i / steps})[0];
     double variation =
         IntStream.range(1, steps)
             .mapToDouble(

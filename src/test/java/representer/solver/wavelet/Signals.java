@@ -30,7 +30,7 @@ final class Signals {
         TargetFamily.all().stream().filter(one -> one.name().equals(name)).findAny().orElseThrow();
     Target target = family.member().apply(Settings.of(family.options(), Map.of()));
     return IntStream.rangeClosed(1, size)
-        .mapToDouble(i -> target.value(new double[] {(double) i / size}))
+        .mapToDouble(i -> target.values(new double[] {(double) i / size})[0])
         .toArray();
   }
 

@@ -1,0 +1,107 @@
+package representer.spark;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.PathFilter;
+import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.util.HadoopInputFile;
+import org.apache.parquet.schema.Type;
+import org.jspecify.annotations.Nullable;
+import representer.BadInputException;
+import representer.model.internal.ModelFolder;
+
+/**
+ * A path that is to be written, and what is there now.
+ *
+ * @param flag the one that gave it
+ * @param name as the user typed it
+ */
+record Destination(
+    String flag, String name, Path target, Format format, Configuration conf, FileSystem files) {
+  private static final Pattern PARQUET_PART =
+      Pattern.compile("\\.?(part-.*\\.parquet|_SUCCESS)(\\.crc)?");
+
+  /** Takes a null format to go by the extension. */
+  static Destination of(String flag, String name, @Nullable Format format, Configuration conf)
+      throws IOException {
+    Path path = HadoopFiles.path(name);
+    return new Destination(
+        flag,
+        name,
+        HadoopFiles.resolved(path, conf),
+        format == null ? Format.of(path) : format,
+        conf,
+        HadoopFiles.system(path, conf));
+  }
+
+  char delimiter() {
+    return target.getName().matches("(?i).*\\.(tsv|tab)(\\.gz|\\.bz2)?") ? '\t' : ',';
+  }
+
+  void checkApartFrom(List<Path> inputs) throws IOException {
+    for (Path input : inputs) {
+      if (HadoopFiles.holds(input, target, conf) || HadoopFiles.holds(target, input, conf)) {
+        throw refusal("is the input, or overlaps it");
+      }
+    }
+  }
+
+  void checkApartFromModel(String folder) throws IOException {
+    Path model = HadoopFiles.resolved(HadoopFiles.path(folder), conf);
+    if (HadoopFiles.holds(target, model, conf)
+        || target.equals(new Path(model, ModelFolder.MANIFEST))) {
+      throw refusal("is where the model goes");
+    }
+  }
+
+  /** Says whether writing would replace anything, and refuses what must never be replaced. */
+  boolean isOccupied() throws IOException {
+    if (!files.exists(target)) {
+      HadoopFiles.checkParents(files, target);
+      return false;
+    }
+    FileStatus status = files.getFileStatus(target);
+    if (status.isDirectory()) {
+      if (files.listStatus(target).length == 0) {
+        return false;
+      }
+      PathFilter foreign = entry -> !PARQUET_PART.matcher(entry.getName()).matches();
+      if (format != Format.PARQUET || files.listStatus(target, foreign).length > 0) {
+        throw refusal("is a folder that is no earlier output, and will not be replaced");
+      }
+    } else if (target.getName().matches("model\\.json|.*\\.npy")
+        && files.exists(new Path(target.getParent(), ModelFolder.MANIFEST))) {
+      throw refusal("is part of a model");
+    } else if (files instanceof RawLocalFileSystem local && !local.pathToFile(target).isFile()) {
+      throw refusal("is not an ordinary file");
+    }
+    return status.isDirectory() || status.getLen() > 0;
+  }
+
+  /** Returns the columns of the table that is there, or none if it is no table. */
+  List<String> columns() {
+    try {
+      InputFiles old = InputFiles.find(target.toString(), conf);
+      if (format != Format.PARQUET) {
+        return CsvHead.read(old, new ReadOptions(format, String.valueOf(delimiter()), true))
+            .names();
+      }
+      try (ParquetFileReader part =
+          ParquetFileReader.open(HadoopInputFile.fromPath(old.files().get(0), conf))) {
+        return part.getFileMetaData().getSchema().getFields().stream().map(Type::getName).toList();
+      }
+    } catch (IOException | RuntimeException noTable) { // Parquet's refusals have no narrower type.
+      return List.of();
+    }
+  }
+
+  private BadInputException refusal(String problem) {
+    return new BadInputException("%s %s: choose another --%s".formatted(name, problem, flag));
+  }
+}

@@ -1,0 +1,84 @@
+package representer.spark;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.UUID;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.compress.CompressionCodec;
+import org.apache.hadoop.io.compress.CompressionCodecFactory;
+
+/** A hidden folder beside a destination, in which an output is made whole before it moves in. */
+final class Staging implements AutoCloseable {
+  private final Destination destination;
+  private final FileSystem files;
+  private final Path target;
+  private final Path folder;
+
+  Staging(Destination destination) {
+    this.destination = destination;
+    files = destination.files();
+    target = destination.target();
+    folder = new Path(target.getParent(), ".representer-" + UUID.randomUUID());
+  }
+
+  Path folder() {
+    return folder;
+  }
+
+  /** Returns the file or folder that a commit moves in. */
+  Path whole() {
+    return new Path(folder, "whole");
+  }
+
+  /** Starts the one text file, compressed if the destination's name says so. */
+  OutputStream beginFile() throws IOException {
+    CompressionCodec codec = new CompressionCodecFactory(destination.conf()).getCodec(target);
+    OutputStream raw = HadoopFiles.create(files, whole());
+    return codec == null ? raw : codec.createOutputStream(raw);
+  }
+
+  /** Copies a file of this folder to a stream, and removes it. */
+  void drain(String name, OutputStream out) throws IOException {
+    Path path = new Path(folder, name);
+    try (InputStream in = files.open(path)) {
+      in.transferTo(out);
+    }
+    files.delete(path, /* recursive= */ false);
+  }
+
+  void commitFile() throws IOException {
+    if (files.exists(target) && files.getFileStatus(target).isDirectory()) {
+      files.delete(target, /* recursive= */ false);
+    }
+    HadoopStore.replace(files, whole(), target);
+  }
+
+  /**
+   * No folder can be renamed over another, so the old one steps aside, and returns on a failure.
+   */
+  void commitFolder() throws IOException {
+    Path old = new Path(folder, "old");
+    boolean replacing = files.exists(target);
+    if (replacing && !files.rename(target, old)) {
+      throw new IOException("could not replace " + destination.name());
+    }
+    boolean moved = false;
+    try {
+      moved = files.rename(whole(), target);
+    } finally {
+      if (!moved && replacing) {
+        files.rename(old, target);
+      }
+    }
+    if (!moved) {
+      throw new IOException("could not move the new table to " + destination.name());
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    files.delete(folder, /* recursive= */ true);
+  }
+}
