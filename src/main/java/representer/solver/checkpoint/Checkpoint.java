@@ -63,7 +63,7 @@ public final class Checkpoint {
     }
     T result = work.get();
     if (!isCutShort.getAsBoolean() && isFinal.test(result)) {
-      journal.addResult(key, Packed.of(result));
+      journal.addResult(key, result);
     }
     return result;
   }
@@ -71,7 +71,7 @@ public final class Checkpoint {
   /** Offers this step's state so far, which is asked for only if a write is due. */
   public void offer(Supplier<? extends Record> state) {
     if (journal != null && !isCutShort.getAsBoolean()) {
-      journal.offer(key, () -> Packed.of(state.get()));
+      journal.offer(key, state);
     }
   }
 

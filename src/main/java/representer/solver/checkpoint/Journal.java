@@ -30,6 +30,7 @@ public final class Journal {
   private static final double PAUSE_RATIO = 30;
   private static final String RESULT = "result ";
   private static final String STATE = "state ";
+  private static final String UNWRITTEN = "a checkpoint could not be written: ";
 
   private final Snapshots snapshots;
   private final DoubleSupplier clock;
@@ -92,22 +93,25 @@ public final class Journal {
     return Optional.ofNullable(unclaimed.remove(STATE + key));
   }
 
-  synchronized void addResult(String key, Packed result) {
+  synchronized void addResult(String key, Record result) {
     kept.remove(STATE + key);
     // Half the room stays free for the step under way.
-    if (Packed.numbers(kept.values()) + Packed.numbers(List.of(result)) > Snapshots.ROOM / 2) {
-      return;
-    }
-    kept.put(RESULT + key, result);
-    if (clock.getAsDouble() >= due) {
-      write();
+    Optional<Packed> packed = Packed.of(result, Snapshots.ROOM / 2 - Packed.numbers(kept.values()));
+    if (packed.isPresent()) {
+      kept.put(RESULT + key, packed.get());
+      if (clock.getAsDouble() >= due) {
+        write();
+      }
     }
   }
 
-  synchronized void offer(String key, Supplier<Packed> state) {
+  synchronized void offer(String key, Supplier<? extends Record> state) {
     if (clock.getAsDouble() >= due) {
       kept.keySet().removeIf(name -> name.startsWith(STATE));
-      kept.put(STATE + key, state.get());
+      Packed.of(state.get(), Snapshots.ROOM - Packed.numbers(kept.values()))
+          .ifPresentOrElse(
+              packed -> kept.put(STATE + key, packed),
+              () -> warnOfWrite("it would be over 2 GB, or a tenth of --driver-memory"));
       write();
     }
   }
@@ -119,11 +123,15 @@ public final class Journal {
       snapshots.write(kept);
     } catch (IOException failure) {
       kept.keySet().removeIf(name -> name.startsWith(STATE));
-      if (warnings.stream().noneMatch(warning -> warning.startsWith("a checkpoint"))) {
-        warnings.add("a checkpoint could not be written: " + failure.getMessage());
-      }
+      warnOfWrite(String.valueOf(failure.getMessage()));
     }
     double end = clock.getAsDouble();
     due = end + Math.max(LEAST_PAUSE, PAUSE_RATIO * (end - start));
+  }
+
+  private void warnOfWrite(String cause) {
+    if (warnings.stream().noneMatch(warning -> warning.startsWith(UNWRITTEN))) {
+      warnings.add(UNWRITTEN + cause);
+    }
   }
 }

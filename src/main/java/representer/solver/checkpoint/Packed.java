@@ -1,6 +1,5 @@
 package representer.solver.checkpoint;
 
-import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
 import com.google.gson.JsonDeserializer;
 import com.google.gson.JsonElement;
@@ -9,7 +8,9 @@ import com.google.gson.JsonSerializer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import representer.linalg.Vectors;
 
 /**
@@ -17,19 +18,33 @@ import representer.linalg.Vectors;
  * arrays}. Numbers thus keep their bits, and take no time to print.
  */
 record Packed(JsonElement json, List<double[]> arrays) {
-  static Packed of(Record state) {
-    List<double[]> arrays = new ArrayList<>();
-    JsonSerializer<Double> number = writer(arrays, value -> new double[] {value});
-    Gson gson =
+  /**
+   * Returns nothing, and copies no array, if the record holds more numbers than there is room for.
+   */
+  static Optional<Packed> of(Record state, long room) {
+    List<Found> found = new ArrayList<>();
+    JsonSerializer<Double> number =
+        writer(found, value -> new Found(1, () -> new double[] {value}));
+    JsonElement json =
         new GsonBuilder()
             .registerTypeAdapter(double.class, number)
             .registerTypeAdapter(Double.class, number)
             .registerTypeAdapter(
-                double[].class, writer(arrays, (double[] values) -> values.clone()))
-            .registerTypeAdapter(float[].class, writer(arrays, Vectors::widen))
-            .create();
-    return new Packed(gson.toJsonTree(state), arrays);
+                double[].class,
+                writer(found, (double[] values) -> new Found(values.length, values::clone)))
+            .registerTypeAdapter(
+                float[].class,
+                writer(
+                    found,
+                    (float[] values) -> new Found(values.length, () -> Vectors.widen(values))))
+            .create()
+            .toJsonTree(state);
+    return found.stream().mapToLong(Found::length).sum() > room
+        ? Optional.empty()
+        : Optional.of(new Packed(json, found.stream().map(array -> array.copy().get()).toList()));
   }
+
+  private record Found(int length, Supplier<double[]> copy) {}
 
   static long numbers(Collection<Packed> all) {
     return all.stream()
@@ -48,10 +63,10 @@ record Packed(JsonElement json, List<double[]> arrays) {
         .fromJson(json, type);
   }
 
-  private static <T> JsonSerializer<T> writer(List<double[]> arrays, Function<T, double[]> copy) {
+  private static <T> JsonSerializer<T> writer(List<Found> found, Function<T, Found> note) {
     return (value, type, context) -> {
-      arrays.add(copy.apply(value));
-      return new JsonPrimitive(arrays.size() - 1);
+      found.add(note.apply(value));
+      return new JsonPrimitive(found.size() - 1);
     };
   }
 

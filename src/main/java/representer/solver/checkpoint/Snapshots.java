@@ -89,9 +89,6 @@ final class Snapshots {
 
   void write(Map<String, Packed> states) throws IOException {
     long count = Packed.numbers(states.values());
-    if (count > ROOM) {
-      throw new IOException("it would be over 2 GB, or a tenth of --driver-memory");
-    }
     // An npy file is never empty.
     DoubleBuffer numbers = DoubleBuffer.allocate((int) count + 1);
     List<Entry> entries = new ArrayList<>();

@@ -8,6 +8,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.DoubleSupplier;
@@ -16,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import representer.data.LocalStore;
 import representer.data.ShippedRows;
 import representer.data.Table;
@@ -173,6 +177,34 @@ class ResumingTest {
 
     finish(name, options + " lambda=0.01", TOY.table());
     assertThat(indexes()).contains(entry);
+  }
+
+  record State(List<double[]> arrays) {
+    /** The same megabyte over and over takes no memory, until it is copied. */
+    static State overHeapShare(double share) {
+      int megabytes = 1 + (int) (share * Runtime.getRuntime().maxMemory() / (1 << 20));
+      return new State(Collections.nCopies(megabytes, new double[(1 << 20) / Double.BYTES]));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(doubles = {0.1, 2})
+  void aStateOverATenthOfTheHeapIsNotCopiedAndTheFinishedStepsAreKept(double share)
+      throws IOException {
+    Settings settings = Settings.of(List.of(), Map.of());
+    journal = Journal.open(new LocalStore(folder), "any", settings, TOY.table(), () -> 1e300);
+    Checkpoint checkpoint = journal.checkpoint();
+
+    checkpoint.at("small").finish(State.class, () -> new State(List.of(new double[] {1})));
+    checkpoint.at("large").finish(State.class, () -> State.overHeapShare(share / 2));
+    checkpoint.at("last").offer(() -> State.overHeapShare(share));
+    checkpoint.at("last").offer(() -> State.overHeapShare(share));
+
+    assertThat(indexes()).contains("result /small").doesNotContain("/large", "/last");
+    assertThat(journal.warnings())
+        .singleElement()
+        .asString()
+        .contains("a tenth of --driver-memory");
   }
 
   private String indexes() throws IOException {
