@@ -1,9 +1,19 @@
 package representer.ml;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
+import java.io.Serializable;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.ml.feature.HashingTF;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -12,8 +22,20 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import representer.data.BlockMap;
+import representer.data.Dealing;
+import representer.data.Pass;
+import representer.data.Rows;
+import representer.data.RowsView;
+import representer.data.Table;
+import representer.data.Workers;
+import representer.options.Settings;
+import representer.solver.Method;
+import representer.solver.Problem;
+import representer.solver.Progress;
+import representer.spark.Roles;
 import representer.spark.StockSpark;
-import scala.jdk.javaapi.CollectionConverters;
+import representer.spark.TrainingTable;
 
 @Tag("stock-spark")
 class TidinessTest {
@@ -27,25 +49,109 @@ class TidinessTest {
         new ReluNetwork().setHidden("4").setRegParam(0.1).setEpochs(1).setWorkers(2));
   }
 
+  /** Returns enough rows to stay on executors. */
+  private static Dataset<Row> table() {
+    return StockSpark.session()
+        .range(0, 300_000, 1, 2)
+        .selectExpr("id % 512 as x", "sin(id % 512 / 50) as label");
+  }
+
+  private static void assertTidy(Runnable work) {
+    Leftovers.assertNone(StockSpark.session().sparkContext(), 30, work);
+  }
+
   @ParameterizedTest
   @MethodSource("estimators")
   void aFitLeavesTheSessionAsItWas(FunctionEstimator<?, ?> estimator) {
     SparkSession spark = StockSpark.session();
-    // Enough rows to stay on executors.
-    Dataset<Row> table =
-        spark.range(0, 300_000, 1, 2).selectExpr("id % 512 as x", "sin(id % 512 / 50) as label");
     var settings = spark.conf().getAll();
     var properties = spark.sparkContext().getLocalProperties().clone();
-    var cached = spark.sparkContext().getPersistentRDDs().keySet().toList();
 
-    estimator.setInputCols("x").fit(table);
+    assertTidy(() -> estimator.setInputCols("x").fit(table()));
 
     assertThat(spark.conf().getAll()).isEqualTo(settings);
     assertThat(spark.sparkContext().getLocalProperties()).isEqualTo(properties);
-    assertThat(
-            CollectionConverters.asJava(spark.sparkContext().getPersistentRDDs().keySet().toList()))
-        .isSubsetOf(CollectionConverters.asJava(cached));
     assertThat(SparkSession.active()).isSameAs(spark);
+  }
+
+  @Test
+  void aSparseFitFreesTheScalingThatItShares() {
+    Dataset<Row> sparse =
+        new HashingTF()
+            .setNumFeatures(1000)
+            .setInputCol("words")
+            .setOutputCol("features")
+            .transform(
+                StockSpark.session()
+                    .range(0, 10_000, 1, 2)
+                    .selectExpr("array(string(id % 300)) as words", "id % 3 as label"));
+    assertTidy(() -> new DictionaryLasso().setRegParam(0.1).fit(sparse));
+  }
+
+  @Test
+  void aFitThatIsRefusedAfterItsRowsAreCachedLeavesNothing(@TempDir Path folder)
+      throws IOException {
+    KernelMachine machine =
+        Frames.machine()
+            .setInputCols("x")
+            .setCheckpoint(Files.createFile(folder.resolve("taken")).toString());
+    assertTidy(
+        () ->
+            assertThatThrownBy(() -> machine.fit(table().where("x < 32")))
+                .hasMessageContaining("is a file"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("estimators")
+  void aSolverWhoseTaskFailsLeavesNothing(FunctionEstimator<?, ?> estimator) {
+    Method method = estimator.method();
+    Settings settings =
+        Settings.of(method.options(), OptionParams.values(estimator, method.options()));
+    Roles roles = new Roles(List.of("x"), List.of("label"), null, null, null);
+    assertTidy(
+        () -> {
+          try (TrainingTable training =
+              TrainingTable.of(
+                  table().where("x < 32"), roles, Optional.empty(), OptionalInt.empty(), false)) {
+            AtomicBoolean broken = new AtomicBoolean();
+            Table table = training.table();
+            Problem problem =
+                method.prepare(table.withRows(new Breakable(table.rows(), broken)), settings);
+            broken.set(true);
+            assertThatThrownBy(() -> method.solve(problem, () -> 0, Progress.silent()))
+                .hasRootCauseMessage("broken");
+          }
+        });
+  }
+
+  /** Rows, and any workers dealt from them, whose tasks fail once they are broken. */
+  private record Breakable(Rows source, AtomicBoolean broken) implements RowsView, Workers {
+    @Override
+    public <A extends Serializable> A run(Pass<A> pass) {
+      BlockMap fail =
+          block -> {
+            throw new IllegalStateException("broken");
+          };
+      return (broken.get() ? source.map(fail) : source).run(pass);
+    }
+
+    @Override
+    public Workers deal(Dealing dealing) {
+      return new Breakable(source.deal(dealing), broken);
+    }
+
+    @Override
+    public void close() {
+      ((Workers) source).close();
+    }
+  }
+
+  @Test
+  void aBroadcastThatIsNotFreedIsNoticed() {
+    JavaSparkContext spark = JavaSparkContext.fromSparkContext(StockSpark.session().sparkContext());
+    assertThatThrownBy(
+            () -> Leftovers.assertNone(spark.sc(), 0, () -> spark.broadcast("forgotten")))
+        .hasMessageContaining("blocks left");
   }
 
   @Test
