@@ -17,7 +17,6 @@ import org.apache.spark.sql.SparkSession;
 import representer.solver.Progress;
 import representer.study.cell.Cell;
 import representer.study.cell.CellStore;
-import representer.study.cell.Result;
 
 /**
  * Computes a study's cells: the small ones side by side as tasks, and then the large ones in turn.
@@ -32,7 +31,9 @@ public final class CellRunner {
   /** Batches grow on a large cluster, so that the driver starts no more jobs a second than this. */
   private static final double MOST_JOBS_A_SECOND = 50;
 
-  private record Returned(List<Cell> cells, CellBatch.Ending[] endings, boolean lost) {}
+  /** The cells of a job: those found in the store, and the others with their endings. */
+  private record Returned(
+      List<Cell> found, List<Cell> cells, CellBatch.Ending[] endings, boolean lost) {}
 
   private final JavaSparkContext spark;
   private final CellStore store;
@@ -76,15 +77,16 @@ public final class CellRunner {
       Thread.currentThread().interrupt();
       throw new InterruptedIOException("the study was interrupted");
     } catch (ExecutionException broken) {
+      if (broken.getCause() instanceof IOException unstored) {
+        throw unstored;
+      }
       throw new IllegalStateException(broken);
     } finally {
       submitters.shutdownNow();
     }
     for (Cell cell : large) {
-      if (mayStart() && isNeeded(cell)) {
-        begun = true;
-        show("large cells");
-        record(cell, LargeCell.run(spark, cell));
+      if (mayStart()) {
+        runLarge(cell);
       }
     }
   }
@@ -106,20 +108,12 @@ public final class CellRunner {
     for (int running = 0; ; running--) {
       int cores = spark.defaultParallelism();
       while (running < 2 * cores && !small.isEmpty() && mayStart()) {
-        List<Cell> cells = new ArrayList<>();
-        for (Cell cell :
-            small.take(Math.max(BATCH_SECONDS, cores / MOST_JOBS_A_SECOND), 2 * cores)) {
-          if (isNeeded(cell)) {
-            cells.add(cell);
-          }
-        }
-        if (!cells.isEmpty()) {
-          CellBatch batch =
-              new CellBatch(cells.toArray(Cell[]::new), begun ? deadline : Long.MAX_VALUE, memory);
-          jobs.submit(() -> submit(batch));
-          begun = true;
-          running++;
-        }
+        List<Cell> cells =
+            small.take(Math.max(BATCH_SECONDS, cores / MOST_JOBS_A_SECOND), 2 * cores);
+        long lastStart = begun ? deadline : Long.MAX_VALUE;
+        jobs.submit(() -> compute(cells, lastStart, memory));
+        begun = true;
+        running++;
       }
       if (running == 0) {
         return;
@@ -129,17 +123,36 @@ public final class CellRunner {
     }
   }
 
-  private Returned submit(CellBatch batch) {
-    List<Cell> cells = List.of(batch.cells());
+  /**
+   * Runs in its job's own thread. A cluster ends cells far faster than one thread can look for them
+   * and write them on a remote file system.
+   */
+  private Returned compute(List<Cell> cells, long lastStart, long memory) throws IOException {
+    List<Cell> found = new ArrayList<>();
+    List<Cell> needed = new ArrayList<>();
+    for (Cell cell : cells) {
+      (isStored(cell) ? found : needed).add(cell);
+    }
+    CellBatch.Ending[] endings = {};
     try {
-      return new Returned(cells, batch.submit(spark), /* lost= */ false);
+      if (!needed.isEmpty()) {
+        endings = new CellBatch(needed.toArray(Cell[]::new), lastStart, memory).submit(spark);
+      }
     } catch (Exception failure) { // Scala throws the checked SparkException undeclared.
       return new Returned(
-          cells, new CellBatch.Ending[] {CellBatch.Ending.failed(failure)}, /* lost= */ true);
+          found,
+          needed,
+          new CellBatch.Ending[] {CellBatch.Ending.failed(failure)},
+          /* lost= */ true);
     }
+    for (int i = 0; i < endings.length; i++) {
+      keep(needed.get(i), endings[i]);
+    }
+    return new Returned(found, needed, endings, /* lost= */ false);
   }
 
   private void receive(Returned returned) throws IOException {
+    returned.found().forEach(this::count);
     if (returned.lost() && returned.cells().size() > 1) {
       small.isolate(returned.cells());
       return;
@@ -149,12 +162,28 @@ public final class CellRunner {
     }
   }
 
+  private void runLarge(Cell cell) throws IOException {
+    if (isStored(cell)) {
+      count(cell);
+      return;
+    }
+    begun = true;
+    show("large cells");
+    CellBatch.Ending ending = LargeCell.run(spark, cell);
+    keep(cell, ending);
+    record(cell, ending);
+  }
+
+  private void keep(Cell cell, CellBatch.Ending ending) throws IOException {
+    if (ending.result() != null) {
+      store.write(cell, ending.result());
+    }
+  }
+
   private void record(Cell cell, CellBatch.Ending ending) throws IOException {
     switch (ending.status()) {
       case DONE -> {
-        Result result = Objects.requireNonNull(ending.result());
-        store.write(cell, result);
-        small.timed(cell, result.seconds());
+        small.timed(cell, Objects.requireNonNull(ending.result()).seconds());
         computed++;
         count(cell);
       }
@@ -177,12 +206,8 @@ public final class CellRunner {
   }
 
   /** Another run on the folder may have finished it. */
-  private boolean isNeeded(Cell cell) throws IOException {
-    boolean finished = store.find(cell.key()).isPresent();
-    if (finished) {
-      count(cell);
-    }
-    return !finished;
+  private boolean isStored(Cell cell) throws IOException {
+    return store.find(cell.key()).isPresent();
   }
 
   private void count(Cell cell) {

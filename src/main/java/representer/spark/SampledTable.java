@@ -49,10 +49,8 @@ public final class SampledTable implements Population {
                     List.of(columns.features(), columns.labels(), columns.classes()).toString()),
                 rows,
                 Long.toHexString(checksum[1]));
-    boolean small =
-        rows * (columns.features().size() + columns.labels().size() + 2) <= MOST_SENT_NUMBERS;
     sent =
-        small
+        isSmall(rows)
             ? JavaSparkContext.fromSparkContext(spark.sparkContext())
                 .broadcast(new Parcel<>(LocalRows.gather(source).blocks().toArray(Block[]::new)))
             : null;
@@ -97,11 +95,23 @@ public final class SampledTable implements Population {
     Subsample test = Subsample.first(all, cell.testRows(), cell.seed());
     Subsample training = test.next(all, cell.rows());
     if (training.rows() > EXCESS * cell.rows() + 1 || EXCESS * training.rows() < cell.rows()) {
-      throw new BadInputException(
-          "copies of a row stay together, and this table has too many for a sample of %s: merge them into a weight column"
-              .formatted(cell.rows()));
+      throw tooManyCopies(cell.rows());
+    }
+    // The test rows come to this process, with every copy of the last.
+    if (!isSmall(test.rows() - cell.testRows())) {
+      throw tooManyCopies(cell.testRows());
     }
     return new Split(
         new Table(take.apply(training), columns, 0, 0), new LocalRows(test.gather(all)));
+  }
+
+  private boolean isSmall(long count) {
+    return count * (columns.features().size() + columns.labels().size() + 2) <= MOST_SENT_NUMBERS;
+  }
+
+  private static BadInputException tooManyCopies(long sample) {
+    return new BadInputException(
+        "copies of a row stay together, and this table has too many for a sample of %s: merge them into a weight column"
+            .formatted(sample));
   }
 }

@@ -163,6 +163,23 @@ class CsvReadingTest {
   }
 
   @Test
+  void aFaultFarIntoAFileIsPlacedWithoutReadingUpToIt() throws IOException {
+    Path file = file("a,y\n1,2\n");
+    InputFiles input = InputFiles.find(file.toString(), new Configuration());
+    ReadFaults faults =
+        new ReadFaults(input, Format.CSV, new CsvFile(input, CsvHead.read(input, AUTO)), false);
+    Place far = new Place(file.toUri().toString(), 10_000_000_000L, 7, 80, 7);
+
+    assertThatThrownBy(
+            () ->
+                faults.explaining(
+                    () -> {
+                      throw far.refuse("it is odd");
+                    }))
+        .hasMessageEndingWith("table.csv, row 7 after byte 10000000000: it is odd");
+  }
+
+  @Test
   void refusesALateValueInAColumnThatSeemedUnused() throws IOException {
     Path file = file("a,,y\n" + "1,,2\n".repeat(2100) + "1,7,2\n");
     assertThatThrownBy(() -> read(file, AUTO, "y", null))

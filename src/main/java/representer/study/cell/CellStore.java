@@ -13,13 +13,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListSet;
 import representer.data.FileStore;
 import representer.model.internal.Json;
 import representer.study.Digest;
 
-/** Finished cells, one file each, named by key. Any number of runs may share it. */
+/** Finished cells, one file each, named by key. Any number of runs and threads may share it. */
 public final class CellStore {
   public static final int FORMAT = 1;
   private static final String SUFFIX = ".json";
@@ -28,8 +29,8 @@ public final class CellStore {
       int formatVersion, Map<String, String> cell, Result result, String checksum) {}
 
   private final FileStore folder;
-  private final Map<String, Result> known = new HashMap<>();
-  private final Set<String> damaged = new TreeSet<>();
+  private final Map<String, Result> known = new ConcurrentHashMap<>();
+  private final Set<String> damaged = new ConcurrentSkipListSet<>();
 
   public CellStore(FileStore folder) {
     this.folder = folder;

@@ -1,0 +1,104 @@
+package representer.spark;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import representer.BadInputException;
+import representer.data.FileStore;
+import representer.data.LocalStore;
+import representer.data.Tasks;
+import representer.data.Toy;
+import representer.solver.Progress;
+import representer.study.cell.Cell;
+import representer.study.cell.CellStore;
+import representer.study.cell.Cells;
+
+/** What keeps a study of many cells, or of a large table, from holding up the driver. */
+class LargeStudyTest {
+  private static final List<Cell> CELLS =
+      IntStream.range(0, 2)
+          .mapToObj(seed -> Cells.cell(Cells.drawn("kink"), Cells.estimator("wavelet"), 32, seed))
+          .toList();
+
+  @TempDir Path folder;
+
+  /** A write waits for the other writers, and fails if they do not come in time. */
+  private record Meeting(FileStore files, CountDownLatch writers, int seconds)
+      implements FileStore {
+    @Override
+    public void write(String name, byte[] content) throws IOException {
+      writers.countDown();
+      try {
+        if (!writers.await(seconds, TimeUnit.SECONDS)) {
+          throw new IOException("too few writers");
+        }
+      } catch (InterruptedException stopped) {
+        throw new IOException(stopped);
+      }
+      files.write(name, content);
+    }
+
+    @Override
+    public List<String> list() throws IOException {
+      return files.list();
+    }
+
+    @Override
+    public InputStream open(String name) throws IOException {
+      return files.open(name);
+    }
+
+    @Override
+    public void replace(String from, String to) throws IOException {
+      files.replace(from, to);
+    }
+
+    @Override
+    public void delete(String name) throws IOException {
+      files.delete(name);
+    }
+  }
+
+  private int run(int writers, int seconds) throws IOException {
+    FileStore files = new Meeting(new LocalStore(folder), new CountDownLatch(writers), seconds);
+    CellRunner runner =
+        new CellRunner(
+            TestSpark.session(), new CellStore(files), Long.MAX_VALUE, Progress.silent());
+    runner.run(CELLS);
+    return runner.computed();
+  }
+
+  @Test
+  void cellsAreWrittenSideBySideAndOnlyOnce() throws IOException {
+    assertThat(run(2, 60)).isEqualTo(2);
+    assertThat(run(2, 60)).isZero();
+  }
+
+  @Test
+  void aFailedWriteEndsTheRunWithItsCause() {
+    assertThatThrownBy(() -> run(3, 0))
+        .isInstanceOf(IOException.class)
+        .hasMessage("too few writers");
+  }
+
+  @Test
+  void copiesOfATestRowThatWouldFloodTheDriverAreRefused() {
+    Toy distinct = Toy.regression(100, 1000, 1);
+    Toy copied = distinct.pick(IntStream.range(0, 4500).map(i -> i < 100 ? i : 0));
+    SampledTable table = new SampledTable(TestSpark.session(), copied.table());
+    Cell cell = new Cell(table, Cells.estimator("lasso"), 1, 0, 100, false, 1 << 18);
+
+    assertThatThrownBy(() -> table.draw(cell, Tasks.local()))
+        .isInstanceOf(BadInputException.class)
+        .hasMessageContaining("too many for a sample of 100:");
+  }
+}
