@@ -79,14 +79,13 @@ public record Dealing(int workers, int hands, BlockMap map) implements Serializa
   }
 
   private static Block sorted(List<Block> blocks) {
-    List<long[]> hashes = blocks.stream().map(Dealing::hashes).toList();
-    long[] order = hashes.stream().flatMapToLong(Arrays::stream).toArray();
-    Arrays.sort(order);
+    long[] hashes = blocks.stream().map(Dealing::hashes).flatMapToLong(Arrays::stream).toArray();
+    int[] order = Ordering.sort(hashes);
+    int[] places = new int[order.length];
     int count = 0;
-    for (long hash : order) {
-      if (count == 0 || hash != order[count - 1]) {
-        order[count++] = hash;
-      }
+    for (int k = 0; k < order.length; k++) {
+      count += k > 0 && hashes[k] == hashes[k - 1] ? 0 : 1;
+      places[order[k]] = count - 1;
     }
     int width = blocks.get(0).width();
     int labels = blocks.get(0).labels();
@@ -97,10 +96,10 @@ public record Dealing(int workers, int hands, BlockMap map) implements Serializa
                 new double[count],
                 new int[count])
             .withKeys(new long[count]);
-    for (int b = 0; b < blocks.size(); b++) {
-      Block block = blocks.get(b);
+    int row = 0;
+    for (Block block : blocks) {
       for (int i = 0; i < block.rows(); i++) {
-        int to = Arrays.binarySearch(order, 0, count, hashes.get(b)[i]);
+        int to = places[row++];
         System.arraycopy(block.x(), i * width, all.x(), to * width, width);
         System.arraycopy(block.y(), i * labels, all.y(), to * labels, labels);
         all.weights()[to] += block.weights()[i];

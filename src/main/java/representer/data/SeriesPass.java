@@ -1,7 +1,6 @@
 package representer.data;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 
@@ -29,10 +28,31 @@ record SeriesPass(Targets targets, int most) implements Pass<Series> {
     return series;
   }
 
+  /** Settles the bins from the values of x alone, so that the points are copied only once. */
   @Override
   public Series merge(Series left, Series right) {
-    Series merged = union(left, right, Math.max(left.binWidth(), right.binWidth()));
-    return merged.size() <= most ? merged : union(merged, blank(0, 0), widthFor(merged.x()));
+    double[] x = interleaved(left.x(), right.x());
+    double width = Math.max(left.binWidth(), right.binWidth());
+    int size = bins(x, width);
+    if (size > most) {
+      width = widthFor(x, width);
+      size = bins(x, width);
+    }
+    Series all = blank(size, width);
+    int outputs = targets.outputs();
+    int point = -1;
+    double last = Double.NaN;
+    for (int i = 0, j = 0; i + j < x.length; ) {
+      double value = x[i + j];
+      boolean fromLeft = i < left.size() && left.x()[i] == value;
+      Series from = fromLeft ? left : right;
+      int at = fromLeft ? i++ : j++;
+      double bin = bin(value, width);
+      point += bin == last ? 0 : 1;
+      last = bin;
+      pool(all, point, value, from.targets(), at * outputs, from.scatter()[at], from.weights()[at]);
+    }
+    return all;
   }
 
   @Override
@@ -40,58 +60,51 @@ record SeriesPass(Targets targets, int most) implements Pass<Series> {
     return 1024 + (long) Double.BYTES * most * (targets.outputs() + 3);
   }
 
+  /** Returns a point for each row, in order. Ties are left for {@link #merge} to pool. */
   private Series sorted(List<Block> batch, int rows) {
-    double[] values = new double[rows];
+    int outputs = targets.outputs();
+    long[] keys = new long[rows];
+    double[] values = new double[rows * outputs];
+    double[] weights = new double[rows];
+    double[] target = new double[outputs];
     int at = 0;
     for (Block block : batch) {
-      for (int i = 0; i < block.rows(); i++) {
-        values[at++] = first(block, i);
+      int width = block.width();
+      int labels = block.labels();
+      for (int i = 0; i < block.rows(); i++, at++) {
+        // Adding 0 turns -0 into 0.
+        keys[at] = flipNegative(Double.doubleToRawLongBits(block.x()[i * width] + 0.0));
+        weights[at] = block.weights()[i];
+        targets.target(block.y(), i * labels, target);
+        for (int c = 0; c < outputs; c++) {
+          values[at * outputs + c] = target[c];
+        }
       }
     }
-    Arrays.sort(values);
-    int count = 0;
-    for (double value : values) {
-      if (count == 0 || value != values[count - 1]) {
-        values[count++] = value;
-      }
-    }
-    Series series = blank(count, 0);
-    double[] target = new double[targets.outputs()];
-    for (Block block : batch) {
-      for (int i = 0; i < block.rows(); i++) {
-        double x = first(block, i);
-        targets.target(block.y(), i * block.labels(), target);
-        pool(series, Arrays.binarySearch(values, 0, count, x), x, target, 0, 0, block.weights()[i]);
+    int[] order = Ordering.sort(keys);
+    Series series = blank(rows, 0);
+    for (int i = 0; i < rows; i++) {
+      series.x()[i] = Double.longBitsToDouble(flipNegative(keys[i]));
+      series.weights()[i] = weights[order[i]];
+      for (int c = 0; c < outputs; c++) {
+        series.targets()[i * outputs + c] = values[order[i] * outputs + c];
       }
     }
     return series;
   }
 
-  /** Adding 0 turns -0 into 0, which a sort would keep apart. */
-  private static double first(Block block, int row) {
-    return block.x()[row * block.width()] + 0.0;
+  /** Turns a double's bits into a long of the same rank, and back. */
+  private static long flipNegative(long bits) {
+    return bits ^ (bits >> 63 >>> 1);
   }
 
-  private Series union(Series left, Series right, double width) {
-    int outputs = targets.outputs();
-    Series all = blank(left.size() + right.size(), width);
-    int count = 0;
-    for (int i = 0, j = 0; i < left.size() || j < right.size(); ) {
-      boolean fromLeft = j == right.size() || (i < left.size() && left.x()[i] <= right.x()[j]);
-      Series from = fromLeft ? left : right;
-      int at = fromLeft ? i++ : j++;
-      double x = from.x()[at];
-      if (count == 0 || bin(x, width) != bin(all.x()[count - 1], width)) {
-        count++;
-      }
-      pool(all, count - 1, x, from.targets(), at * outputs, from.scatter()[at], from.weights()[at]);
+  private static double[] interleaved(double[] left, double[] right) {
+    double[] all = new double[left.length + right.length];
+    for (int i = 0, j = 0, at = 0; at < all.length; at++) {
+      all[at] =
+          j == right.length || (i < left.length && left[i] <= right[j]) ? left[i++] : right[j++];
     }
-    return new Series(
-        Arrays.copyOf(all.x(), count),
-        Arrays.copyOf(all.targets(), count * outputs),
-        Arrays.copyOf(all.scatter(), count),
-        Arrays.copyOf(all.weights(), count),
-        width);
+    return all;
   }
 
   /** Welford's update. The mean of x is kept from passing x, so it never leaves its bin. */
@@ -111,24 +124,31 @@ record SeriesPass(Targets targets, int most) implements Pass<Series> {
     }
   }
 
-  /** Bisects for the least power of two that leaves few enough bins. */
-  private double widthFor(double[] x) {
+  /** Bisects for the least power of two that leaves few enough bins, above one that does not. */
+  private double widthFor(double[] x, double tooNarrow) {
     int high = Math.getExponent(Math.max(Math.abs(x[0]), Math.abs(x[x.length - 1]))) + 1;
-    int low = Math.max(Double.MIN_EXPONENT, high - FINEST);
+    int low = Math.max(Math.max(Double.MIN_EXPONENT, high - FINEST), Math.getExponent(tooNarrow));
     while (high - low > 1) {
       int middle = (low + high) >> 1;
-      double width = Math.scalb(1.0, middle);
-      int bins = 1;
-      for (int i = 1; i < x.length && bins <= most; i++) {
-        bins += bin(x[i], width) == bin(x[i - 1], width) ? 0 : 1;
-      }
-      if (bins <= most) {
+      if (bins(x, Math.scalb(1.0, middle)) <= most) {
         high = middle;
       } else {
         low = middle;
       }
     }
     return Math.scalb(1.0, high);
+  }
+
+  /** Counts the occupied bins, but stops once they are too many. */
+  private int bins(double[] x, double width) {
+    int bins = 0;
+    double last = Double.NaN;
+    for (int i = 0; i < x.length && bins <= most; i++) {
+      double bin = bin(x[i], width);
+      bins += bin == last ? 0 : 1;
+      last = bin;
+    }
+    return bins;
   }
 
   private static double bin(double x, double width) {
