@@ -31,6 +31,17 @@ public final class Limits {
 
   public static final int PATH_LENGTH = 1_000;
 
+  public static final int SPLINE_FEATURES = 500;
+
+  /** Labels or classes. The work at each knot grows with the cube of their number. */
+  public static final int SPLINE_OUTPUTS = 32;
+
+  public static final int SPLINE_BINS = 1 << 24;
+  public static final int SPLINE_CENTRES = 8_192;
+
+  /** Points of a wavelet fit, times its labels. More distinct values are binned. */
+  public static final int WAVELET_POINTS = 1 << 22;
+
   /** Features of a fit over measures, and monomials that it leaves free besides the constant. */
   public static final int MEASURE_FEATURES = 1_000;
 

@@ -1,6 +1,7 @@
 package representer.solver.spline;
 
 import representer.BadInputException;
+import representer.data.Limits;
 import representer.options.Settings;
 import representer.solver.FitOptions;
 import representer.solver.OneFeature;
@@ -8,9 +9,6 @@ import representer.solver.Problem;
 
 /** Refuses a table that no spline, or not the one asked for, can take. */
 final class Suitability {
-  private static final int MOST_FEATURES = 500;
-  private static final int MOST_OUTPUTS = 32;
-
   /** Powers of x up to the fourteenth must stay inside the range of a double. */
   private static final double WIDEST = 1e15;
 
@@ -31,10 +29,11 @@ final class Suitability {
               ? "--bins is for one feature, and " + width + " vary: use --size"
               : "--size is for several features, and only one varies: use --bins");
     }
-    if (width > MOST_FEATURES || problem.loss().outputs() > MOST_OUTPUTS) {
+    if (width > Limits.SPLINE_FEATURES || problem.loss().outputs() > Limits.SPLINE_OUTPUTS) {
       throw new BadInputException(
           "a spline takes at most %s features and %s labels or classes, not %s and %s: use fit kernel"
-              .formatted(MOST_FEATURES, MOST_OUTPUTS, width, problem.loss().outputs()));
+              .formatted(
+                  Limits.SPLINE_FEATURES, Limits.SPLINE_OUTPUTS, width, problem.loss().outputs()));
     }
     for (int column : problem.scaling().columns()) {
       double spread = problem.census().features().deviation(column);

@@ -1,6 +1,7 @@
 package representer.solver.wavelet;
 
 import org.jspecify.annotations.Nullable;
+import representer.data.Limits;
 import representer.data.Rows;
 import representer.solver.Plan;
 import representer.solver.Problem;
@@ -12,11 +13,10 @@ import representer.solver.Problem;
  * @param shortOf the flag for the memory that lowered the limit, if any did
  */
 record Capacity(int points, long driverBytes, long taskBytes, @Nullable String shortOf) {
-  static final int MOST_LEVELS = 22;
 
   private static final int FEWEST_POINTS = 256;
 
-  /** A merge holds its two series, their union, a copy of that, and the union binned. */
+  /** A merge holds its two series, the arrays that sort or carry them, and their union. */
   private static final int MERGE_COPIES = 4;
 
   /** The solver's arrays, for each label. */
@@ -25,7 +25,7 @@ record Capacity(int points, long driverBytes, long taskBytes, @Nullable String s
   /** Halves the limit until memory can hold it. */
   static Capacity of(Problem problem) {
     Rows rows = problem.rows();
-    int points = Integer.highestOneBit((1 << MOST_LEVELS) / problem.loss().outputs());
+    int points = Integer.highestOneBit(Limits.WAVELET_POINTS / problem.loss().outputs());
     String shortOf = null;
     for (; ; points /= 2) {
       Capacity capacity = at(problem, points, shortOf);

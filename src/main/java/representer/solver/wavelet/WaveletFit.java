@@ -28,9 +28,6 @@ final class WaveletFit {
   static final String POOLING = "pooling the rows in order";
   static final String SHRINKING = "shrinking the coefficients";
 
-  /** The gap kind of a fit that does not minimise J on the rows: a binned one, or an average. */
-  private static final String NO_GAP = "none";
-
   private static final int USUAL_COARSE_LEVEL = 5;
   private static final int LISTED_DETAILS = 1000;
   private static final double SECONDS_A_ROW = 2e-7;
@@ -112,7 +109,8 @@ final class WaveletFit {
         penalty.norm(solution.coefficients()) / root,
         kept.count(),
         solution.gap(),
-        shifts == 1 && !series.isBinned() ? Outcome.PROVED : NO_GAP,
+        // An average, or a binned fit, does not minimise J on the rows.
+        shifts == 1 && !series.isBinned() ? Outcome.PROVED : Outcome.NONE,
         details(threshold, thresholds.noise(), solution),
         null,
         schedule.wasCutShort(),

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
+import representer.data.Limits;
 import representer.options.Option;
 import representer.solver.FitOptions;
 import representer.space.Wavelet;
@@ -29,7 +30,7 @@ public final class WaveletOptions {
       Option.integer(
           "coarse-level",
           0,
-          Capacity.MOST_LEVELS - 1,
+          Transform.levels(Limits.WAVELET_POINTS) - 1,
           Option.AUTO,
           "The coarsest level that shrinks; auto is half the number of levels, and at most 5.");
   public static final Option<Double> SMOOTHNESS =
