@@ -3,6 +3,7 @@ package representer.solver.spline;
 import java.util.Iterator;
 import representer.data.Block;
 import representer.data.Pass;
+import representer.linalg.Vectors;
 import representer.model.internal.PiecewisePolynomial;
 import representer.space.Loss;
 
@@ -16,56 +17,15 @@ record CellPass(Grid grid, int terms, Loss loss, PiecewisePolynomial f, double d
 
   @Override
   public Cells sum(Iterator<Block> blocks) {
-    int outputs = loss.outputs();
-    int unknowns = terms * outputs;
-    Triangles triangles = new Triangles(grid.edges().length, unknowns);
-    Locator locator = new Locator(grid, f);
-    LossModel model = new LossModel(loss, damping);
-    double[] values = new double[outputs];
-    double[] row = new double[unknowns + 1];
-    double scatter = 0;
-    double weight = 0;
-    while (blocks.hasNext()) {
-      Block block = blocks.next();
-      double[] x = block.x();
-      int[] cells = locator.cells(x);
-      double[] all = locator.values(x, cells);
-      int labels = block.labels();
-      for (int i = 0; i < x.length; i++) {
-        if (!part.has(block.folds()[i])) {
-          continue;
-        }
-        int cell = cells[i];
-        double offset = x[i] - grid.edges()[cell];
-        double root = Math.sqrt(block.weights()[i]);
-        weight += block.weights()[i];
-        for (int c = 0; c < outputs; c++) {
-          values[c] = all[i * outputs + c];
-        }
-        for (double[] equation : model.at(values, block.y(), i * labels)) {
-          for (int q = 0; q < unknowns; q++) {
-            row[q] = q < outputs ? root * equation[q] : offset * row[q - outputs];
-          }
-          row[unknowns] = root * equation[outputs];
-          scatter += triangles.add(cell, row);
-        }
-      }
-    }
-    return new Cells(grid.edges(), outputs, triangles, scatter, weight);
+    Sum sum = new Sum();
+    blocks.forEachRemaining(sum::add);
+    sum.flush();
+    return new Cells(grid.edges(), loss.outputs(), sum.triangles, sum.scatter, sum.weight);
   }
 
   @Override
   public Cells merge(Cells left, Cells right) {
-    int unknowns = left.triangles().unknowns();
-    double[] row = new double[unknowns + 1];
-    double scatter = left.scatter() + right.scatter();
-    for (int cell = 0; cell < left.edges().length; cell++) {
-      for (int i = 0; i < unknowns; i++) {
-        if (right.triangles().read(cell, i, 0, row)) {
-          scatter += left.triangles().add(cell, row);
-        }
-      }
-    }
+    double scatter = left.scatter() + right.scatter() + left.triangles().add(right.triangles());
     return new Cells(
         left.edges(), left.outputs(), left.triangles(), scatter, left.weight() + right.weight());
   }
@@ -74,5 +34,62 @@ record CellPass(Grid grid, int terms, Loss loss, PiecewisePolynomial f, double d
   public long bytes() {
     return 1024
         + (long) Double.BYTES * grid.edges().length * (Triangles.size(terms * loss.outputs()) + 1);
+  }
+
+  /** One task's sums, and the equations that wait to enter them. */
+  private final class Sum {
+    private static final int TILE = 256;
+
+    private final int outputs = loss.outputs();
+    private final int unknowns = terms * outputs;
+    private final Triangles triangles = new Triangles(grid.edges().length, unknowns);
+    private final Locator locator = new Locator(grid, f);
+    private final LossModel model = new LossModel(loss, damping);
+    private final double[] values = new double[outputs];
+    private final double[] waiting = new double[TILE * (unknowns + 1)];
+    private final int[] owners = new int[TILE];
+    private int count;
+    private double scatter;
+    private double weight;
+
+    void add(Block block) {
+      int[] rows = part.rowsOf(block);
+      double[] x = Vectors.rows(block.x(), rows, 1);
+      int[] cells = locator.cells(x);
+      double[] offsets = locator.offsets(x, cells);
+      double[] all = locator.values(x, cells);
+      int labels = block.labels();
+      for (int i = 0; i < rows.length; i++) {
+        for (int c = 0; c < outputs; c++) {
+          values[c] = all[i * outputs + c];
+        }
+        double rowWeight = block.weights()[rows[i]];
+        weight += rowWeight;
+        for (double[] equation : model.at(values, block.y(), rows[i] * labels)) {
+          add(cells[i], offsets[i], Math.sqrt(rowWeight), equation);
+        }
+      }
+    }
+
+    private void add(int cell, double offset, double root, double[] equation) {
+      int at = count * (unknowns + 1);
+      for (int c = 0; c < outputs; c++) {
+        double term = root * equation[c];
+        for (int q = 0; q < terms; q++) {
+          waiting[at + q * outputs + c] = term;
+          term *= offset;
+        }
+      }
+      waiting[at + unknowns] = root * equation[outputs];
+      owners[count++] = cell;
+      if (count == TILE) {
+        flush();
+      }
+    }
+
+    void flush() {
+      scatter += triangles.addAll(owners, waiting, count);
+      count = 0;
+    }
   }
 }

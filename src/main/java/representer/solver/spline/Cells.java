@@ -24,6 +24,16 @@ record Cells(double[] edges, int outputs, Triangles triangles, double scatter, d
     return new Cells(edges, outputs, triangles, share * scatter, weight);
   }
 
+  /** Returns the mean loss of both sets of rows, which must not both be empty. */
+  Cells plus(Cells other) {
+    double total = weight + other.weight;
+    double own = weight / total;
+    double theirs = other.weight / total;
+    Triangles both = triangles.times(Math.sqrt(own));
+    double left = both.add(other.triangles.times(Math.sqrt(theirs)));
+    return new Cells(edges, outputs, both, own * scatter + theirs * other.scatter + left, total);
+  }
+
   double loss(PiecewisePolynomial f) {
     return (scatter + residuals(f, null)) / 2;
   }

@@ -1,6 +1,7 @@
 package representer.solver.spline;
 
 import java.io.Serializable;
+import representer.linalg.Vectors;
 import representer.space.Loss;
 
 /**
@@ -14,5 +15,16 @@ record Gram(double[] hessian, double[] targets, double constant, double weight)
   /** Returns how many outputs' coordinates lie along a side of the Hessian. */
   static int blocks(Loss loss) {
     return loss.isSquared() ? 1 : loss.outputs();
+  }
+
+  Gram copy() {
+    return new Gram(hessian.clone(), targets.clone(), constant, weight);
+  }
+
+  /** Returns the sum, which takes over this one's arrays. */
+  Gram add(Gram other) {
+    Vectors.add(1, other.hessian, hessian);
+    Vectors.add(1, other.targets, targets);
+    return new Gram(hessian, targets, constant + other.constant, weight + other.weight);
   }
 }

@@ -2,7 +2,6 @@ package representer.solver.spline;
 
 import java.util.Arrays;
 import java.util.Iterator;
-import java.util.stream.IntStream;
 import representer.data.Block;
 import representer.data.Pass;
 import representer.linalg.Arena;
@@ -25,8 +24,7 @@ record GramPass(PlateBasis basis, Loss loss, double[] f, double damping, Part pa
       Sum sum = new Sum(arena);
       while (blocks.hasNext()) {
         Block block = blocks.next();
-        int[] rows =
-            IntStream.range(0, block.rows()).filter(i -> part.has(block.folds()[i])).toArray();
+        int[] rows = part.rowsOf(block);
         for (int from = 0; from < rows.length; from += TILE) {
           sum.add(block, Arrays.copyOfRange(rows, from, Math.min(rows.length, from + TILE)));
         }
@@ -37,13 +35,7 @@ record GramPass(PlateBasis basis, Loss loss, double[] f, double damping, Part pa
 
   @Override
   public Gram merge(Gram left, Gram right) {
-    Vectors.add(1, right.hessian(), left.hessian());
-    Vectors.add(1, right.targets(), left.targets());
-    return new Gram(
-        left.hessian(),
-        left.targets(),
-        left.constant() + right.constant(),
-        left.weight() + right.weight());
+    return left.add(right);
   }
 
   @Override

@@ -3,6 +3,7 @@ package representer.solver.spline;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import representer.model.internal.Summary;
 import representer.solver.Problem;
 import representer.solver.tuning.Baseline;
@@ -33,6 +34,11 @@ final class HeldOut<F> implements Judge<F> {
         inside.add(space.expand(start, Part.of(fold), 1));
       }
     }
+  }
+
+  /** Returns the loss of all rows if it is squared, at the cost of no pass. */
+  Space.@Nullable Quadratic<F> allRows() {
+    return outside.isEmpty() ? null : outside.get(0).plus(inside.get(0));
   }
 
   @Override

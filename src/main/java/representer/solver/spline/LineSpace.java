@@ -97,6 +97,11 @@ record LineSpace(Rows rows, Loss loss, Grid grid, Penalty penalty)
     }
 
     @Override
+    public OnCells plus(Quadratic<PiecewisePolynomial> others) {
+      return new OnCells(penalty, cells.plus(((OnCells) others).cells));
+    }
+
+    @Override
     public double loss(PiecewisePolynomial f) {
       return cells.loss(f);
     }

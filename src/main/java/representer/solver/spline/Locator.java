@@ -47,6 +47,15 @@ final class Locator {
     return cells;
   }
 
+  /** Returns how far each row lies beyond its cell's edge. */
+  double[] offsets(double[] x, int[] cells) {
+    double[] offsets = new double[x.length];
+    for (int i = 0; i < x.length; i++) {
+      offsets[i] = x[i] - edges[cells[i]];
+    }
+    return offsets;
+  }
+
   /** Returns the spline's outputs at each row, row-major. */
   double[] values(double[] x, int[] cells) {
     int[] rowPieces = new int[x.length];

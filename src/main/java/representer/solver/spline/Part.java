@@ -1,6 +1,8 @@
 package representer.solver.spline;
 
 import java.io.Serializable;
+import java.util.Arrays;
+import representer.data.Block;
 import representer.data.Folds;
 
 /** The rows of one fold, or those outside it. */
@@ -17,7 +19,15 @@ record Part(int fold, boolean inside) implements Serializable {
     return new Part(fold, true);
   }
 
-  boolean has(int rowFold) {
-    return Folds.trains(rowFold, fold) != inside;
+  /** Returns those among a block's rows. */
+  int[] rowsOf(Block block) {
+    int[] folds = block.folds();
+    int[] rows = new int[folds.length];
+    int count = 0;
+    for (int i = 0; i < folds.length; i++) {
+      rows[count] = i;
+      count += Folds.trains(folds[i], fold) != inside ? 1 : 0;
+    }
+    return Arrays.copyOf(rows, count);
   }
 }

@@ -26,6 +26,12 @@ record PlateQuadratic(PlateBasis basis, Gram gram, int blocks, Effort effort)
   }
 
   @Override
+  public PlateQuadratic plus(Space.Quadratic<double[]> others) {
+    return new PlateQuadratic(
+        basis, gram.copy().add(((PlateQuadratic) others).gram), blocks, effort);
+  }
+
+  @Override
   public double loss(double[] f) {
     double sum = gram.constant() - Vectors.dot(f, Vectors.plus(gram.targets(), 1, residual(f)));
     return weight() > 0 ? Math.max(sum, CANCELLED * gram.constant()) / 2 / weight() : 0;

@@ -18,51 +18,67 @@ record SlopePass(Grid grid, int terms, Loss loss, PiecewisePolynomial f, int hel
 
   @Override
   public Tally sum(Iterator<Block> blocks) {
-    int outputs = loss.outputs();
-    int unknowns = terms * outputs;
     Tally tally = new Tally(loss, length());
-    double[] slopes = tally.slopes();
     Locator locator = new Locator(grid, f);
-    double[] values = new double[outputs];
-    double[] gradient = new double[outputs];
-    while (blocks.hasNext()) {
-      Block block = blocks.next();
-      double[] x = block.x();
-      int[] cells = locator.cells(x);
-      double[] all = locator.values(x, cells);
-      for (int i = 0; i < x.length; i++) {
-        int cell = cells[i];
-        for (int c = 0; c < outputs; c++) {
-          values[c] = all[i * outputs + c];
-        }
-        if (!tally.add(block, i, heldOut, values, Taylor.length(values, 0, outputs), gradient)) {
-          continue;
-        }
-        double offset = x[i] - grid.edges()[cell];
-        for (int c = 0; c < outputs; c++) {
-          double term = gradient[c];
-          for (int q = c; q < unknowns; q += outputs) {
-            slopes[cell * unknowns + q] += term;
-            term *= offset;
-          }
-        }
-        if (grid.binned()) {
-          addLoose(cell, offset, gradient, slopes);
-        }
-      }
-    }
+    blocks.forEachRemaining(block -> add(block, locator, tally));
     return tally;
   }
 
-  private void addLoose(int cell, double offset, double[] gradient, double[] slopes) {
-    double[] edges = grid.edges();
-    int outputs = gradient.length;
-    double across = cell + 1 < edges.length ? offset / (edges[cell + 1] - edges[cell]) : 0;
-    double shape = f.order() % 2 == 0 ? Math.abs(4 * across * (1 - across)) : 1;
-    int at = edges.length * terms * outputs + cell * (1 + outputs);
-    slopes[at] += shape * Taylor.length(gradient, 0, outputs);
+  /** Each sum has a short loop of its own, so that the rows' cache misses overlap. */
+  private void add(Block block, Locator locator, Tally tally) {
+    int[] cells = locator.cells(block.x());
+    double[] offsets = locator.offsets(block.x(), cells);
+    double[] gradients = gradients(block, locator.values(block.x(), cells), tally);
+    addPowers(cells, offsets, gradients, tally.slopes());
+    if (grid.binned()) {
+      addLoose(cells, offsets, gradients, tally.slopes());
+    }
+  }
+
+  /** Tallies the rows, and returns their weighted gradients: 0 for those held out. */
+  private double[] gradients(Block block, double[] all, Tally tally) {
+    int outputs = loss.outputs();
+    double[] values = new double[outputs];
+    double[] gradient = new double[outputs];
+    double[] gradients = new double[all.length];
+    for (int i = 0; i < block.rows(); i++) {
+      for (int c = 0; c < outputs; c++) {
+        values[c] = all[i * outputs + c];
+      }
+      if (tally.add(block, i, heldOut, values, Taylor.length(values, 0, outputs), gradient)) {
+        for (int c = 0; c < outputs; c++) {
+          gradients[i * outputs + c] = gradient[c];
+        }
+      }
+    }
+    return gradients;
+  }
+
+  private void addPowers(int[] cells, double[] offsets, double[] gradients, double[] slopes) {
+    int outputs = loss.outputs();
     for (int c = 0; c < outputs; c++) {
-      slopes[at + 1 + c] += shape * gradient[c];
+      for (int i = 0; i < cells.length; i++) {
+        double term = gradients[i * outputs + c];
+        for (int q = 0; q < terms; q++) {
+          slopes[(cells[i] * terms + q) * outputs + c] += term;
+          term *= offsets[i];
+        }
+      }
+    }
+  }
+
+  private void addLoose(int[] cells, double[] offsets, double[] gradients, double[] slopes) {
+    double[] edges = grid.edges();
+    int outputs = loss.outputs();
+    for (int i = 0; i < cells.length; i++) {
+      int cell = cells[i];
+      double across = cell + 1 < edges.length ? offsets[i] / (edges[cell + 1] - edges[cell]) : 0;
+      double shape = f.order() % 2 == 0 ? Math.abs(4 * across * (1 - across)) : 1;
+      int at = edges.length * terms * outputs + cell * (1 + outputs);
+      slopes[at] += shape * Taylor.length(gradients, i, outputs);
+      for (int c = 0; c < outputs; c++) {
+        slopes[at + 1 + c] += shape * gradients[i * outputs + c];
+      }
     }
   }
 

@@ -9,6 +9,9 @@ interface Space<F> {
   interface Quadratic<F> {
     double weight();
 
+    /** Returns the loss of these rows and of others, modelled in the same space. */
+    Quadratic<F> plus(Quadratic<F> others);
+
     /** Returns the mean loss. */
     double loss(F f);
 

@@ -87,7 +87,9 @@ final class SplineFit<F> {
     Goal draft = goal(true, () -> schedule.isOutOfTime(0));
     double floor = floor(DRAFT_SEPARATED);
     if (plan.holdsOut()) {
-      return new HeldOut<>(problem, space, start, draft, floor);
+      HeldOut<F> heldOut = new HeldOut<>(problem, space, start, draft, floor);
+      allRows = heldOut.allRows();
+      return heldOut;
     }
     double observations = Observations.count(problem);
     return problem.loss().isSquared()

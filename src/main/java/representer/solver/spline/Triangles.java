@@ -1,6 +1,7 @@
 package representer.solver.spline;
 
 import java.io.Serializable;
+import representer.linalg.Vectors;
 
 /**
  * Small least-squares problems |R a - z|^2 in square-root form, side by side in one array. Rows
@@ -21,6 +22,13 @@ final class Triangles implements Serializable {
     this.unknowns = unknowns;
     this.size = size(unknowns);
     this.values = new double[Math.multiplyExact(count, size)];
+  }
+
+  /** Returns a copy, with every row times a factor. */
+  Triangles times(double factor) {
+    Triangles copy = new Triangles(values.length / size, unknowns);
+    Vectors.add(factor, values, copy.values);
+    return copy;
   }
 
   /** Returns the numbers in one triangle. */
@@ -48,29 +56,67 @@ final class Triangles implements Serializable {
   double add(int triangle, double[] row) {
     int at = triangle * size;
     for (int i = 0; i < unknowns; at += unknowns + 1 - i, i++) {
-      double entry = row[i];
-      if (entry == 0) {
-        continue;
-      }
-      double pivot = values[at];
-      if (pivot == 0) {
-        for (int j = i; j <= unknowns; j++) {
-          values[at + j - i] = row[j];
-        }
-        return 0;
-      }
-      double square = pivot * pivot + entry * entry;
-      double length = square > TINY ? Math.sqrt(square) : Math.hypot(pivot, entry);
-      double cosine = pivot / length;
-      double sine = entry / length;
-      values[at] = length;
-      for (int j = i + 1; j <= unknowns; j++) {
-        double upper = values[at + j - i];
-        values[at + j - i] = cosine * upper + sine * row[j];
-        row[j] = cosine * row[j] - sine * upper;
-      }
+      rotate(at, row, i, unknowns + 1 - i);
     }
     return row[unknowns] * row[unknowns];
+  }
+
+  /**
+   * Does the same for {@code count} rows, each in its own triangle. One row's rotations wait on
+   * each other, so it takes a column of all rows at a time, and those overlap in the processor.
+   */
+  double addAll(int[] triangles, double[] rows, int count) {
+    int width = unknowns + 1;
+    for (int i = 0; i < unknowns; i++) {
+      int diagonal = start(0, i);
+      for (int r = 0; r < count; r++) {
+        rotate(triangles[r] * size + diagonal, rows, r * width + i, width - i);
+      }
+    }
+    double squares = 0;
+    for (int at = unknowns; at < count * width; at += width) {
+      squares += rows[at] * rows[at];
+    }
+    return squares;
+  }
+
+  /** Does the same for every row of other triangles, each in its counterpart. */
+  double add(Triangles others) {
+    double[] row = new double[unknowns + 1];
+    double squares = 0;
+    for (int triangle = 0; triangle < values.length / size; triangle++) {
+      for (int i = 0; i < unknowns; i++) {
+        squares += others.read(triangle, i, 0, row) ? add(triangle, row) : 0;
+      }
+    }
+    return squares;
+  }
+
+  /** Eliminates {@code row[from]} against the pivot at {@code at}. */
+  private void rotate(int at, double[] row, int from, int length) {
+    double entry = row[from];
+    if (entry == 0) {
+      return;
+    }
+    double pivot = values[at];
+    if (pivot == 0) {
+      for (int j = 0; j < length; j++) {
+        values[at + j] = row[from + j];
+        row[from + j] = 0;
+      }
+      return;
+    }
+    double square = pivot * pivot + entry * entry;
+    double radius = square > TINY ? Math.sqrt(square) : Math.hypot(pivot, entry);
+    double cosine = pivot / radius;
+    double sine = entry / radius;
+    values[at] = radius;
+    for (int j = 1; j < length; j++) {
+      double upper = values[at + j];
+      double lower = row[from + j];
+      values[at + j] = cosine * upper + sine * lower;
+      row[from + j] = cosine * lower - sine * upper;
+    }
   }
 
   /**
