@@ -49,7 +49,7 @@ public final class LassoMethod implements Method {
   /** Sparse columns cannot be centred, which only an intercept makes harmless. */
   @Override
   public boolean takesSparse(Settings settings) {
-    return isLinear(settings)
+    return LassoOptions.isLinear(settings)
         && (settings.get(FitOptions.INTERCEPT) || !settings.get(FitOptions.STANDARDIZE));
   }
 
@@ -84,15 +84,11 @@ public final class LassoMethod implements Method {
             > settings.find(PathOptions.MAX_LOSS).orElse(Double.POSITIVE_INFINITY)) {
       throw LossLimit.outOfReach(fitted.summary().objective());
     }
-    return isLinear(settings)
+    return LassoOptions.isLinear(settings)
             && fitted.scaling().width() > NARROW
             && fitted.function() instanceof AtomExpansion function
         ? narrowed(fitted, function)
         : fitted;
-  }
-
-  private static boolean isLinear(Settings settings) {
-    return settings.get(LassoOptions.DICTIONARY).equals(LinearAtoms.NAME);
   }
 
   private static Fitted narrowed(Fitted fitted, AtomExpansion function) {

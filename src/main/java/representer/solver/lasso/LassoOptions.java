@@ -64,6 +64,10 @@ public final class LassoOptions {
     return Dictionaries.parse(settings.get(DICTIONARY));
   }
 
+  static boolean isLinear(Settings settings) {
+    return settings.get(DICTIONARY).equals(LinearAtoms.NAME);
+  }
+
   static void check(Settings settings) {
     if (settings.find(FitOptions.LAMBDA).filter(lambda -> lambda == 0).isPresent()) {
       throw new BadInputException(

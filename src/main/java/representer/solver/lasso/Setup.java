@@ -37,6 +37,14 @@ final class Setup {
 
   private static final int FEW_CELLS = 1 << 22;
 
+  /**
+   * A scan of the features themselves costs less than a job, so more of their cells are brought,
+   */
+  private static final int FEW_LINEAR_CELLS = 1 << 24;
+
+  /** if the driver has room for so many copies, as they arrive in serialized form. */
+  private static final int COPIES = 8;
+
   /** The points from which a dictionary takes knots and centres. */
   private static final int MOST_POINTS = 4096;
 
@@ -67,7 +75,7 @@ final class Setup {
         !problem.isSparse()
             && rowCount() <= FEW_ROWS
             && rowCount() * (problem.width() + Math.max(outputs, PathSolver.MOST_COLUMNS))
-                <= FEW_CELLS;
+                <= fewCells(problem);
     shift = shift(problem);
     loss =
         problem.loss() instanceof HuberLoss huber
@@ -78,7 +86,7 @@ final class Setup {
         problem.table().columns().isClassification()
             ? problem.rows()
             : problem.rows().map(new LabelShift(shift));
-    rows = few ? problem.effort().counting(LocalRows.gather(shifted)) : shifted;
+    rows = few ? problem.effort().counting(Gathering.all(shifted, Gathering.MOST_CELLS)) : shifted;
     int width = problem.width();
     double[] points =
         problem.isSparse()
@@ -101,6 +109,11 @@ final class Setup {
                 new double[count],
                 DoubleStream.generate(() -> 1).limit(count).toArray(),
                 new int[count]);
+  }
+
+  private static long fewCells(Problem problem) {
+    long room = Math.min(FEW_LINEAR_CELLS, Plan.driverBudget() / COPIES / Double.BYTES);
+    return LassoOptions.isLinear(problem.settings()) ? Math.max(FEW_CELLS, room) : FEW_CELLS;
   }
 
   /** Labels are centred, so that a large mean costs the gap no digits. */

@@ -101,19 +101,25 @@ final class Validator {
       double[] slope = new double[loss.outputs()];
       try (Arena arena = new Arena()) {
         Function<Block, double[]> predictor = stack.predictor(training.dictionary(), arena);
-        while (blocks.hasNext()) {
-          Block block = blocks.next();
-          double[] f = predictor.apply(block);
-          for (int i = 0; i < block.rows(); i++) {
-            Scores[] group = scores[HeldOutLoss.group(block.keys()[i], groups)];
-            for (int s = 0; s < count && block.folds()[i] == training.heldOut(); s++) {
-              double[] own = Vectors.row(f, i * count + s, loss.outputs());
-              int at = i * block.labels();
-              group[s].add(
-                  own, block.y(), at, block.weights()[i], loss.evaluate(own, block.y(), at, slope));
-            }
-          }
-        }
+        HeldOutLoss.forEachBlock(
+            blocks,
+            training.heldOut(),
+            block -> {
+              double[] f = predictor.apply(block);
+              for (int i = 0; i < block.rows(); i++) {
+                Scores[] group = scores[HeldOutLoss.group(block.keys()[i], groups)];
+                for (int s = 0; s < count; s++) {
+                  double[] own = Vectors.row(f, i * count + s, loss.outputs());
+                  int at = i * block.labels();
+                  group[s].add(
+                      own,
+                      block.y(),
+                      at,
+                      block.weights()[i],
+                      loss.evaluate(own, block.y(), at, slope));
+                }
+              }
+            });
       }
       return scores;
     }
@@ -130,7 +136,7 @@ final class Validator {
 
     @Override
     public long bytes() {
-      return (long) groups * stack.columns() * Scores.BYTES;
+      return (long) groups * stack.columns() * Scores.bytes(training.loss());
     }
   }
 }

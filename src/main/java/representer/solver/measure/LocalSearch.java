@@ -118,8 +118,17 @@ record LocalSearch(Geometry geometry) implements Oracle {
     public Ascent.Peak[] merge(Ascent.Peak[] left, Ascent.Peak[] right) {
       return Stream.concat(Arrays.stream(left), Arrays.stream(right))
           .sorted(Comparator.comparingDouble(peak -> -peak.score()))
-          .limit(4L * Math.max(FEWEST_STARTS, 2 * wanted))
+          .limit(mostPeaks())
           .toArray(Ascent.Peak[]::new);
+    }
+
+    private long mostPeaks() {
+      return 4L * Math.max(FEWEST_STARTS, 2 * wanted);
+    }
+
+    @Override
+    public long bytes() {
+      return Double.BYTES * mostPeaks() * (training.space().width() + 4);
     }
   }
 }

@@ -7,7 +7,9 @@ import java.util.List;
 import java.util.stream.Stream;
 import representer.data.Block;
 import representer.data.Pass;
+import representer.linalg.Arena;
 import representer.linalg.Parallel;
+import representer.linalg.Precision;
 import representer.solver.tuning.HeldOutLoss;
 import representer.solver.tuning.Scores;
 import representer.space.Loss;
@@ -98,28 +100,42 @@ final class Validator {
 
   /** Scores a measure on the held-out rows, which their keys deal into groups. */
   private record HeldOut(Training training, Measure measure, int groups) implements Pass<Scores[]> {
+    /** A patch costs its whole length, and a block holds out only a share of its rows. */
+    private static final int PATCH_ROWS = 256;
+
     @Override
     public Scores[] sum(Iterator<Block> blocks) {
       Loss loss = training.loss();
       Scores[] scores =
           Stream.generate(() -> new Scores(loss)).limit(groups).toArray(Scores[]::new);
+
+      Patch patch = new Patch(training, PATCH_ROWS, Precision.DOUBLE);
+      try (Arena arena = new Arena()) {
+        Tiles tiles = LinkTiles.of(training.space(), measure, patch.length, arena);
+        HeldOutLoss.forEachBlock(
+            blocks,
+            training.heldOut(),
+            held ->
+                patch.forEach(
+                    List.of(held).iterator(),
+                    block -> {
+                      tiles.forward(patch, measure.polynomial(), patch.f);
+                      add(patch, block, scores);
+                    }));
+      }
+      return scores;
+    }
+
+    private void add(Patch patch, Block block, Scores[] scores) {
+      Loss loss = training.loss();
       double[] f = new double[loss.outputs()];
       double[] slope = new double[loss.outputs()];
-      Oracle.forEachResidual(
-          training,
-          measure,
-          blocks,
-          (patch, block) -> {
-            for (int i = patch.from; i < patch.from + patch.count; i++) {
-              if (block.folds()[i] == training.heldOut()) {
-                int at = i * block.labels();
-                double own = loss.evaluate(patch.outputs(i - patch.from, f), block.y(), at, slope);
-                int group = HeldOutLoss.group(block.keys()[i], groups);
-                scores[group].add(f, block.y(), at, block.weights()[i], own);
-              }
-            }
-          });
-      return scores;
+      for (int i = patch.from; i < patch.from + patch.count; i++) {
+        int at = i * block.labels();
+        double own = loss.evaluate(patch.outputs(i - patch.from, f), block.y(), at, slope);
+        scores[HeldOutLoss.group(block.keys()[i], groups)].add(
+            f, block.y(), at, block.weights()[i], own);
+      }
     }
 
     @Override
@@ -130,7 +146,7 @@ final class Validator {
 
     @Override
     public long bytes() {
-      return (long) groups * Scores.BYTES;
+      return groups * Scores.bytes(training.loss());
     }
   }
 }

@@ -2,8 +2,11 @@ package representer.solver.tuning;
 
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import representer.data.Block;
 import representer.data.Moments;
 import representer.data.Seeds;
 
@@ -11,6 +14,18 @@ import representer.data.Seeds;
 public record HeldOutLoss(Scores scores, double standardError) {
   /** A single fold is cut into this many groups, whose spread gives its standard error. */
   public static final int GROUPS = 10;
+
+  /** Visits the rows that a fold holds out, in blocks, so that no others need be predicted. */
+  public static void forEachBlock(Iterator<Block> blocks, int fold, Consumer<Block> visit) {
+    blocks.forEachRemaining(
+        block -> {
+          int[] held =
+              IntStream.range(0, block.rows()).filter(i -> block.folds()[i] == fold).toArray();
+          if (held.length > 0) {
+            visit.accept(block.select(held));
+          }
+        });
+  }
 
   /** Returns the group of a held-out row, from its key. */
   public static int group(long key, int groups) {

@@ -31,8 +31,16 @@ public final class Scores implements Serializable {
 
   public Scores(Loss loss) {
     this.loss = loss;
-    this.histograms =
-        new double[loss instanceof LogisticLoss && loss.outputs() == 1 ? 2 * BINS : 0];
+    this.histograms = new double[counts(loss)];
+  }
+
+  private static int counts(Loss loss) {
+    return loss instanceof LogisticLoss && loss.outputs() == 1 ? 2 * BINS : 0;
+  }
+
+  /** Returns about the size of one under this loss. */
+  public static long bytes(Loss loss) {
+    return 64 + (long) Double.BYTES * counts(loss);
   }
 
   /** Adds a row whose loss is known. */
