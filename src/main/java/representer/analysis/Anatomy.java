@@ -32,11 +32,6 @@ public record Anatomy(
     int bottleneckRank,
     List<Bound> bounds) {
 
-  /** Returns the ReLU neurons that have weights both in and out. */
-  public int liveNeurons() {
-    return layers.stream().filter(LayerFacts::relu).mapToInt(LayerFacts::live).sum();
-  }
-
   static Anatomy of(
       Network network, Decay decay, @Nullable Survey survey, @Nullable Gradients gradients) {
     int depth = network.layers().size();

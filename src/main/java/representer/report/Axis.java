@@ -9,21 +9,21 @@ import java.util.List;
  *
  * @param names if not empty, the axis has categories, and the value i stands for the i-th name
  */
-public record Axis(String label, boolean logarithmic, List<String> names) {
+record Axis(String label, boolean logarithmic, List<String> names) {
   private static final double LEAST_LOG_RATIO = 32;
 
-  public Axis {
+  Axis {
     if (label.isBlank()) {
       throw new IllegalArgumentException("An axis needs a label");
     }
     names = List.copyOf(names);
   }
 
-  public static Axis linear(String label) {
+  static Axis linear(String label) {
     return new Axis(label, false, List.of());
   }
 
-  public static Axis log(String label) {
+  static Axis log(String label) {
     return new Axis(label, true, List.of());
   }
 
@@ -37,7 +37,7 @@ public record Axis(String label, boolean logarithmic, List<String> names) {
     return seen.getMax() > LEAST_LOG_RATIO * seen.getMin() ? log(label) : linear(label);
   }
 
-  public static Axis categories(String label, List<String> names) {
+  static Axis categories(String label, List<String> names) {
     return new Axis(label, false, names);
   }
 

@@ -45,7 +45,7 @@ public record Glimpse(double[] x, double[] y, double[] weights, long tableRows) 
     return draw(fitted, rows, null);
   }
 
-  public int size() {
+  int size() {
     return weights.length;
   }
 

@@ -1,7 +1,7 @@
 package representer.report;
 
 /** Charts are laid out by measuring their text, which some slim Java images cannot do. */
-public final class NoFontsException extends RuntimeException {
+final class NoFontsException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
   NoFontsException(Throwable cause) {

@@ -31,7 +31,7 @@ public final class Page {
   private final StringBuilder html = new StringBuilder(HEAD);
   private final Set<String> faults = new LinkedHashSet<>();
 
-  public Page(String title) {
+  Page(String title) {
     html.append(element("title", title)).append('\n').append(element("h1", title)).append('\n');
   }
 
@@ -43,7 +43,7 @@ public final class Page {
     return line(element("p", text));
   }
 
-  public Page warning(String text) {
+  Page warning(String text) {
     return line("<p class=\"warning\">" + Text.escape(text) + "</p>");
   }
 
@@ -58,7 +58,7 @@ public final class Page {
   }
 
   /** Adds a chart; neighbours sit side by side. Without fonts a warning takes their place. */
-  public Page chart(Chart chart) {
+  Page chart(Chart chart) {
     try {
       String caption = element("b", chart.title() + ".") + " " + Text.escape(chart.reading());
       return line("<figure>" + chart.svg() + "<figcaption>" + caption + "</figcaption></figure>");

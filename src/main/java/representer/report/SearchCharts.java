@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import representer.linalg.Vectors;
 import representer.model.internal.Fitted;
 import representer.model.internal.Summary;
@@ -86,7 +85,7 @@ final class SearchCharts {
 
   static List<Chart> convergence(Fitted fitted) {
     Steps trace = Steps.of(fitted.summary(), "trace");
-    String clock = Stream.of("epoch", "pass").filter(trace::has).findFirst().orElse("seconds");
+    String clock = trace.has("epoch") ? "epoch" : "seconds";
     List<Chart> charts = new ArrayList<>();
     if (trace.has("objective")) {
       charts.add(
@@ -96,15 +95,6 @@ final class SearchCharts {
               Axis.linear(clock),
               Axis.suiting("objective", trace.get("objective")),
               List.of(Trace.marked("", trace.get(clock), trace.get("objective")))));
-    }
-    if (trace.has("validationLoss")) {
-      charts.add(
-          new Chart(
-              "The held-out loss",
-              "The loss on validation rows as the fit went on. If it turns upwards, the fit has begun to follow noise.",
-              Axis.linear(clock),
-              Axis.suiting("mean loss", trace.get("validationLoss")),
-              List.of(Trace.marked("", trace.get(clock), trace.get("validationLoss")))));
     }
     if (fitted.summary().gapKind().equals(Outcome.NONE)) {
       return charts;

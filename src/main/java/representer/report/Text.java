@@ -8,7 +8,7 @@ public final class Text {
   private Text() {}
 
   /** Four significant digits, without trailing zeros. */
-  public static String number(double value) {
+  static String number(double value) {
     return number(value, 4);
   }
 

@@ -9,9 +9,8 @@ import java.util.Arrays;
  * @param pen traces with the same pen share a colour, a marker and a dash; -1 takes the trace's
  *     position in its chart
  */
-public record Trace(
-    String name, Kind kind, double[] x, double[] y, double[] low, double[] high, int pen) {
-  public enum Kind {
+record Trace(String name, Kind kind, double[] x, double[] y, double[] low, double[] high, int pen) {
+  enum Kind {
     /** A line in the pen's dash. */
     LINE,
     /** A solid line with the pen's marker at each point. */
@@ -24,7 +23,7 @@ public record Trace(
     GUIDE
   }
 
-  public Trace {
+  Trace {
     if (x.length != y.length
         || low.length != high.length
         || (low.length > 0 && low.length != y.length)) {
@@ -32,28 +31,28 @@ public record Trace(
     }
   }
 
-  public static Trace line(String name, double[] x, double[] y) {
+  static Trace line(String name, double[] x, double[] y) {
     return of(name, Kind.LINE, x, y);
   }
 
-  public static Trace marked(String name, double[] x, double[] y) {
+  static Trace marked(String name, double[] x, double[] y) {
     return of(name, Kind.MARKED, x, y);
   }
 
-  public static Trace points(String name, double[] x, double[] y) {
+  static Trace points(String name, double[] x, double[] y) {
     return of(name, Kind.POINTS, x, y);
   }
 
-  public static Trace cloud(String name, double[] x, double[] y) {
+  static Trace cloud(String name, double[] x, double[] y) {
     return of(name, Kind.CLOUD, x, y);
   }
 
-  public static Trace guide(String name, double[] x, double[] y) {
+  static Trace guide(String name, double[] x, double[] y) {
     return of(name, Kind.GUIDE, x, y);
   }
 
   /** Level bars, each between two values of x. */
-  public static Trace spans(double[] from, double[] to, double[] y) {
+  static Trace spans(double[] from, double[] to, double[] y) {
     double[] xs = new double[3 * y.length];
     double[] ys = new double[3 * y.length];
     Arrays.setAll(xs, i -> i % 3 == 0 ? from[i / 3] : to[i / 3]);
@@ -61,11 +60,11 @@ public record Trace(
     return line("", xs, ys);
   }
 
-  public Trace withBars(double[] lows, double[] highs) {
+  Trace withBars(double[] lows, double[] highs) {
     return new Trace(name, kind, x, y, lows, highs, pen);
   }
 
-  public Trace withPen(int index) {
+  Trace withPen(int index) {
     return new Trace(name, kind, x, y, low, high, index);
   }
 

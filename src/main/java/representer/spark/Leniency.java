@@ -13,7 +13,7 @@ import representer.options.Settings;
  * @param dateOrder null to go by the column's other dates, or at scoring by the model
  */
 public record Leniency(boolean skipsBadRows, @Nullable String dateOrder) {
-  public static final Leniency NONE = new Leniency(false, null);
+  static final Leniency NONE = new Leniency(false, null);
 
   public static final Option<String> BAD_ROWS =
       Option.choice(

@@ -20,7 +20,7 @@ public record Oddities(
     long outOfRangeRows,
     long badRows,
     @Nullable String firstBadRow) {
-  public static final Oddities NONE = new Oddities(0, 0, 0, 0, null);
+  static final Oddities NONE = new Oddities(0, 0, 0, 0, null);
 
   Oddities plus(Oddities later) {
     return new Oddities(

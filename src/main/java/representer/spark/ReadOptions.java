@@ -17,8 +17,7 @@ public record ReadOptions(
     boolean decimalComma,
     Leniency leniency) {
 
-  public ReadOptions(
-      @Nullable Format format, @Nullable String delimiter, @Nullable Boolean header) {
+  ReadOptions(@Nullable Format format, @Nullable String delimiter, @Nullable Boolean header) {
     this(format, delimiter, header, 0, /* decimalComma= */ false, Leniency.NONE);
   }
 }

@@ -27,24 +27,6 @@ public record Roles(
     List<String> categorical,
     List<Input> inputs) {
 
-  public Roles(
-      List<String> features,
-      List<String> labels,
-      @Nullable String weight,
-      @Nullable String foldColumn,
-      @Nullable String validationColumn) {
-    this(features, labels, weight, foldColumn, validationColumn, List.of(), List.of());
-  }
-
-  Roles without(String feature) {
-    List<String> rest = features.stream().filter(name -> !name.equals(feature)).toList();
-    return new Roles(rest, labels, weight, foldColumn, validationColumn, categorical, inputs);
-  }
-
-  public Roles withInputs(List<Input> saved) {
-    return new Roles(features, labels, weight, foldColumn, validationColumn, categorical, saved);
-  }
-
   public Roles {
     categorical = List.copyOf(categorical);
     for (String name : categorical) {
@@ -83,5 +65,14 @@ public record Roles(
                   "column '%s' is named twice: it can be only one of feature, label, weight, fold and validation flag"
                       .formatted(name));
             });
+  }
+
+  Roles without(String feature) {
+    List<String> rest = features.stream().filter(name -> !name.equals(feature)).toList();
+    return new Roles(rest, labels, weight, foldColumn, validationColumn, categorical, inputs);
+  }
+
+  public Roles withInputs(List<Input> saved) {
+    return new Roles(features, labels, weight, foldColumn, validationColumn, categorical, saved);
   }
 }

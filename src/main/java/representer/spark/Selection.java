@@ -26,7 +26,7 @@ public record Selection(
   private static final Pattern PANDAS_INDEX = Pattern.compile("__index_level_\\d+__");
 
   /** Chooses labels, and every other column as a feature. */
-  public static Selection ofLabels(@Nullable String labels) {
+  static Selection ofLabels(@Nullable String labels) {
     return new Selection(null, null, labels, null, null, null, null);
   }
 

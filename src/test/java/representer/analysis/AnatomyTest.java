@@ -304,7 +304,7 @@ class AnatomyTest {
     Anatomy anatomy = Inspection.of(fitted).network();
     assertThat(anatomy.pathNorm()).isCloseTo(fitted.summary().norm(), within(1e-10));
     assertThat(anatomy.imbalance()).isLessThan(1e-12);
-    assertThat(anatomy.liveNeurons()).isEqualTo(fitted.summary().atoms());
+    assertThat(Nets.liveNeurons(anatomy)).isEqualTo(fitted.summary().atoms());
     assertThat(anatomy.jacobianRank()).isNull();
   }
 

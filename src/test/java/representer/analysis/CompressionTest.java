@@ -104,7 +104,7 @@ class CompressionTest {
       previous = units;
       Anatomy anatomy = Inspection.of(result.model()).network();
       assertThat(result.model().summary().norm()).isEqualTo(anatomy.weightDecay());
-      assertThat(result.model().summary().atoms()).isEqualTo(anatomy.liveNeurons());
+      assertThat(result.model().summary().atoms()).isEqualTo(Nets.liveNeurons(anatomy));
       assertThat(anatomy.imbalance()).isLessThan(1e-3);
       double[] labels = Nets.flat(toy.y());
       double loss = Math.pow(Fits.rms(Fits.predict(result.model(), toy.x()), labels), 2) / 2;

@@ -101,4 +101,9 @@ public final class Nets {
   static double[] flat(double[][] rows) {
     return Arrays.stream(rows).flatMapToDouble(Arrays::stream).toArray();
   }
+
+  /** Returns the ReLU neurons that have weights both in and out. */
+  static int liveNeurons(Anatomy anatomy) {
+    return anatomy.layers().stream().filter(LayerFacts::relu).mapToInt(LayerFacts::live).sum();
+  }
 }

@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -33,7 +32,6 @@ import representer.options.Settings;
 import representer.solver.Method;
 import representer.solver.Problem;
 import representer.solver.Progress;
-import representer.spark.Roles;
 import representer.spark.StockSpark;
 import representer.spark.TrainingTable;
 
@@ -107,12 +105,17 @@ class TidinessTest {
     Method method = estimator.method();
     Settings settings =
         Settings.of(method.options(), OptionParams.values(estimator, method.options()));
-    Roles roles = new Roles(List.of("x"), List.of("label"), null, null, null);
+    Inputs inputs = new Inputs(estimator.setInputCols("x"), table().schema());
     assertTidy(
         () -> {
           try (TrainingTable training =
               TrainingTable.of(
-                  table().where("x < 32"), roles, Optional.empty(), OptionalInt.empty(), false)) {
+                  table().where("x < 32"),
+                  inputs.roles(),
+                  inputs.leniency(),
+                  Optional.empty(),
+                  OptionalInt.empty(),
+                  false)) {
             AtomicBoolean broken = new AtomicBoolean();
             Table table = training.table();
             Problem problem =

@@ -35,7 +35,8 @@ class SparseTableTest {
           .add("a", DataTypes.DoubleType)
           .add("v", SQLDataTypes.VectorType())
           .add("y", DataTypes.DoubleType);
-  private static final Roles ROLES = new Roles(List.of("a", "v"), List.of("y"), null, null, null);
+  private static final Roles ROLES =
+      new Roles(List.of("a", "v"), List.of("y"), null, null, null, List.of(), List.of());
 
   private static Dataset<Row> frame(int rows, IntFunction<Vector> vector) {
     List<Row> all =

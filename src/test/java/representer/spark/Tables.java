@@ -42,7 +42,7 @@ final class Tables {
   }
 
   static Roles roles(String feature, String label) {
-    return new Roles(List.of(feature), List.of(label), null, null, null);
+    return new Roles(List.of(feature), List.of(label), null, null, null, List.of(), List.of());
   }
 
   /** Returns each task's blocks, in the order of merging. */

@@ -87,7 +87,7 @@ class TrainingTableTest {
 
   @Test
   void aRowOfWeightZeroIsNoRow() {
-    Roles weighted = new Roles(List.of("x"), List.of("y"), "w", null, null);
+    Roles weighted = new Roles(List.of("x"), List.of("y"), "w", null, null, List.of(), List.of());
     String schema = "x int, y int, w double";
     Table table = read(frame(schema, row(1, 0, 2.0), row(2, 7, 0.0), row(3, 1, 0.5)), weighted);
     assertThat(table.columns().classes()).containsExactly("0", "1");
@@ -104,14 +104,22 @@ class TrainingTableTest {
             row(1, 1, "10", "T", 1),
             row(2, 2, "9", "no", 1),
             row(3, 3, "10.0", "0", 1));
-    Table folded = read(frame, new Roles(List.of("x"), List.of("y"), null, "f", null));
+    Table folded =
+        read(frame, new Roles(List.of("x"), List.of("y"), null, "f", null, List.of(), List.of()));
     assertThat(folded.folds()).isEqualTo(2);
     assertThat(Tables.folds(folded)).containsExactly(1, 0, 1);
-    Table flagged = read(frame, new Roles(List.of("x"), List.of("y"), null, null, "v"));
+    Table flagged =
+        read(frame, new Roles(List.of("x"), List.of("y"), null, null, "v", List.of(), List.of()));
     assertThat(flagged.folds()).isEqualTo(1);
     assertThat(Tables.folds(flagged)).containsExactly(0, Folds.NONE, Folds.NONE);
-    assertRefused(frame, new Roles(List.of("x"), List.of("y"), null, "same", null), "at least 2");
-    assertRefused(frame, new Roles(List.of("x"), List.of("y"), null, null, "same"), "every row");
+    assertRefused(
+        frame,
+        new Roles(List.of("x"), List.of("y"), null, "same", null, List.of(), List.of()),
+        "at least 2");
+    assertRefused(
+        frame,
+        new Roles(List.of("x"), List.of("y"), null, null, "same", List.of(), List.of()),
+        "every row");
   }
 
   @Test

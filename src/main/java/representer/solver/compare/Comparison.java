@@ -31,7 +31,7 @@ public record Comparison(
     return ranking.stream().filter(standing -> !isBoosting(standing)).findFirst().orElseThrow();
   }
 
-  public Optional<Standing> boosting() {
+  Optional<Standing> boosting() {
     return ranking.stream().filter(Comparison::isBoosting).findFirst();
   }
 

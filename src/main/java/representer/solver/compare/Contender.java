@@ -17,7 +17,7 @@ import representer.solver.Progress;
  * @param share of the time, beside the other contenders' shares
  */
 public record Contender(String name, Method method, Map<String, String> options, double share) {
-  public static final String LINEAR = "linear";
+  static final String LINEAR = "linear";
   public static final String BOOSTING = "boosting";
 
   public boolean isOurs() {
@@ -25,7 +25,7 @@ public record Contender(String name, Method method, Map<String, String> options,
   }
 
   /** Returns the start of the command that fits one of ours alone. */
-  public String command() {
+  String command() {
     return new TreeMap<>(options)
         .entrySet().stream()
             .map(option -> " --" + option.getKey() + " " + option.getValue())

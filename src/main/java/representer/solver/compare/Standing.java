@@ -26,7 +26,7 @@ public record Standing(
     boolean cutShort) {
 
   /** Says whether it is over two standard errors from the best of ours. */
-  public boolean isApart() {
+  boolean isApart() {
     return Math.abs(difference) > 2 * differenceError;
   }
 }

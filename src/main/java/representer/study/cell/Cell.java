@@ -52,7 +52,7 @@ public record Cell(
   }
 
   /** Returns everything that its result depends on. */
-  public Map<String, String> identity() {
+  Map<String, String> identity() {
     Map<String, String> all = new TreeMap<>();
     estimator.identity(this).forEach((name, value) -> all.put("fit." + name, value));
     all.put("version", Version.current());

@@ -75,7 +75,7 @@ public record Outline(
 
   /** A cell in its place; replicates count from 1. */
   public record Slot(Series series, Point point, int replicate, long seed, String key) {
-    public String describe() {
+    String describe() {
       return "%s, %s, %s, replicate %s"
           .formatted(series.target(), series.estimator(), point.label(), replicate);
     }
@@ -121,7 +121,7 @@ public record Outline(
     return slots().stream().map(Slot::key).distinct().toList();
   }
 
-  public List<Measure> recorded() {
+  List<Measure> recorded() {
     return measures.stream().map(word -> Measure.named(word).orElseThrow()).toList();
   }
 
