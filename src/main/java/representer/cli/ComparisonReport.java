@@ -8,8 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import representer.model.internal.Json;
 import representer.report.Text;
 import representer.solver.compare.Comparison;
@@ -60,7 +58,7 @@ final class ComparisonReport {
         .add("time", Report.duration(comparison.seconds()))
         .add("best of ours", String.valueOf(comparison.best().command()))
         .addAll(files)
-        .append(aligned(cells(comparison, tests)))
+        .appendTable(cells(comparison, tests))
         .append(
             comparison.skipped().entrySet().stream()
                 .map(skip -> "Left out %s: %s".formatted(skip.getKey(), skip.getValue()))
@@ -130,14 +128,5 @@ final class ComparisonReport {
 
   private static String beside(double value, double standardError) {
     return Report.text(value) + " +/- " + Text.number(standardError, 2);
-  }
-
-  private static List<String> aligned(List<List<String>> cells) {
-    String format =
-        IntStream.range(0, cells.get(0).size())
-            .map(c -> cells.stream().mapToInt(row -> row.get(c).length()).max().orElseThrow())
-            .mapToObj(width -> "%-" + width + "s")
-            .collect(Collectors.joining("  "));
-    return cells.stream().map(row -> format.formatted(row.toArray()).stripTrailing()).toList();
   }
 }

@@ -11,6 +11,7 @@ import representer.BadInputException;
 import representer.analysis.Inspection;
 import representer.data.Table;
 import representer.model.internal.Fitted;
+import representer.model.internal.Json;
 import representer.model.internal.ModelFolder;
 import representer.options.Option;
 import representer.options.Settings;
@@ -94,7 +95,7 @@ final class FitCommand {
       training.checkTest(rows.table().columns());
       if (page == null) {
         Plan plan = method.plan(rows.table(), settings);
-        call.print(FitReport.json(plan), FitReport.of(plan));
+        call.print(Json.withDetailsBeside(plan), FitReport.of(plan));
         return;
       }
       Resumption resumption =

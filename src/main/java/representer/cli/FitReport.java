@@ -1,6 +1,5 @@
 package representer.cli;
 
-import com.google.gson.JsonObject;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -8,7 +7,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import representer.model.internal.Fitted;
-import representer.model.internal.Json;
 import representer.model.internal.Summary;
 import representer.solver.Plan;
 
@@ -113,13 +111,6 @@ final class FitReport {
             "task memory",
             Report.bytes(plan.taskBytes()) + " of " + Report.bytes(plan.taskBytesAvailable()))
         .add("cached rows", Report.bytes(plan.cacheBytes()));
-  }
-
-  /** As in a summary, the details stand beside the other keys. */
-  static JsonObject json(Plan plan) {
-    JsonObject json = Json.GSON.toJsonTree(plan).getAsJsonObject();
-    json.remove("details").getAsJsonObject().asMap().forEach(json::add);
-    return json;
   }
 
   private static void addDetails(Map<String, Object> details, Report report) {

@@ -28,6 +28,12 @@ final class InspectCommand {
           "List only this many leading terms; auto is %s, or all with --json."
               .formatted(TERMS_FOR_PEOPLE));
 
+  /** How to read the table, if there is one. */
+  private static final List<Flag> READING =
+      CommonFlags.withInput(Flag.value(CommonFlags.WEIGHT)).stream()
+          .filter(flag -> !flag.required())
+          .toList();
+
   private InspectCommand() {}
 
   static Command command() {
@@ -37,9 +43,8 @@ final class InspectCommand {
         "--model model --data train.csv --top 10",
         Stream.of(
                 Stream.of(Flag.path(CommonFlags.MODEL).needed(), Flag.path(CommonFlags.DATA)),
-                CommonFlags.INPUT.stream().filter(flag -> !flag.required()),
+                READING.stream(),
                 Stream.of(
-                    Flag.value(CommonFlags.WEIGHT),
                     Flag.value(TOP),
                     Flag.path(PathTable.OUTPUT),
                     Flag.path(ReportFile.REPORT),
@@ -53,8 +58,10 @@ final class InspectCommand {
     Fitted fitted = ModelFolder.load(CommonFlags.modelFolder(call));
     String path = call.orNull(CommonFlags.DATA);
     String weight = call.orNull(CommonFlags.WEIGHT);
-    if (path == null && weight != null) {
-      throw new BadInputException("--weight needs --data");
+    for (Flag flag : READING) {
+      if (path == null && call.given().containsKey(flag.name())) {
+        throw new BadInputException(flag.typed() + " needs --data");
+      }
     }
     TableFile data = path == null ? null : CommonFlags.table(call, path);
     Output pathOutput = PathTable.open(call);

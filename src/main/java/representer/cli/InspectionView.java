@@ -70,8 +70,7 @@ final class InspectionView {
       report.add("Jacobian rank", network.jacobianRank());
     }
     report.add("bottleneck rank", "at most about " + network.bottleneckRank());
-    report.append(aligned(layers(network)));
-    report.append(aligned(bounds(network)));
+    report.appendTable(layers(network)).appendTable(bounds(network));
   }
 
   /** Ends a model's page with its network's tables, if it has any. */
@@ -127,21 +126,6 @@ final class InspectionView {
                     Report.text(bound.value()) + " <= " + Report.text(bound.limit()),
                     bound.statement()))
         .toList();
-  }
-
-  private static List<String> aligned(List<List<String>> table) {
-    return table.stream()
-        .map(
-            row ->
-                IntStream.range(0, row.size())
-                    .mapToObj(c -> row.get(c) + " ".repeat(widest(table, c) - row.get(c).length()))
-                    .collect(Collectors.joining("  "))
-                    .stripTrailing())
-        .toList();
-  }
-
-  private static int widest(List<List<String>> table, int column) {
-    return table.stream().mapToInt(row -> row.get(column).length()).max().orElseThrow();
   }
 
   private static String values(double[] values) {

@@ -10,6 +10,7 @@ import com.typesafe.config.ConfigIncluder;
 import com.typesafe.config.ConfigList;
 import com.typesafe.config.ConfigObject;
 import com.typesafe.config.ConfigParseOptions;
+import com.typesafe.config.ConfigRenderOptions;
 import com.typesafe.config.ConfigValue;
 import java.io.File;
 import java.io.IOException;
@@ -35,7 +36,12 @@ import representer.spark.TableFile;
 
 /** Reads a job file: flat HOCON, whose keys are the names of flags. */
 final class JobFile {
-  private static final String COMMAND = "command";
+  static final String COMMAND = "command";
+
+  /** A value of k substitutions is k times as long, so each multiplies by at most 3^(1/3). */
+  private static final double GROWTH = Math.cbrt(3);
+
+  private static final long MOST_EXPANDED = 16L * Limits.JOB_BYTES;
 
   private JobFile() {}
 
@@ -126,19 +132,31 @@ final class JobFile {
 
   /** Applies a change before the substitutions are resolved. */
   static ConfigObject parse(String name, String text, UnaryOperator<Config> change) {
-    if (text.split("\\$\\{", -1).length - 1 > Limits.JOB_SUBSTITUTIONS) {
-      throw new BadInputException(
-          "%s has more than %s substitutions: write some of the values out"
-              .formatted(name, Limits.JOB_SUBSTITUTIONS));
-    }
     ConfigParseOptions options =
         ConfigParseOptions.defaults().setOriginDescription(name).setIncluder(new NoIncludes(name));
     try {
-      return change.apply(ConfigFactory.parseString(text, options)).resolve().root();
+      Config unresolved = change.apply(ConfigFactory.parseString(text, options));
+      checkGrowth(name, unresolved.root().render(ConfigRenderOptions.concise()));
+      return unresolved.resolve().root();
     } catch (ConfigException malformed) {
       throw new BadInputException(String.valueOf(malformed.getMessage()), malformed);
     } catch (StackOverflowError nested) {
       throw new BadInputException(name + " is nested too deeply to be a job file", nested);
+    }
+  }
+
+  /** Takes the keys and values alone, without comments. */
+  private static void checkGrowth(String name, String text) {
+    int substitutions = text.split("\\$\\{", -1).length - 1;
+    if (substitutions > Limits.JOB_SUBSTITUTIONS) {
+      throw new BadInputException(
+          "%s has more than %s substitutions: write some of the values out"
+              .formatted(name, Limits.JOB_SUBSTITUTIONS));
+    }
+    if (text.length() * Math.pow(GROWTH, substitutions) > MOST_EXPANDED) {
+      throw new BadInputException(
+          "%s is too long for its %s substitutions: write some of the values out"
+              .formatted(name, substitutions));
     }
   }
 

@@ -3,10 +3,12 @@ package representer.cli;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A short table of names and values, for people. */
@@ -37,6 +39,20 @@ final class Report {
       after.addAll(block);
     }
     return this;
+  }
+
+  /** Puts rows of cells below the table, in columns. */
+  Report appendTable(List<List<String>> rows) {
+    int[] widths = new int[rows.isEmpty() ? 0 : rows.get(0).size()];
+    rows.forEach(row -> Arrays.setAll(widths, c -> Math.max(widths[c], row.get(c).length())));
+    return append(rows.stream().map(row -> line(row, widths)).toList());
+  }
+
+  private static String line(List<String> cells, int... widths) {
+    return IntStream.range(0, widths.length)
+        .mapToObj(c -> cells.get(c) + " ".repeat(widths[c] - cells.get(c).length()))
+        .collect(Collectors.joining("  "))
+        .stripTrailing();
   }
 
   static String text(Object value) {

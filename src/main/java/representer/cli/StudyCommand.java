@@ -17,7 +17,6 @@ import representer.model.internal.Json;
 import representer.options.Option;
 import representer.spark.CellRunner;
 import representer.study.cell.Cell;
-import representer.study.cell.Result;
 import representer.study.rate.Findings;
 import representer.study.rate.Outline;
 
@@ -87,13 +86,16 @@ final class StudyCommand {
     try (StudyTargets targets = new StudyTargets(file, call)) {
       StudyGrid.Study study = StudyGrid.of(file, targets, hadoop);
       Outline outline = ranged(call, study.outline());
-      Map<String, Result> done = folder == null ? Map.of() : folder.cells().read(outline.keys());
+      Findings before =
+          folder == null
+              ? Findings.of(outline, Map.of(), Map.of())
+              : folder.findings(outline, Map.of());
       if (folder == null || call.get(DRY_RUN)) {
-        list(call, study, done.keySet());
+        list(call, study, before);
         return;
       }
       folder.begin(study.outline());
-      List<Cell> pending = call.get(REDRAW) ? List.of() : pending(study, done.keySet());
+      List<Cell> pending = call.get(REDRAW) ? List.of() : pending(study, before.results().keySet());
       if (pending.isEmpty()) {
         finish(call, folder, outline, Map.of(), 0, 0);
         return;
@@ -137,7 +139,7 @@ final class StudyCommand {
         .toList();
   }
 
-  private static void list(Call call, StudyGrid.Study study, Set<String> done) {
+  private static void list(Call call, StudyGrid.Study study, Findings findings) {
     List<String> header =
         List.of("target", "estimator", "point", "rows", "replicate", "seed", "runs", "status");
     List<List<String>> rows = new ArrayList<>(List.of(header));
@@ -153,26 +155,19 @@ final class StudyCommand {
               slot.replicate(),
               slot.seed(),
               cell.isSmall() && cell.population().travels() ? "task" : "cluster",
-              done.contains(slot.key()) ? "done" : "pending");
+              StudyResults.status(findings, slot));
       rows.add(row.stream().map(Object::toString).toList());
       JsonObject json = new JsonObject();
       IntStream.range(0, row.size())
           .forEach(c -> json.add(header.get(c), Json.GSON.toJsonTree(row.get(c))));
       listed.add(json);
     }
-    int cells = study.cells().size();
-    JsonObject json = new JsonObject();
-    json.addProperty("cells", cells);
-    json.addProperty("done", done.size());
-    json.addProperty("pending", cells - done.size());
+    Map<String, Integer> counts = StudyResults.counts(findings);
+    JsonObject json = Json.GSON.toJsonTree(counts).getAsJsonObject();
     json.add("list", listed);
-    call.print(
-        json,
-        new Report()
-            .add("cells", cells)
-            .add("done", done.size())
-            .add("pending", cells - done.size())
-            .append(StudyResults.aligned(rows)));
+    Report report = new Report();
+    counts.forEach(report::add);
+    call.print(json, report.appendTable(rows));
   }
 
   private static void finish(
@@ -184,7 +179,7 @@ final class StudyCommand {
       double seconds)
       throws IOException {
     // Read again, for what another run on the folder has finished meanwhile.
-    Findings findings = Findings.of(outline, folder.cells().read(outline.keys()), failures);
+    Findings findings = folder.findings(outline, failures);
     JsonObject summary = StudyResults.summary(findings);
     summary.addProperty("computed", computed);
     summary.addProperty("seconds", seconds);
@@ -204,9 +199,9 @@ final class StudyCommand {
                 "%s of %s done, %s in this run"
                     .formatted(findings.results().size(), cells, computed))
             .add("report", folder.child(StudyFolder.REPORT))
-            .append(StudyResults.lines(findings));
+            .appendTable(StudyResults.table(findings));
     call.out().println(call.get(Call.JSON) ? StudyResults.text(summary) : report);
-    if (!findings.failures().isEmpty()) {
+    if (failures.keySet().stream().anyMatch(findings.failures()::containsKey)) {
       throw new UnfinishedException(
           "%s of %s cells failed; results.csv has each cause, and the next run tries them again"
               .formatted(findings.failures().size(), cells));

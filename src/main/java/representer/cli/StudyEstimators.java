@@ -58,16 +58,7 @@ final class StudyEstimators {
   }
 
   private List<String> keys(Stanza estimator) {
-    return StudyKeys.names(
-        method(estimator).options(),
-        StudyKeys.METHOD,
-        StudyKeys.TARGETS,
-        StudyKeys.LAMBDA_RANGE,
-        StudyKeys.LAMBDA_STEPS.name(),
-        StudyKeys.SEPARATE.name(),
-        StudyKeys.THEORY.name(),
-        StudyKeys.ROWS.name(),
-        StudyKeys.REPLICATES.name());
+    return StudyKeys.names(method(estimator).options(), StudyKeys.OF_ESTIMATOR);
   }
 
   private Method method(Stanza estimator) {

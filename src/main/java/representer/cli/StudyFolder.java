@@ -3,18 +3,22 @@ package representer.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonPrimitive;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 import representer.BadInputException;
 import representer.data.FileStore;
 import representer.model.internal.Json;
@@ -35,6 +39,7 @@ final class StudyFolder {
   private static final String SUMMARY = "summary.json";
   private static final String CHARTS = "charts";
   private static final String CELLS = "cells";
+  private static final String FAILURES = "failures";
 
   private final String path;
   private final FileStore top;
@@ -97,6 +102,24 @@ final class StudyFolder {
     }
   }
 
+  /**
+   * Returns what is known of an outline's cells now.
+   *
+   * @param failures this run's by key, which join those that earlier runs recorded
+   */
+  Findings findings(Outline outline, Map<String, String> failures) throws IOException {
+    Map<String, String> all = new HashMap<>();
+    if (inSummary(FAILURES) instanceof JsonObject earlier) {
+      for (String key : outline.keys()) {
+        if (earlier.get(key) instanceof JsonPrimitive cause) {
+          all.put(key, cause.getAsString());
+        }
+      }
+    }
+    all.putAll(failures);
+    return Findings.of(outline, cells.read(outline.keys()), all);
+  }
+
   void begin(Outline outline) throws IOException {
     CellStore.publish(top, OUTLINE, Json.GSON.toJson(outline) + "\n");
   }
@@ -113,7 +136,7 @@ final class StudyFolder {
       drawn.add(figure.file());
     }
     // Charts of targets that the job no longer has would pass for current ones.
-    if (read(SUMMARY).map(json -> json.get(CHARTS)).orElse(null) instanceof JsonArray earlier) {
+    if (inSummary(CHARTS) instanceof JsonArray earlier) {
       for (String name : charts.list()) {
         if (earlier.contains(new JsonPrimitive(name)) && !drawn.contains(new JsonPrimitive(name))) {
           charts.delete(name);
@@ -121,9 +144,14 @@ final class StudyFolder {
       }
     }
     summary.add(CHARTS, drawn);
+    summary.add(FAILURES, Json.GSON.toJsonTree(new TreeMap<>(findings.failures())));
     CellStore.publish(top, REPORT, page.html());
     CellStore.publish(top, SUMMARY, StudyResults.text(summary) + "\n");
     return page.faults();
+  }
+
+  private @Nullable JsonElement inSummary(String key) throws IOException {
+    return read(SUMMARY).map(json -> json.get(key)).orElse(null);
   }
 
   /** Returns nothing for a file that is missing or cut off. */

@@ -78,9 +78,23 @@ final class StudyKeys {
           SLOPE_FROM.name(),
           SLOPE_TO.name());
 
+  static final List<String> OF_TARGET =
+      List.of(TARGET, ROWS.name(), REPLICATES.name(), THEORY.name(), TEST_ROWS.name());
+
+  static final List<String> OF_ESTIMATOR =
+      List.of(
+          METHOD,
+          TARGETS,
+          LAMBDA_RANGE,
+          LAMBDA_STEPS.name(),
+          SEPARATE.name(),
+          THEORY.name(),
+          ROWS.name(),
+          REPLICATES.name());
+
   private StudyKeys() {}
 
-  static List<String> names(List<Option<?>> options, String... others) {
-    return Stream.concat(options.stream().map(Option::name), Stream.of(others)).toList();
+  static List<String> names(List<Option<?>> options, List<String> others) {
+    return Stream.concat(options.stream().map(Option::name), others.stream()).toList();
   }
 }

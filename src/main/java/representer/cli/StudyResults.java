@@ -3,13 +3,12 @@ package representer.cli;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import representer.model.internal.Json;
 import representer.spark.CsvWriter;
@@ -30,6 +29,16 @@ final class StudyResults {
     return findings.results().containsKey(slot.key())
         ? "done"
         : findings.failures().containsKey(slot.key()) ? "failed" : "pending";
+  }
+
+  /** Counts the cells, and those of each status. */
+  static Map<String, Integer> counts(Findings findings) {
+    Map<String, Integer> counts = new LinkedHashMap<>();
+    counts.put("cells", findings.outline().keys().size());
+    counts.put("done", findings.results().size());
+    counts.put("failed", findings.failures().size());
+    counts.put("pending", findings.remaining());
+    return counts;
   }
 
   static String csv(Findings findings) {
@@ -89,10 +98,7 @@ final class StudyResults {
     json.addProperty("version", outline.version());
     json.addProperty("against", outline.against());
     json.addProperty("complete", findings.remaining() == 0 && findings.failures().isEmpty());
-    json.addProperty("cells", outline.keys().size());
-    json.addProperty("done", findings.results().size());
-    json.addProperty("failed", findings.failures().size());
-    json.addProperty("pending", findings.remaining());
+    counts(findings).forEach(json::addProperty);
     JsonObject flags = new JsonObject();
     Stream.of(Caveat.values())
         .forEach(caveat -> flags.addProperty(caveat.word(), findings.flagged(caveat)));
@@ -145,7 +151,7 @@ final class StudyResults {
   }
 
   /** Returns a table of the slopes or, if there are none, of the means. */
-  static List<String> lines(Findings findings) {
+  static List<List<String>> table(Findings findings) {
     List<List<String>> rows = new ArrayList<>();
     if (findings.slopes().isEmpty()) {
       rows.add(List.of("target", "estimator", "measure", "means along the sweep"));
@@ -178,25 +184,12 @@ final class StudyResults {
                 words));
       }
     }
-    return rows.size() == 1 ? List.of() : aligned(rows);
+    return rows.size() == 1 ? List.of() : rows;
   }
 
   private static List<String> row(Curve curve, String... rest) {
     return Stream.concat(
             Stream.of(curve.target(), curve.estimator(), curve.measure().word()), Stream.of(rest))
-        .toList();
-  }
-
-  static List<String> aligned(List<List<String>> rows) {
-    int[] widths = new int[rows.get(0).size()];
-    rows.forEach(row -> Arrays.setAll(widths, c -> Math.max(widths[c], row.get(c).length() + 2)));
-    return rows.stream()
-        .map(
-            row ->
-                IntStream.range(0, widths.length)
-                    .mapToObj(c -> row.get(c) + " ".repeat(widths[c] - row.get(c).length()))
-                    .collect(Collectors.joining())
-                    .stripTrailing())
         .toList();
   }
 }

@@ -27,7 +27,8 @@ final class StudyTargets implements AutoCloseable {
   private static final long MOST_TEST_NUMBERS = 1 << 27;
 
   /** These name columns, so their lists are one value. */
-  private static final List<String> COLUMN_LISTS = List.of("label", "features", "drop");
+  private static final List<String> COLUMN_LISTS =
+      List.of("label", "features", "drop", "categorical");
 
   /** A study holds rows out by itself, and writes no model. */
   private static final Set<String> NOT_FOR_TABLES =
@@ -46,11 +47,13 @@ final class StudyTargets implements AutoCloseable {
   /** Checks a block's keys, and adds those that it takes from the top of the file. */
   Stanza complete(Stanza target) {
     boolean table = kind(target).equals(TABLE);
-    List<String> own =
-        table ? StudyKeys.names(tableOptions()) : StudyKeys.names(family(target).options(), NOISE);
-    List<String> known = new ArrayList<>(own);
-    known.addAll(StudyKeys.SIZES);
-    known.addAll(List.of(StudyKeys.TARGET, StudyKeys.THEORY.name(), StudyKeys.TEST_ROWS.name()));
+    List<String> known =
+        new ArrayList<>(
+            StudyKeys.names(
+                table ? tableOptions() : family(target).options(), StudyKeys.OF_TARGET));
+    if (!table) {
+      known.add(NOISE);
+    }
     target.checkKeys(known);
     Stanza whole = target;
     for (String key : COLUMN_LISTS) {
@@ -125,7 +128,7 @@ final class StudyTargets implements AutoCloseable {
     return target.checking(() -> Drawn.of(family, Settings.of(family.options(), given), noise));
   }
 
-  private static List<Option<?>> tableOptions() {
+  static List<Option<?>> tableOptions() {
     return Stream.concat(
             Training.FLAGS.stream().<Option<?>>map(Flag::option), Stream.of(FitOptions.LOSS))
         .filter(option -> !NOT_FOR_TABLES.contains(option.name()))

@@ -56,9 +56,7 @@ public abstract class FunctionModel<M extends FunctionModel<M>> extends Model<M>
     return fitted.summary();
   }
 
-  /**
-   * Returns what was learned, as the JSON that the inspect command prints: the norm and the atoms.
-   */
+  /** Returns what was learned, as the JSON keys that the inspect command adds to a summary. */
   public String inspect() {
     return Inspection.of(fitted).toJson();
   }

@@ -25,19 +25,18 @@ final class OptionParams {
   private static final Pattern DASHED = Pattern.compile("-([a-z0-9])");
   private static final Pattern FLAG = Pattern.compile("--([a-z0-9]+(?:-[a-z0-9]+)*)");
 
-  /** The Params that stand for flags about columns. */
-  private static final Map<String, String> COLUMN_FLAGS =
-      Map.of(
-          "drop",
-          "inputCols",
-          "categorical",
-          "categoricalCols",
-          "bad-rows",
-          "badRows",
-          "date-order",
-          "dateOrder",
-          "interval",
-          "interval");
+  /** The Params that stand for flags which are no options of a method. */
+  private static final Map<String, String> OTHER_FLAGS =
+      Map.ofEntries(
+          Map.entry("features", "inputCols"),
+          Map.entry("drop", "inputCols"),
+          Map.entry("categorical", "categoricalCols"),
+          Map.entry("fold-column", "foldCol"),
+          Map.entry("validation-column", "validationIndicatorCol"),
+          Map.entry("bad-rows", "badRows"),
+          Map.entry("date-order", "dateOrder"),
+          Map.entry("interval", "interval"),
+          Map.entry("checkpoint", "checkpoint"));
 
   private OptionParams() {}
 
@@ -114,7 +113,7 @@ final class OptionParams {
                     .filter(option -> option.name().equals(flag.group(1)))
                     .map(OptionParams::name)
                     .findFirst()
-                    .orElse(COLUMN_FLAGS.getOrDefault(flag.group(1), flag.group())));
+                    .orElse(OTHER_FLAGS.getOrDefault(flag.group(1), flag.group())));
   }
 
   private static String doc(Option<?> option) {

@@ -1,4 +1,7 @@
-/** API: Spark ML estimators and their models. */
+/**
+ * API: Spark ML estimators and their models. The interfaces of Params are public because Spark
+ * finds Params by reflection; later releases may add to them, so do not implement them.
+ */
 @NullMarked
 package representer.ml;
 

@@ -45,8 +45,10 @@ public final class Calibrator {
   private static Calibrator of(Table table, double share, Settings settings) {
     if (table.columns().isClassification()) {
       throw new BadInputException(
-          "--calibrate gives intervals for numbers, but '%s' is taken as classes: leave it out, or give --loss squared"
-              .formatted(table.columns().labels().get(0)));
+          "--calibrate gives intervals for numbers, but '%s' is taken as classes: leave it out%s"
+              .formatted(
+                  table.columns().labels().get(0),
+                  table.columns().numericClasses() ? ", or give --loss squared" : ""));
     }
     Census census = Census.of(table.rows(), table.columns());
     long most = Math.min(Limits.CALIBRATION_ROWS, MOST_RESIDUALS / table.columns().labels().size());

@@ -159,5 +159,6 @@ class LassoCommandsTest {
     assertThat(json.keySet()).contains("method", "lambda", "norm", "atoms", "gap");
     assertThat(json.getAsJsonArray("terms")).hasSize(21);
     run("inspect --model @kernel --path-output @none.csv").isRefusal("holds no path");
+    run("inspect --model @kernel --no-header").isRefusal("--no-header needs --data");
   }
 }

@@ -204,6 +204,16 @@ class StudyTest {
         .doesNotContain("Exception");
     assertThat(Collections.frequency(column("out", "status"), "done")).isEqualTo(18);
     assertThat(temp.resolve("out/report.html")).content().contains("Failed (friedman2");
+
+    // The failures stay on record until a run finishes those cells, or the study drops them.
+    String results = Files.readString(temp.resolve("out/results.csv"));
+    JsonObject redrawn = Outcome.in(temp, "study --redraw --output @out --json").json();
+    assertThat(redrawn.get("failed").getAsInt()).isEqualTo(6);
+    assertThat(temp.resolve("out/results.csv")).hasContent(results);
+    JsonObject listed = study("out", "--set targets=[kink,friedman2] --dry-run").json();
+    assertThat(listed.get("failed").getAsInt()).isEqualTo(6);
+    assertThat(listed.get("pending").getAsInt()).isZero();
+    assertThat(study("out", "").json().get("complete").getAsBoolean()).isTrue();
   }
 
   @Test
@@ -265,7 +275,7 @@ class StudyTest {
         """
         rows = [100, 200], replicates = 2
         targets {
-          mass { data = birds.csv, label = "Body Mass (g)", features = [Species, Sex, Date Egg, "Delta 15 N (o/oo)"] }
+          mass { data = birds.csv, label = "Body Mass (g)", features = [Species, Sex, Date Egg, "Delta 15 N (o/oo)"], categorical = [Species, Sex] }
           species { data = birds.csv, label = Species, features = [Sex, "Culmen Length (mm)", "Culmen Depth (mm)"] }
         }
         estimators { kernel { kernel = linear, lambda = 1e-3 } }
@@ -276,11 +286,12 @@ class StudyTest {
     assertThat(outcome.err())
         .contains("mass: rows left out because their label is empty, NA or NaN: 2");
     double[] risks = risks("out");
+    assertThat(column("out", "target")).containsOnly("mass", "species");
     // Mass has a deviation of 800 g, of which species and sex, both text, leave about 320.
     assertThat(Math.sqrt(Arrays.stream(risks, 0, 4).average().orElseThrow()))
         .isBetween(250.0, 400.0);
     assertThat(Arrays.stream(risks, 4, 8).average().orElseThrow()).isLessThan(0.06);
-    study("out", "--set targets.mass.features=[Species,\"Individual\\u0020ID\"]")
+    study("out", "--set targets.mass.categorical= --set targets.mass.features=[Species,\"Individual\\u0020ID\"]")
         .isRefusal("looks like an identifier");
   }
 

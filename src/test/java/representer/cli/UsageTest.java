@@ -150,6 +150,21 @@ class UsageTest {
   }
 
   @Test
+  void substitutionsAreLimitedByWhatTheyCouldGrowTo() throws IOException {
+    String start = "method = kernel, label = y\n";
+    String sixteen = "features = " + "${label}".repeat(16) + "\n";
+    assertThat(job(start + sixteen + "# ${label} ${HOME}", Map.of()).given())
+        .containsEntry("features", "y".repeat(16));
+    assertThatThrownBy(() -> job(start + sixteen + "drop = ${label}", Map.of()))
+        .hasMessageContaining("more than 16 substitutions");
+    String wide = "drop = " + "x".repeat(100_000) + "\n";
+    assertThatThrownBy(() -> job(start + wide + sixteen, Map.of()))
+        .hasMessageContaining("too long for its 16 substitutions");
+    assertThat(job(start + wide + "weight = ${label}", Map.of()).given())
+        .containsEntry("weight", "y");
+  }
+
+  @Test
   void aJobsOverwriteCoversOnlyItsOwnPaths() throws IOException {
     String text = "method = kernel, model = m, overwrite = true";
     assertThat(job(text, Map.of("seed", "1")).given()).containsKey("overwrite");

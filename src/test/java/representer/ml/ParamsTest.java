@@ -148,7 +148,8 @@ class ParamsTest {
   void messagesNameParamsInPlaceOfFlags() {
     assertThat(
             OptionParams.reword(
-                "raise --lambda or --max-iter, or --driver-memory", KernelOptions.ALL))
-        .isEqualTo("raise regParam or maxIter, or --driver-memory");
+                "raise --lambda or --max-iter, give --fold-column, or --driver-memory",
+                KernelOptions.ALL))
+        .isEqualTo("raise regParam or maxIter, give foldCol, or --driver-memory");
   }
 }

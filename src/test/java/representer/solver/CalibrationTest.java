@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import representer.data.Columns;
 import representer.data.LocalRows;
 import representer.data.ShippedRows;
 import representer.data.Table;
@@ -147,7 +149,11 @@ class CalibrationTest {
   @Test
   void classesAndTooFewRowsAreRefused() {
     assertThatThrownBy(() -> Fits.kernel(Toy.classification(50, 1, 2, 1), KERNEL + "calibrate=0.2"))
-        .hasMessageContaining("--loss squared");
+        .hasMessageEndingWith("is taken as classes: leave it out");
+    Columns numbered = new Columns(List.of("x"), List.of("y"), List.of("0", "1"), true);
+    Table coded = new Table(Toy.classification(50, 1, 2, 1).table().rows(), numbered, 0, 0);
+    assertThatThrownBy(() -> Fits.fit(new KernelMethod(), coded, KERNEL + "calibrate=0.2"))
+        .hasMessageEndingWith("or give --loss squared");
     assertThatThrownBy(() -> Fits.kernel(Toy.regression(50, 1, 1), KERNEL + "calibrate=0.02"))
         .hasMessageContaining("holds out only");
   }

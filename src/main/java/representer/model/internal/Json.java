@@ -2,6 +2,7 @@ package representer.model.internal;
 
 import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
+import com.google.gson.JsonObject;
 import com.google.gson.Strictness;
 import com.google.gson.ToNumberPolicy;
 
@@ -16,4 +17,21 @@ public final class Json {
           .create();
 
   private Json() {}
+
+  /** Returns a record as an object in which its {@code details} stand beside its other keys. */
+  public static JsonObject withDetailsBeside(Record record) {
+    JsonObject json = new JsonObject();
+    GSON.toJsonTree(record)
+        .getAsJsonObject()
+        .asMap()
+        .forEach(
+            (key, value) -> {
+              if (key.equals("details")) {
+                value.getAsJsonObject().asMap().forEach(json::add);
+              } else {
+                json.add(key, value);
+              }
+            });
+    return json;
+  }
 }

@@ -86,20 +86,7 @@ public record Summary(
 
   /** Returns the object that {@code --json} prints, in which details stand beside the rest. */
   public JsonObject toJsonObject() {
-    JsonObject json = new JsonObject();
-    Json.GSON
-        .toJsonTree(this)
-        .getAsJsonObject()
-        .asMap()
-        .forEach(
-            (key, value) -> {
-              if (key.equals("details")) {
-                value.getAsJsonObject().asMap().forEach(json::add);
-              } else {
-                json.add(key, value);
-              }
-            });
-    return json;
+    return Json.withDetailsBeside(this);
   }
 
   @Override
