@@ -75,10 +75,6 @@ record KernelPlan(Problem problem, List<KernelSpec> kernels, Shape full) {
       throw new BadInputException(
           "the tangent kernel reads the features as its network does: drop --metric-rounds");
     }
-    if (settings.find(FitOptions.HUBER_CORNER).isPresent()
-        && settings.find(FitOptions.LOSS).filter(FitOptions.HUBER::equals).isEmpty()) {
-      throw new BadInputException("--huber-corner needs --loss huber");
-    }
   }
 
   static List<KernelSpec> kernels(Settings settings) {
