@@ -117,9 +117,8 @@ class StudyFileTest {
     for (String key : List.of("slope", "low", "high")) {
       assertThat(slopes(after, key)).hasSize(2).containsExactly(slopes(before, key), within(1e-12));
     }
-    assertThat(Files.readAllLines(folder.resolve("results.csv")))
-        .hasSize(7)
-        .startsWith(Files.readAllLines(FIXTURE.resolve("results.csv")).get(0));
+    assertThat(after.keySet()).containsAll(before.keySet());
+    assertThat(results(folder)).hasSize(7).isEqualTo(results(FIXTURE));
     assertThat(folder.resolve("charts/risk-kink.svg")).exists();
 
     JsonObject ranged =
@@ -133,6 +132,17 @@ class StudyFileTest {
     Outcome.in(temp, "study --redraw --output @study").isRefusal("format 2");
     Files.writeString(outline, text.replace("\"points\"", "\"other\""));
     Outcome.in(temp, "study --redraw --output @study").isRefusal("is damaged");
+  }
+
+  /** Fractions are parsed, since their shortest decimals differ between Javas. */
+  private static List<List<Object>> results(Path folder) throws IOException {
+    return Files.readAllLines(folder.resolve("results.csv")).stream()
+        .map(
+            line ->
+                Stream.of(line.split(",", -1))
+                    .<Object>map(cell -> cell.contains(".") ? Double.valueOf(cell) : cell)
+                    .toList())
+        .toList();
   }
 
   private static double[] slopes(JsonObject summary, String key) {

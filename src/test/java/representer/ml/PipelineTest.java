@@ -3,6 +3,7 @@ package representer.ml;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.within;
 import static representer.ml.Frames.POINT;
 import static representer.ml.Frames.machine;
 
@@ -13,6 +14,7 @@ import org.apache.spark.ml.PipelineModel;
 import org.apache.spark.ml.PipelineStage;
 import org.apache.spark.ml.evaluation.RegressionEvaluator;
 import org.apache.spark.ml.feature.StringIndexer;
+import org.apache.spark.ml.linalg.Vectors;
 import org.apache.spark.ml.tuning.CrossValidator;
 import org.apache.spark.ml.tuning.CrossValidatorModel;
 import org.apache.spark.ml.tuning.ParamGridBuilder;
@@ -45,6 +47,20 @@ class PipelineTest {
     assertThat(loaded.predict(POINT)).isEqualTo(model.predict(POINT));
     assertThat(Model.load(Path.of(path)).predict(POINT.toArray()).value())
         .isEqualTo(model.predict(POINT));
+  }
+
+  /** A classifier of 0 against 2, saved in format version 1. Never regenerate it. */
+  @Test
+  void aStageOfFormatOneScoresAsItDid() {
+    KernelMachineModel model = KernelMachineModel.load("src/test/resources/models/v1/stage");
+
+    assertThat(model.getRegParam()).isEqualTo(0.01);
+    assertThat(model.predictProbability(Vectors.dense(0.5, -1)).toArray())
+        .containsExactly(
+            new double[] {0.18829608622856853, 0, 0.8117039137714315, 0}, within(1e-9));
+    assertThat(model.transform(table).select("guess").distinct().collectAsList())
+        .map(row -> row.getDouble(0))
+        .containsExactlyInAnyOrder(0.0, 2.0);
   }
 
   @Test

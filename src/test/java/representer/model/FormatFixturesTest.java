@@ -3,28 +3,110 @@ package representer.model;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import com.google.gson.JsonObject;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvFileSource;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import representer.data.LocalStore;
+import representer.model.internal.Fitted;
+import representer.model.internal.Json;
+import representer.model.internal.ModelFolder;
+import representer.model.internal.Term;
+import representer.solver.Method;
+import representer.solver.Methods;
 
 /** Models saved in each format version still open and score as they did. Never regenerate them. */
 class FormatFixturesTest {
+  private static final Path V1 = Path.of("src/test/resources/models/v1");
+
+  private static Fitted fitted(String name) throws IOException {
+    return ModelFolder.load(new LocalStore(V1.resolve(name)));
+  }
+
+  private static double[] numbers(String text) {
+    return Arrays.stream(text.split(" ", -1)).mapToDouble(Double::parseDouble).toArray();
+  }
+
+  @Test
+  void everyMethodHasOne() throws IOException {
+    Set<String> methods = new HashSet<>();
+    for (Path folder : ModelFuzzTest.fixtures()) {
+      methods.add(Model.load(folder).summary().method());
+    }
+    assertThat(Methods.ALL).map(Method::name).isSubsetOf(methods);
+  }
+
   @ParameterizedTest
   @CsvFileSource(resources = "/models/v1/expected.csv", numLinesToSkip = 1)
-  void version1(String name, double x0, double x1, String outputs) throws IOException {
-    Model model = Model.load(Path.of("src/test/resources/models/v1", name));
-    Prediction prediction = model.predict(x0, x1);
+  void version1(String name, String method, String row, String outputs) throws IOException {
+    Model model = Model.load(V1.resolve(name));
+    Prediction prediction = model.predict(numbers(row));
+
     assertThat(model.classes().isEmpty() ? prediction.values() : prediction.probabilities())
-        .containsExactly(
-            Arrays.stream(outputs.split(" ", -1)).mapToDouble(Double::parseDouble).toArray(),
-            within(1e-9));
-    assertThat(model.summary().method()).isEqualTo("kernel");
-    assertThat(model.summary().converged()).isTrue();
+        .containsExactly(numbers(outputs), within(1e-9));
+    assertThat(model.summary().method()).isEqualTo(method);
+  }
+
+  /** A key that was renamed would be read as 0, false or nothing. */
+  @ParameterizedTest
+  @MethodSource("representer.model.ModelFuzzTest#fixtures")
+  void version1KeepsItsWholeSummary(Path folder) throws IOException {
+    JsonObject saved =
+        Json.GSON.fromJson(Files.readString(folder.resolve("model.json")), JsonObject.class);
+    Fitted fitted = ModelFolder.load(new LocalStore(folder));
+
+    assertThat(Json.GSON.toJsonTree(fitted.summary())).isEqualTo(saved.get("summary"));
+    assertThat(Json.GSON.toJsonTree(fitted.settings())).isEqualTo(saved.get("settings"));
+    assertThat(Json.GSON.toJsonTree(fitted.provenance())).isEqualTo(saved.get("provenance"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"network, 6", "power, 7", "sigmoid, 4", "barron, 4", "deep-network, 0", "wide, 3"})
+  void version1KeepsItsTerms(String name, int terms) throws IOException {
+    Fitted fitted = fitted(name);
+
+    assertThat(fitted.function().terms(fitted.units())).hasSize(terms);
+  }
+
+  @Test
+  void version1KeepsALassosPath() throws IOException {
+    Fitted fitted = fitted("atoms");
+
+    assertThat(fitted.function().termsOnPath(0, fitted.units())).hasSize(1);
+    assertThat(fitted.function().terms(fitted.units())).hasSize(1 + (int) fitted.summary().atoms());
+  }
+
+  /** The fixture is Haar's fit to 1, 1, 6, 2 at x = 0 to 3 and threshold 1. */
+  @Test
+  void version1KeepsAWaveletsCurveAndTerms() throws IOException {
+    Model model = Model.load(V1.resolve("wavelet"));
+    Fitted fitted = fitted("wavelet");
+
+    assertThat(model.predict(-1.0).value()).isCloseTo(1, within(1e-12));
+    assertThat(model.predict(2.0).value()).isCloseTo(6 - Math.sqrt(0.5), within(1e-12));
+    assertThat(model.predict(2.5).value()).isCloseTo(4, within(1e-12));
+    assertThat(fitted.function().terms(fitted.units()))
+        .extracting(Term::atom)
+        .containsExactly("haar(level 1, x0 near 3)");
+  }
+
+  @Test
+  void version1KeepsARunOfFeatureNames() throws IOException {
+    Model model = Model.load(V1.resolve("wide"));
+
+    assertThat(model.features()).hasSize(20_000).endsWith("features_19999");
+    assertThat(model.predictSparse(new int[] {3, 19_999}, new double[] {0.5, -1}).value())
+        .isCloseTo(2.9592191464024244, within(1e-9));
   }
 
   @ParameterizedTest
@@ -45,8 +127,7 @@ class FormatFixturesTest {
     row.put("Clutch Completion", full);
     row.put("Date Egg", laid);
     row.put("Flipper Length (mm)", flipper);
-    Prediction prediction =
-        Model.load(Path.of("src/test/resources/models/v1/raw-columns")).predict(row);
+    Prediction prediction = Model.load(V1.resolve("raw-columns")).predict(row);
     assertThat(prediction.value()).isCloseTo(mass, within(1e-3));
     assertThat(prediction.lower(0.9)).isCloseTo(low, within(1e-3));
   }

@@ -122,7 +122,9 @@ class ModelFuzzTest {
   private static Map<String, byte[]> files(Path folder) throws IOException {
     Map<String, byte[]> files = new TreeMap<>();
     for (String name : new LocalStore(folder).list()) {
-      files.put(name, Files.readAllBytes(folder.resolve(name)));
+      if (!name.equals(ModelFolder.STAGE)) {
+        files.put(name, Files.readAllBytes(folder.resolve(name)));
+      }
     }
     return files;
   }

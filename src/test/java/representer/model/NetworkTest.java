@@ -11,8 +11,6 @@ import java.util.List;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvFileSource;
 import representer.data.LocalStore;
 import representer.data.Toy;
 import representer.linalg.Vectors;
@@ -86,16 +84,5 @@ class NetworkTest {
                 .mapToDouble(layer -> Vectors.dot(layer.weights(), layer.weights()) / 2)
                 .sum())
         .isCloseTo(fitted.summary().norm(), within(1e-12));
-  }
-
-  /** These models were saved in format version 1. Never regenerate them. */
-  @ParameterizedTest
-  @CsvFileSource(resources = "/models/v1/measures.csv", numLinesToSkip = 1)
-  void version1ScoresAsItDid(String name, double x0, double x1, double value, int terms)
-      throws IOException {
-    Path folder = Path.of("src/test/resources/models/v1", name);
-    assertThat(Model.load(folder).predict(x0, x1).value()).isCloseTo(value, within(1e-9));
-    Fitted fitted = ModelFolder.load(new LocalStore(folder));
-    assertThat(fitted.function().terms(fitted.units())).hasSize(terms);
   }
 }
