@@ -1,7 +1,5 @@
 package representer.cli;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
@@ -10,29 +8,36 @@ import java.lang.reflect.Executable;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Type;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.spark.ml.param.Param;
+import org.apache.spark.ml.param.Params;
 import org.junit.jupiter.api.Test;
+import representer.ml.DictionaryLasso;
+import representer.ml.KernelMachine;
+import representer.ml.ReluNetwork;
+import representer.ml.SparseMeasure;
+import representer.ml.Spline;
+import representer.ml.WaveletShrinkage;
 import representer.options.Option;
+import representer.solver.compare.Contender;
+import representer.solver.compare.Lineup;
+import representer.space.KernelSpec;
+import representer.space.dictionary.Dictionaries;
+import representer.spark.Boosting;
+import representer.spark.TestSpark;
+import representer.study.cell.Measure;
 
-/**
- * What users' programs may rely on is listed a line at a time, and no line may ever stop being
- * true. Run it with -Dmanual=write to add new lines; that removes none.
- */
+/** Holds what users type and call to {@link Promises}. */
 class CompatibilityTest {
-  private static final Path FOLDER = Path.of("src/test/resources/interface");
   private static final Set<String> API =
       Set.of("representer", "representer.model", "representer.ml");
 
   @Test
   void theJavaApiOnlyGrows() throws IOException {
-    check(
+    Promises.check(
         "java.txt",
         new ClassFileImporter()
                 .withImportOption(new ImportOption.DoNotIncludeTests())
@@ -47,14 +52,80 @@ class CompatibilityTest {
 
   @Test
   void commandsAndFlagsOnlyGrow() throws IOException {
-    check(
+    Promises.check(
         "flags.txt",
         Commands.all().stream()
             .flatMap(
                 command ->
                     Stream.concat(
                         Stream.of(needs(command)),
-                        command.flags().stream().map(flag -> command.words() + " " + fact(flag)))));
+                        command.flags().stream().flatMap(flag -> facts(command, flag)))));
+  }
+
+  @Test
+  void theNamesThatFlagsTakeOnlyGrow() throws IOException {
+    Promises.check(
+        "names.txt",
+        Stream.of(
+                each("kernel", KernelSpec.names().stream()),
+                each("dictionary", Dictionaries.names().stream()),
+                each(
+                    "contender",
+                    Lineup.of(new Boosting(TestSpark::session)).stream().map(Contender::name)),
+                each("study measure", Stream.of(Measure.values()).map(Measure::word)))
+            .flatMap(lines -> lines));
+  }
+
+  /** A job's other keys, and those of a study's targets and estimators, are flags. */
+  @Test
+  void theKeysOfJobsAndStudiesOnlyGrow() throws IOException {
+    Promises.check(
+        "keys.txt",
+        Stream.of(
+                Stream.of("job " + JobFile.COMMAND),
+                each("job", Commands.GROUPS.stream().map(Commands.Group::key)),
+                each("study", StudyKeys.TOP.stream()),
+                each("study target", StudyKeys.OF_TARGET.stream()),
+                each("study table", StudyTargets.tableOptions().stream().map(Option::name)),
+                each("study estimator", StudyKeys.OF_ESTIMATOR.stream()),
+                Stream.of(
+                        StudyKeys.REPLICATES,
+                        StudyKeys.SEED,
+                        StudyKeys.TEST_ROWS,
+                        StudyKeys.TASK_ROWS,
+                        StudyKeys.THEORY,
+                        StudyKeys.LAMBDA_STEPS,
+                        StudyKeys.SEPARATE)
+                    .flatMap(option -> each("study " + option.name() + ":", facts(option))))
+            .flatMap(lines -> lines));
+  }
+
+  /** Their names are also Python's keywords, and the keys of a saved stage. */
+  @Test
+  void paramsOnlyGrow() throws IOException {
+    Promises.check(
+        "params.txt",
+        Stream.<Params>of(
+                new KernelMachine(),
+                new DictionaryLasso(),
+                new Spline(),
+                new WaveletShrinkage(),
+                new SparseMeasure(),
+                new ReluNetwork())
+            .flatMap(stage -> Arrays.stream(stage.params()).map(param -> fact(stage, param))));
+  }
+
+  private static Stream<String> each(String prefix, Stream<String> words) {
+    return words.map(word -> prefix + " " + word);
+  }
+
+  private static String fact(Params stage, Param<?> param) {
+    return "%s %s: %s, default %s"
+        .formatted(
+            stage.getClass().getSimpleName(),
+            param.name(),
+            param.getClass().getSimpleName(),
+            stage.hasDefault(param) ? stage.getDefault(param).get() : null);
   }
 
   private static String needs(Command command) {
@@ -63,10 +134,18 @@ class CompatibilityTest {
         + command.flags().stream().filter(Flag::required).map(Flag::name).toList();
   }
 
-  private static String fact(Flag flag) {
-    Option<?> option = flag.option();
-    return "%s: %s, %s, default %s"
-        .formatted(flag.typed(), flag.kind(), option.range(), option.fallback());
+  private static Stream<String> facts(Command command, Flag flag) {
+    return each(
+        "%s %s: %s,".formatted(command.words(), flag.typed(), flag.kind()), facts(flag.option()));
+  }
+
+  /** Each choice has a line of its own, so that more can be added. */
+  private static Stream<String> facts(Option<?> option) {
+    String choices = option.range().replaceFirst("^one of ", "");
+    return (choices.equals(option.range())
+            ? Stream.of(choices)
+            : each("takes", Stream.of(choices.split(", ", -1))))
+        .map(values -> values + ", default " + option.fallback());
   }
 
   private static Stream<String> facts(Class<?> type) {
@@ -110,18 +189,5 @@ class CompatibilityTest {
 
   private static String name(Type type) {
     return type.getTypeName().replaceAll("\\b(java|org)(\\.[a-z]+)+\\.|\\brepresenter\\.", "");
-  }
-
-  private static void check(String file, Stream<String> facts) throws IOException {
-    Set<String> now = facts.collect(Collectors.toCollection(TreeSet::new));
-    List<String> promised = Files.readAllLines(FOLDER.resolve(file));
-    assertThat(promised.stream().filter(line -> !now.contains(line)))
-        .as("promises broken")
-        .isEmpty();
-    if ("write".equals(System.getProperty("manual"))) {
-      Files.write(FOLDER.resolve(file), now);
-    }
-    now.removeAll(Files.readAllLines(FOLDER.resolve(file)));
-    assertThat(now).as("new promises, which -Dmanual=write records").isEmpty();
   }
 }

@@ -291,7 +291,9 @@ class StudyTest {
     assertThat(Math.sqrt(Arrays.stream(risks, 0, 4).average().orElseThrow()))
         .isBetween(250.0, 400.0);
     assertThat(Arrays.stream(risks, 4, 8).average().orElseThrow()).isLessThan(0.06);
-    study("out", "--set targets.mass.categorical= --set targets.mass.features=[Species,\"Individual\\u0020ID\"]")
+    study(
+            "out",
+            "--set targets.mass.categorical= --set targets.mass.features=[Species,\"Individual\\u0020ID\"]")
         .isRefusal("looks like an identifier");
   }
 
