@@ -56,10 +56,10 @@ final class WaveletFit {
 
   static Outcome run(Problem problem, DoubleSupplier clock, Progress progress) {
     Capacity capacity = Capacity.of(problem);
-    int most = capacity.points();
     long rows = problem.census().rows();
-    double shrinking =
-        SECONDS_A_ROW * Math.min(rows, most) * problem.settings().get(WaveletOptions.SHIFTS);
+    // A pass whose sums are known to be small needs no stage to merge them.
+    int most = (int) Math.min(capacity.points(), rows);
+    double shrinking = SECONDS_A_ROW * most * problem.settings().get(WaveletOptions.SHIFTS);
     Schedule schedule =
         new Schedule(
             List.of(
