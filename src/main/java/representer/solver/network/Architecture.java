@@ -2,6 +2,7 @@ package representer.solver.network;
 
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import representer.options.Settings;
 import representer.solver.FitOptions;
@@ -95,6 +96,17 @@ record Architecture(List<Part> parts, boolean hasSkip, boolean hasBiases) implem
       offsets[p + 1] = Math.toIntExact(offsets[p] + part(p).size());
     }
     return offsets;
+  }
+
+  /** Returns the units that are ReLUs, numbered through the layers. */
+  BitSet relus() {
+    BitSet relus = new BitSet();
+    int first = 0;
+    for (Part part : parts) {
+      relus.set(first, first + part.units(), part.isRelu());
+      first += part.units();
+    }
+    return relus;
   }
 
   /** Returns the additions and multiplications of one row's gradient. */

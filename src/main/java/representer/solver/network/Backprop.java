@@ -1,6 +1,7 @@
 package representer.solver.network;
 
 import java.util.Arrays;
+import java.util.BitSet;
 import representer.linalg.Arena;
 import representer.linalg.Matrix;
 import representer.linalg.Precision;
@@ -19,6 +20,7 @@ final class Backprop {
   private final Rectifier rectifier;
   private final Matrix features;
   private final float[] staging;
+  private final float[] unitValues;
 
   /** By part: its parameters, those without the biases, their gradient, and its input. */
   private final Matrix[] parameters;
@@ -42,6 +44,7 @@ final class Backprop {
     staging =
         new float
             [precision == Precision.FLOAT ? size * Math.max(shape.features(), shape.outputs()) : 0];
+    unitValues = new float[size];
     isRelu = new boolean[parts];
     parameters = new Matrix[parts];
     weights = new Matrix[parts];
@@ -102,6 +105,30 @@ final class Backprop {
       }
     }
     read(values[depth - 1], batch.outputs);
+  }
+
+  /** Clears the units, numbered through the layers, that the last batch activated. Needs float. */
+  void clearActive(BitSet units) {
+    int layer = 0;
+    int first = 0;
+    for (int unit = units.nextSetBit(0); unit >= 0; unit = units.nextSetBit(unit + 1)) {
+      while (unit >= first + values[layer].rows()) {
+        first += values[layer++].rows();
+      }
+      values[layer].read(unit - first, unitValues);
+      if (!isZero(unitValues)) {
+        units.clear(unit);
+      }
+    }
+  }
+
+  private static boolean isZero(float[] values) {
+    for (float value : values) {
+      if (value != 0) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Finds the gradient, once the batch's outputs have been replaced by slopes. */

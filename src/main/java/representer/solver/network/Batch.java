@@ -1,6 +1,7 @@
 package representer.solver.network;
 
 import representer.data.Block;
+import representer.solver.tuning.HeldOutLoss;
 import representer.solver.tuning.Scores;
 import representer.space.Loss;
 
@@ -82,7 +83,7 @@ final class Batch {
     for (int i = 0; i < count; i++) {
       Block block = blocks[i];
       double rowLoss = lossOf(i);
-      groups[(int) (block.keys()[rows[i]] % groups.length)].add(
+      groups[HeldOutLoss.group(block.keys()[rows[i]], groups.length)].add(
           f, block.y(), rows[i] * block.labels(), shares[i], rowLoss);
     }
   }

@@ -2,6 +2,7 @@ package representer.solver.network;
 
 import java.io.Serializable;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Iterator;
 import representer.data.Block;
 import representer.data.Pass;
@@ -33,22 +34,31 @@ record Round(Run run, Optimizer optimizer, float[][] state, long first, int step
    * @param loss on their batches, each before its step
    * @param size the mean squared output there
    * @param arrays the state, or only the gradient
+   * @param silent the units, numbered through the layers, that are ReLUs which no row activated
    * @param rows in all their batches
    * @param seconds that their steps took, added up
    */
-  record Mean(double weight, double loss, double size, float[][] arrays, long rows, double seconds)
+  record Mean(
+      double weight,
+      double loss,
+      double size,
+      float[][] arrays,
+      BitSet silent,
+      long rows,
+      double seconds)
       implements Serializable {}
 
   @Override
   public Mean sum(Iterator<Block> blocks) {
     Deck deck = new Deck(blocks, run.heldOut(), run.batchSize(), run.seed());
     if (deck.weight() == 0) {
-      return new Mean(0, 0, 0, new float[0][], 0, 0);
+      return new Mean(0, 0, 0, new float[0][], new BitSet(), 0, 0);
     }
     float[][] own = Arrays.stream(state).map(float[]::clone).toArray(float[][]::new);
     float[] gradient = new float[own[Optimizer.THETA].length];
     float[] decays = Optimizer.decays(run.objective(), run.shape());
     Batch batch = new Batch(run.objective(), run.shape().features(), deck.batchSize());
+    BitSet silent = run.shape().relus();
     double loss = 0;
     double size = 0;
     deck.seek(first);
@@ -59,6 +69,7 @@ record Round(Run run, Optimizer optimizer, float[][] state, long first, int step
         deck.draw(batch);
         network.load(own[Optimizer.THETA]);
         network.forward(batch);
+        network.clearActive(silent);
         size += Vectors.dot(batch.outputs, batch.outputs) / batch.outputs.length;
         loss += batch.differentiate();
         network.backward(batch);
@@ -74,6 +85,7 @@ record Round(Run run, Optimizer optimizer, float[][] state, long first, int step
         loss / steps,
         size / steps,
         arrays,
+        silent,
         (long) steps * deck.batchSize(),
         (System.nanoTime() - began) / 1e9);
   }
@@ -88,11 +100,13 @@ record Round(Run run, Optimizer optimizer, float[][] state, long first, int step
     for (int a = 0; a < left.arrays().length; a++) {
       blend((float) share, right.arrays()[a], left.arrays()[a]);
     }
+    left.silent().and(right.silent());
     return new Mean(
         weight,
         left.loss() + share * (right.loss() - left.loss()),
         left.size() + share * (right.size() - left.size()),
         left.arrays(),
+        left.silent(),
         left.rows() + right.rows(),
         left.seconds() + right.seconds());
   }

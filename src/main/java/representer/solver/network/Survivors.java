@@ -2,15 +2,16 @@ package representer.solver.network;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import representer.linalg.Vectors;
 
 /**
- * A network in training without its dead neurons. Once a neuron's weights have decayed to nothing
- * beside its negative bias, no row activates it and it never has a gradient again. Leaving it out
- * changes only the cost of a step.
+ * A network in training without its dead neurons: those that no row activates, and which so have no
+ * gradient. Weight decay would take thousands of steps to shrink them to nothing beside their
+ * negative biases, which is the other sign of death. Leaving them out makes a step cheaper.
  *
  * @param places where each parameter that is left lay before
  */
@@ -18,15 +19,21 @@ record Survivors(Architecture shape, int[] places) {
   /** Weights this much shorter than the bias are nothing. */
   private static final double NOTHING = 1e-6;
 
-  /** Returns nothing if no neuron is dead. Each layer keeps at least one. */
-  static Optional<Survivors> of(Weights weights) {
+  /**
+   * Returns nothing if no neuron is dead. Each layer keeps at least one.
+   *
+   * @param silent units known to be dead, numbered through the layers
+   */
+  static Optional<Survivors> of(Weights weights, BitSet silent) {
     Architecture shape = weights.shape();
     int[] offsets = shape.offsets();
     int[][] kept = new int[shape.parts().size()][];
     List<Architecture.Part> parts = new ArrayList<>();
+    int first = 0;
     for (int p = 0; p < kept.length; p++) {
       Architecture.Part part = shape.part(p);
-      kept[p] = live(part, weights.values(), offsets[p]);
+      kept[p] = live(part, weights.values(), offsets[p], silent.get(first, first + part.units()));
+      first += part.units();
       int inputs = p == 0 || p == shape.depth() ? part.inputs() : kept[p - 1].length;
       parts.add(new Architecture.Part(inputs, kept[p].length, part.isRelu()));
     }
@@ -50,9 +57,10 @@ record Survivors(Architecture shape, int[] places) {
             places.build().toArray()));
   }
 
-  private static int[] live(Architecture.Part part, double[] values, int offset) {
+  private static int[] live(Architecture.Part part, double[] values, int offset, BitSet silent) {
     int[] live =
         IntStream.range(0, part.units())
+            .filter(unit -> !silent.get(unit))
             .filter(
                 unit -> {
                   int row = offset + unit * part.columns();

@@ -1,6 +1,7 @@
 package representer.solver.network;
 
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.DoubleSupplier;
@@ -22,6 +23,9 @@ record Trainer(Rows workers, Regimen regimen, Problem problem, DoubleSupplier cl
   private static final double RETREAT = 4;
 
   private static final int RETREATS = 4;
+
+  /** A neuron is dead if it is silent for a round of this many rows. */
+  private static final int SILENT_ROWS = 100_000;
 
   /**
    * A run after some round.
@@ -136,7 +140,7 @@ record Trainer(Rows workers, Regimen regimen, Problem problem, DoubleSupplier cl
       }
       lookahead.advance(
           state[Optimizer.THETA], current.roundMomentum(), 1 - (double) done / optimizer.steps());
-      Survivors survivors = Survivors.of(weights).orElse(null);
+      Survivors survivors = Survivors.of(weights, dead(run, mean)).orElse(null);
       if (survivors != null) {
         run = run.with(survivors.shape());
         state = Arrays.stream(state).map(survivors::keep).toArray(float[][]::new);
@@ -147,5 +151,12 @@ record Trainer(Rows workers, Regimen regimen, Problem problem, DoubleSupplier cl
         step.offer(() -> reached);
       }
     }
+  }
+
+  /** Without a penalty a silent neuron costs J nothing, and is left its chance to come back. */
+  private BitSet dead(Round.Run run, Round.Mean mean) {
+    return mean.rows() >= SILENT_ROWS && run.objective().lambda() > 0
+        ? mean.silent()
+        : new BitSet();
   }
 }

@@ -31,7 +31,7 @@ final class Tuner {
   private static final double TIME_SHARE = 1.0 / 3;
 
   /** One lambda: its first fold's network in the problem's units, and the errors of all folds. */
-  record Trial(double lambda, PathStep step, HeldOutLoss heldOut) {}
+  record Trial(PathStep step, HeldOutLoss heldOut) {}
 
   private final Trainer trainer;
   private final FullBatch all;
@@ -112,7 +112,6 @@ final class Tuner {
     double stated = gauge.lambdaUnit() * lambda;
     Trial trial =
         new Trial(
-            lambda,
             new PathStep(stated, loss + stated * norm, loss, norm, balanced.neurons(), 1),
             HeldOutLoss.pool(groups));
     trials.add(trial);
@@ -133,7 +132,7 @@ final class Tuner {
   /** Returns the lambdas tried as a summary's details hold them, the largest first. */
   List<Map<String, Object>> path() {
     return trials.stream()
-        .sorted(Comparator.comparingDouble(trial -> -trial.lambda()))
+        .sorted(Comparator.comparingDouble(trial -> -trial.step().lambda()))
         .map(trial -> trial.step().toDetail(List.of(trial.heldOut()), 0))
         .toList();
   }

@@ -4,11 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
+import representer.data.Dealing;
+import representer.data.Folds;
+import representer.data.LocalRows;
+import representer.data.LocalWorkers;
+import representer.data.Rows;
+import representer.data.Seeds;
 import representer.data.Toy;
 import representer.model.internal.Fitted;
 import representer.solver.Fits;
+import representer.space.SquaredLoss;
 
 class SurvivorsTest {
   private static final Architecture SHAPE =
@@ -32,9 +40,9 @@ class SurvivorsTest {
     silence(parts[2][3], -0.1);
     Weights whole = Weights.pack(SHAPE, parts);
 
-    Survivors survivors = Survivors.of(whole).orElseThrow();
+    Survivors survivors = Survivors.of(whole, new BitSet()).orElseThrow();
 
-    assertThat(Survivors.of(random)).isEmpty();
+    assertThat(Survivors.of(random, new BitSet())).isEmpty();
     assertThat(survivors.shape().widths()).containsExactly(4L, 2L, 2L, 3L);
     Weights narrow =
         new Weights(
@@ -45,6 +53,33 @@ class SurvivorsTest {
       assertThat(gauge.toNetwork(narrow).at(x))
           .containsExactly(gauge.toNetwork(whole).at(x), within(1e-12));
     }
+  }
+
+  /** The first neuron's kink is beyond every row, and the second's beyond all but the last. */
+  @Test
+  void aNeuronThatNoWorkersRowActivatesGoesBeforeItsWeightsDecay() {
+    double[][] x = new double[40][];
+    Arrays.setAll(x, i -> new double[] {i});
+    Rows rows = new LocalRows(Toy.of(x, x, 0).blocks(40)).map(Seeds.keys(0, new int[] {0}));
+    Architecture shape = Architecture.of(Fits.settings(new NetworkMethod(), "hidden=2,2"), 1, 1);
+    Weights weights =
+        Weights.pack(
+            shape,
+            new double[][][] {{{1, -39.5}, {1, -38.5}}, {{0, 1, 1}, {1, -1, -1}}, {{1, 1, 0}}});
+    Objective objective =
+        new Objective(SquaredLoss.of(1), new Gauge(1, 1, new double[1], 3), false, 0);
+    Optimizer optimizer = new Optimizer(/* isAdam= */ true, 1e-6, 100);
+    Round.Run run = new Round.Run(objective, shape, Folds.NONE, 4, 1);
+
+    BitSet silent =
+        LocalWorkers.of(rows, Dealing.of(3, 40, 5))
+            .run(new Round(run, optimizer, optimizer.start(weights), 0, 10))
+            .silent();
+
+    assertThat(silent.stream()).containsExactly(0, 3);
+    Survivors survivors = Survivors.of(weights, silent).orElseThrow();
+    assertThat(survivors.keep(optimizer.start(weights)[Optimizer.THETA]))
+        .containsExactly(1, -38.5f, 1, 1, 1, 0);
   }
 
   @Test
