@@ -70,10 +70,10 @@ record FullBatch(Rows workers, double weight, long rows, Effort effort) {
 
     /** Visits the rows of one fold or of all, in batches whose outputs are filled in. */
     void forEach(
-        Iterator<Block> blocks, int fold, double scale, BiConsumer<Backprop, Batch> visit) {
+        Iterator<Block> blocks, int fold, double scale, BiConsumer<BatchBackprop, Batch> visit) {
       Batch batch = new Batch(objective, weights.shape().features(), length);
       try (Arena arena = new Arena()) {
-        Backprop network = new Backprop(weights.shape(), length, precision, arena);
+        BatchBackprop network = new BatchBackprop(weights.shape(), length, precision, arena);
         network.load(weights.values());
         while (blocks.hasNext()) {
           Block block = blocks.next();

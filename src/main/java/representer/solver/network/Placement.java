@@ -63,7 +63,7 @@ record Placement(Problem problem, Architecture shape, int workers, boolean isGat
 
   long taskBytes() {
     return IN_A_TASK * shape.parameters()
-        + Backprop.bytes(shape, Math.max(512, regimen().batchSize()));
+        + BatchBackprop.bytes(shape, Math.max(512, regimen().batchSize()));
   }
 
   long driverBytes() {

@@ -64,7 +64,8 @@ record Round(Run run, Optimizer optimizer, float[][] state, long first, int step
     deck.seek(first);
     long began = System.nanoTime();
     try (Arena arena = new Arena()) {
-      Backprop network = new Backprop(run.shape(), deck.batchSize(), Precision.FLOAT, arena);
+      BatchBackprop network =
+          new BatchBackprop(run.shape(), deck.batchSize(), Precision.FLOAT, arena);
       for (int s = 0; s < steps; s++) {
         deck.draw(batch);
         network.load(own[Optimizer.THETA]);

@@ -13,7 +13,7 @@ import representer.linalg.Rectifier;
  * a row, and each layer's input ends in a row of ones, so that the products take care of biases.
  * Nothing allocates once it is made.
  */
-final class Backprop {
+final class BatchBackprop {
   private final int depth;
   private final boolean[] isRelu;
   private final int[] offsets;
@@ -36,7 +36,7 @@ final class Backprop {
 
   private final Matrix[] slopes;
 
-  Backprop(Architecture shape, int size, Precision precision, Arena arena) {
+  BatchBackprop(Architecture shape, int size, Precision precision, Arena arena) {
     int parts = shape.parts().size();
     depth = shape.depth();
     offsets = shape.offsets();
