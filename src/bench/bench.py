@@ -12,6 +12,7 @@ import kernel_cases
 import lasso_cases
 import measure_cases
 import network_cases
+import scale_cases
 import serving_cases
 import spline_cases
 import study_cases
@@ -25,7 +26,6 @@ CASES: dict[str, Callable[[Programs, float], Outcome]] = {
     "features": kernel_cases.features,
     "nystrom": kernel_cases.nystrom,
     "mllib": kernel_cases.against_mllib,
-    "scaling": kernel_cases.scaling,
     "gemm": kernel_cases.gemm,
     "lasso": lasso_cases.relu,
     "linear": lasso_cases.linear,
@@ -45,6 +45,9 @@ CASES: dict[str, Callable[[Programs, float], Outcome]] = {
     "network-workers": network_cases.workers,
     "network-ten-million": network_cases.ten_million,
     "letter": network_cases.letter,
+    "more-rows": scale_cases.more_rows,
+    "more-workers": scale_cases.more_workers,
+    "largest": scale_cases.largest,
 }
 
 

@@ -112,13 +112,6 @@ def against_mllib(programs: Programs, scale: float) -> Outcome:
     return Outcome([ours, peer], versus(ours, peer))
 
 
-def scaling(programs: Programs, scale: float) -> Outcome:
-    kernels = Kernels(programs, scale)
-    small, large = (kernels.ours("features", times * round(ROWS * scale)) for times in (1, 10))
-    finding = f"10x the rows take {large.seconds / small.seconds:.1f}x as long, in the same 2g heap"
-    return Outcome([small, large], finding)
-
-
 def gemm(programs: Programs, scale: float) -> Outcome:
     kernels = Kernels(programs, scale)
     ours = kernels.ours("features", round(ROWS * scale))

@@ -35,6 +35,7 @@ class FailedError(Exception):
 class Finished:
     stdout: str
     seconds: float
+    cpu_seconds: float
     peak_bytes: int
 
 
@@ -44,6 +45,7 @@ class Fit:
     rows: int
     seconds: float
     whole_seconds: float
+    cpu_seconds: float
     peak_bytes: int
     rmse: float
     passes: int | None
@@ -69,7 +71,8 @@ def execute(command: Command) -> Finished:
         if process.returncode != 0:
             raise FailedError(f"{words[0]} ended with {process.returncode}:\n{err.read()[-3000:]}")
         own_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-        return Finished(out.read(), seconds, max(own_bytes, child_bytes))
+        cpu_seconds = usage.ru_utime + usage.ru_stime
+        return Finished(out.read(), seconds, cpu_seconds, max(own_bytes, child_bytes))
 
 
 class ChildPeaks:
@@ -116,6 +119,7 @@ def _fit_once(program: str, rows: int, command: Command) -> Fit:
         rows,
         printed["seconds"],
         finished.seconds,
+        finished.cpu_seconds,
         finished.peak_bytes,
         printed["test"].get("rmse", math.nan),
         printed.get("passes"),

@@ -38,6 +38,12 @@ def with_pyspark() -> Command:
     return ["env", f"PYSPARK_PYTHON={interpreter}", interpreter]
 
 
+def spark_home() -> Path:
+    return (
+        python("pyspark", f"pyspark={PYSPARK}").parents[1] / "lib/python3.12/site-packages/pyspark"
+    )
+
+
 def with_torch() -> Path:
     packages = ("python=3.13", f"pytorch-cpu={PYTORCH}", "pyarrow", "matplotlib-base")
     return environment("torch", *packages) / "bin/python"
@@ -65,6 +71,7 @@ class Programs:
         flags: Command,
         *,
         heap: str = "2g",
+        launcher: Command = (LAUNCHER,),
     ) -> Fit:
         inputs: Command = [
             "--data",
@@ -76,7 +83,7 @@ class Programs:
             "--model",
             self.model,
         ]
-        command = [LAUNCHER, "--driver-memory", heap, "fit", method, *inputs, *flags]
+        command = [*launcher, "--driver-memory", heap, "fit", method, *inputs, *flags]
         return measure.fit(name, rows, [*command, "--overwrite", "--json"], self.repeats)
 
     def friedman(

@@ -5,6 +5,7 @@ import os
 import platform
 import re
 import subprocess
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,6 +19,13 @@ COLUMNS = ("Case", "Program", "Rows", "Fit, s", "Command, s", "Peak RSS, GB", "P
 class Outcome:
     fits: list[Fit]
     finding: str
+    tables: Sequence[str] = ()
+
+
+def table(rows: list[dict[str, str]]) -> str:
+    """The keys are the headings. The first column is text, and the others are numbers."""
+    rule = "|---|" + "--:|" * (len(rows[0]) - 1)
+    return "\n".join([_line(*rows[0]), rule, *(_line(*row.values()) for row in rows)])
 
 
 def machine() -> str:
@@ -37,6 +45,7 @@ def markdown(outcomes: dict[str, Outcome], repeats: int) -> str:
     rows = [_row(case, fit) for case, outcome in outcomes.items() for fit in outcome.fits]
     if rows:
         lines += [_line(*COLUMNS, "Test RMSE"), "|---|---|" + "--:|" * 7, *rows, ""]
+    lines += [f"{table}\n" for outcome in outcomes.values() for table in outcome.tables]
     lines += [_line("Case", "Result"), "|---|---|"]
     lines += [_line(case, outcome.finding) for case, outcome in outcomes.items()]
     return "\n".join(lines)
