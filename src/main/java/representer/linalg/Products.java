@@ -2,6 +2,9 @@ package representer.linalg;
 
 /** Matrix products. {@code flip} transposes an operand. */
 public final class Products {
+  /** The fewest rows that {@link #project} does well. Packing b costs as much as 16 of them. */
+  public static final int PROJECTED_ROWS = Processor.HAS_AVX512 ? 16 : 64;
+
   /** Large enough for BLAS to reach its peak, small enough to share among cores. */
   private static final int TILE = 1024;
 
@@ -33,11 +36,11 @@ public final class Products {
 
   /**
    * c = a b, on the calling thread, where a has few columns, as when points are projected. Such a
-   * product is all writing. OpenBLAS does it up to three times faster in pieces small enough for
-   * its direct kernel, which neither packs the operands nor clears c first.
+   * product is all writing. With AVX-512, OpenBLAS does it up to three times faster in pieces small
+   * enough for its direct kernel, which neither packs the operands nor clears c first.
    */
   public static void project(Matrix a, Matrix b, Matrix c) {
-    if (a.columns() > THIN) {
+    if (a.columns() > THIN || !Processor.HAS_AVX512) {
       multiply(1, a, false, b, false, 0, c);
       return;
     }
@@ -61,7 +64,7 @@ public final class Products {
   /** c = a b, on the calling thread, where b has few columns: in pieces for the direct kernel. */
   public static void multiplyThin(Matrix a, Matrix b, Matrix c) {
     int most = SMALL_PRODUCT / (b.rows() * b.columns()) & -STRIP_ROWS;
-    int step = most > 0 ? most : a.rows();
+    int step = most > 0 && Processor.HAS_AVX512 ? most : a.rows();
     for (int row = 0; row < a.rows(); row += step) {
       int height = Math.min(step, a.rows() - row);
       multiply(1, a.rowRange(row, height), false, b, false, 0, c.rowRange(row, height));

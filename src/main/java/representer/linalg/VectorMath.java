@@ -1,8 +1,5 @@
 package representer.linalg;
 
-import com.sun.management.HotSpotDiagnosticMXBean;
-import java.lang.management.ManagementFactory;
-
 /**
  * Elementary functions as branch-free polynomial loops, which the JIT compiler vectorises. The
  * coefficients are Chebyshev fits. Errors stated are absolute, and NaN gives NaN.
@@ -20,7 +17,7 @@ public final class VectorMath {
   private static final double ROUND_DOUBLE = 0x1.8p52;
 
   /** Without the instruction, Math.fma is emulated a thousand times slower. */
-  private static final boolean FUSED = hasFusedMultiplyAdd();
+  private static final boolean FUSED = Processor.HAS_FMA;
 
   private VectorMath() {}
 
@@ -175,15 +172,5 @@ public final class VectorMath {
 
   private static double fma(double a, double b, double c) {
     return FUSED ? Math.fma(a, b, c) : a * b + c;
-  }
-
-  private static boolean hasFusedMultiplyAdd() {
-    try {
-      HotSpotDiagnosticMXBean vm =
-          ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
-      return vm != null && Boolean.parseBoolean(vm.getVMOption("UseFMA").getValue());
-    } catch (IllegalArgumentException | LinkageError notHotSpot) {
-      return false;
-    }
   }
 }

@@ -215,7 +215,9 @@ public final class KernelSpec implements Serializable {
 
   /** Says whether the kernel has a spectrum to draw random features from. */
   public boolean hasSpectrum() {
-    return parts.size() == 1 && ignoresShifts(false);
+    return parts.size() == 1
+        && !isTangent()
+        && (name().equals(SINC) || withBandwidth(1).build().radial().isPresent());
   }
 
   public boolean isTangent() {

@@ -56,7 +56,7 @@ public final class KernelMethod implements Method {
 
   @Override
   public void check(Settings settings) {
-    KernelPlan.check(settings);
+    KernelOptions.check(settings);
   }
 
   @Override
@@ -94,7 +94,7 @@ public final class KernelMethod implements Method {
                 "if the network was trained on these rows, the intervals are too narrow: train it on others, or on the same table with the same --calibrate and --seed")
             : table,
         settings,
-        network != null || KernelPlan.kernels(settings).get(0).ignoresShifts(intercept));
+        network != null || KernelOptions.kernels(settings).get(0).ignoresShifts(intercept));
   }
 
   @Override
@@ -108,10 +108,10 @@ public final class KernelMethod implements Method {
   }
 
   private KernelPlan plan(Problem problem) {
-    return KernelPlan.of(
+    return Sizing.plan(
         problem,
         network == null
-            ? KernelPlan.kernels(problem.settings())
+            ? KernelOptions.kernels(problem.settings())
             : List.of(KernelSpec.of(tangent(network, problem))));
   }
 

@@ -2,8 +2,10 @@ package representer.solver.kernel;
 
 import java.util.List;
 import java.util.stream.Stream;
+import representer.BadInputException;
 import representer.data.Limits;
 import representer.options.Option;
+import representer.options.Settings;
 import representer.solver.FitOptions;
 import representer.space.KernelSpec;
 
@@ -73,6 +75,47 @@ public final class KernelOptions {
           .toList();
 
   private KernelOptions() {}
+
+  /** Refuses settings that contradict each other. */
+  static void check(Settings settings) {
+    if (settings.find(FitOptions.LAMBDA).filter(lambda -> lambda == 0).isPresent()) {
+      throw new BadInputException(
+          "a kernel fit needs --lambda above 0; a tiny one, such as 1e-10, all but interpolates");
+    }
+    String approximation = settings.find(APPROXIMATION).orElse(Option.AUTO);
+    if (approximation.equals(EXACT) && settings.find(SIZE).isPresent()) {
+      throw new BadInputException(
+          "--approximation exact uses every row: drop --size, or use nystrom");
+    }
+    KernelSpec kernel = kernels(settings).get(0);
+    if (approximation.equals(FEATURES) && !kernel.hasSpectrum()) {
+      throw new BadInputException(
+          "random features exist for gaussian, laplace, matern and sinc alone: use --approximation nystrom for "
+              + kernel.name());
+    }
+    if (kernel.isTangent() != settings.find(NETWORK).isPresent()) {
+      throw new BadInputException(
+          kernel.isTangent()
+              ? "--kernel tangent needs --network, the folder of a saved network"
+              : "--network is for --kernel tangent alone");
+    }
+    if (kernel.isTangent() && settings.get(METRIC_ROUNDS) > 0) {
+      throw new BadInputException(
+          "the tangent kernel reads the features as its network does: drop --metric-rounds");
+    }
+  }
+
+  static List<KernelSpec> kernels(Settings settings) {
+    boolean sized = settings.find(KernelSpec.BANDWIDTH).isPresent();
+    return settings
+        .find(KERNEL)
+        .or(() -> settings.find(NETWORK).map(folder -> KernelSpec.TANGENT))
+        .map(List::of)
+        .orElse(sized ? List.of("gaussian") : List.of("gaussian", "laplace"))
+        .stream()
+        .map(text -> KernelSpec.parse(text).withDefaults(settings))
+        .toList();
+  }
 
   private static String checked(String kernel) {
     KernelSpec.parse(kernel);

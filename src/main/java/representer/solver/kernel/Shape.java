@@ -34,13 +34,16 @@ record Shape(
   /** The preconditioner's sample is kept below this many cells, unless the basis is larger. */
   private static final int MOST_SAMPLE_CELLS = 1 << 23;
 
+  /** Assumed, so that up to this many tasks at once every machine takes the same steps. */
+  private static final int DRIVER_CORES = 8;
+
   boolean isFourier() {
     return approximation.equals(KernelOptions.FEATURES);
   }
 
   /**
-   * Returns the rows to build the preconditioner from: more cost more at first and save passes. It
-   * depends on the data alone, so that every cluster takes the same steps.
+   * Returns the rows to build the preconditioner from: more cost more at first and save passes. The
+   * driver sums them alone, so a cluster much larger than it takes fewer rows and more passes.
    */
   int sampleSize(int rank) {
     long points = problem.sampler().distinctPoints();
@@ -54,13 +57,14 @@ record Shape(
       // It is thinned to the points where the loss is curved.
       return Math.min(most, 8 * curvedPoints(rank));
     }
+    double passSeconds =
+        passSeconds(
+            points * DRIVER_CORES / Math.max(DRIVER_CORES, problem.rows().parallelism()), rank, 1);
     return IntStream.of(2, 3, 4, 5, 6, 8, 12, 16, 32, 128)
         .mapToObj(times -> Math.min(most, times * Math.max(rank, 256)))
         .min(
             Comparator.comparingDouble(
-                rows ->
-                    gramSeconds(rank, rows)
-                        + solves() * passes(rank, rows) * passSeconds(points, rank, 1)))
+                rows -> gramSeconds(rank, rows) + solves() * passes(rank, rows) * passSeconds))
         .orElseThrow();
   }
 

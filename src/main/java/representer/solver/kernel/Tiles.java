@@ -3,6 +3,7 @@ package representer.solver.kernel;
 import representer.linalg.Arena;
 import representer.linalg.Matrix;
 import representer.linalg.Parallel;
+import representer.linalg.Products;
 import representer.space.FeatureMap;
 
 /** Fills a matrix on the driver with features, on all cores. */
@@ -13,7 +14,8 @@ final class Tiles {
 
   /** Returns the rows in a tile: few enough to stay in cache, and enough to repay its operands. */
   static int rows(int width, int columns) {
-    return Math.min(512, (Math.max(width, 4 * columns) + 15) & -16);
+    return Math.max(
+        Products.PROJECTED_ROWS, Math.min(512, (Math.max(width, 4 * columns) + 15) & -16));
   }
 
   /** Gives row i of the matrix the features of row i of the row-major x. */

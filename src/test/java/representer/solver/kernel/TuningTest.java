@@ -167,7 +167,7 @@ class TuningTest {
     AtomicInteger ticks = new AtomicInteger();
     Summary summary =
         new KernelFit(
-                KernelPlan.of(problem, KernelPlan.kernels(problem.settings())),
+                Sizing.plan(problem, KernelOptions.kernels(problem.settings())),
                 ticks::incrementAndGet,
                 Progress.silent())
             .run()
