@@ -48,9 +48,10 @@ public record Folds(int parts, int heldOut, long[] dealtKeys, int[] dealtParts)
   @Override
   public Block apply(Block block) {
     int[] folds = new int[block.rows()];
+    long lastDealt = dealtKeys.length == 0 ? -1 : dealtKeys[dealtKeys.length - 1];
     for (int i = 0; i < folds.length; i++) {
       long key = block.keys()[i];
-      int at = Arrays.binarySearch(dealtKeys, key);
+      int at = key > lastDealt ? -1 : Arrays.binarySearch(dealtKeys, key);
       int part = at >= 0 ? dealtParts[at] : Math.floorMod(Seeds.combine(key, PURPOSE), parts);
       folds[i] = part < heldOut ? part : NONE;
     }

@@ -11,9 +11,11 @@ final class LeastKeys implements Serializable {
   private long[] keys = new long[0];
   private int size;
   private boolean ordered = true;
-  private long bound = Long.MAX_VALUE;
+  private long bound;
 
-  LeastKeys(int capacity) {
+  /** Keys above the bound are passed over. */
+  LeastKeys(int capacity, long bound) {
+    this.bound = bound;
     this.capacity = capacity;
   }
 

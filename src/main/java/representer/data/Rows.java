@@ -13,7 +13,7 @@ public interface Rows {
   /** Returns how many tasks run at once in this process, sharing the driver's memory. */
   int localTasks();
 
-  /** Returns how many tasks run at once in all. It steers estimates of time, never results. */
+  /** Returns how many tasks run at once in all. It steers effort, never the objective. */
   default int parallelism() {
     return Runtime.getRuntime().availableProcessors();
   }

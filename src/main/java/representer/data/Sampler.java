@@ -16,6 +16,9 @@ public final class Sampler {
 
   private static final int CLASS_CAPACITY = 1024;
 
+  /** The first look for the least keys expects to find this many times too many. */
+  private static final int SPARE = 4;
+
   /** The classes' quotas together take at most one part in this many of a sample. */
   private static final int QUOTA_PARTS = 4;
 
@@ -27,9 +30,18 @@ public final class Sampler {
     this.byClass = byClass;
   }
 
-  /** Makes one pass over rows that have keys. */
-  public static Sampler of(Rows rows, int classes) {
-    LeastKeys[] least = rows.run(new Sketch(classes));
+  /**
+   * Makes one pass over about {@code count} rows that have keys. Keys are uniform, so tasks need
+   * return only those below a bound. If most rows are repeats, too few are, and it looks again.
+   */
+  public static Sampler of(Rows rows, long count, int classes) {
+    // The cast saturates when the rows are few.
+    long bound = (long) (0x1p63 * SPARE * CAPACITY / count);
+    LeastKeys[] least = rows.run(new Sketch(classes, bound));
+    int found = least[0].sorted().length;
+    if (bound < Long.MAX_VALUE && found <= CAPACITY) {
+      return of(rows, (long) (found * 0x1p63 / bound), classes);
+    }
     return new Sampler(
         least[0].sorted(), Arrays.stream(least).skip(1).map(LeastKeys::sorted).toList());
   }
@@ -84,13 +96,14 @@ public final class Sampler {
   }
 
   /** The least keys of all rows, then of each class. */
-  private record Sketch(int classes) implements Pass<LeastKeys[]> {
+  private record Sketch(int classes, long bound) implements Pass<LeastKeys[]> {
     @Override
     public LeastKeys[] sum(Iterator<Block> blocks) {
       LeastKeys[] least =
           Stream.concat(
-                  Stream.of(new LeastKeys(CAPACITY + 1)),
-                  Stream.generate(() -> new LeastKeys(CLASS_CAPACITY)).limit(classes))
+                  Stream.of(new LeastKeys(CAPACITY + 1, bound)),
+                  Stream.generate(() -> new LeastKeys(CLASS_CAPACITY, Long.MAX_VALUE))
+                      .limit(classes))
               .toArray(LeastKeys[]::new);
       while (blocks.hasNext()) {
         Block block = blocks.next();

@@ -6,6 +6,7 @@ import java.util.SplittableRandom;
 /** Every random choice comes from the seed, a purpose and, for rows, their values. */
 public final class Seeds {
   private static final long GOLDEN_RATIO = 0x9e3779b97f4a7c15L;
+  private static final int ROWS_AT_ONCE = 64;
 
   private Seeds() {}
 
@@ -45,12 +46,14 @@ public final class Seeds {
   }
 
   private static void hash(double[] x, int width, int[] columns, long[] keys) {
-    // Rows are the inner loop because their hashes are independent, and so overlap in the
-    // processor.
-    for (int column : columns) {
-      for (int i = 0; i < keys.length; i++) {
-        // Adding zero turns -0.0 into 0.0.
-        keys[i] = combine(keys[i], Double.doubleToRawLongBits(x[i * width + column] + 0.0));
+    // A few rows are the inner loop: their hashes overlap in the processor, and they stay in cache.
+    for (int from = 0; from < keys.length; from += ROWS_AT_ONCE) {
+      int to = Math.min(from + ROWS_AT_ONCE, keys.length);
+      for (int column : columns) {
+        for (int i = from; i < to; i++) {
+          // Adding zero turns -0.0 into 0.0.
+          keys[i] = combine(keys[i], Double.doubleToRawLongBits(x[i * width + column] + 0.0));
+        }
       }
     }
   }

@@ -58,7 +58,7 @@ public record Problem(
     boolean standardize = settings.get(FitOptions.STANDARDIZE);
     Scaling scaling = Scaling.of(census, standardize || ignoresShifts, standardize);
     Rows keyed = raw.map(Seeds.keys(settings.get(FitOptions.SEED), scaling.columns()));
-    Sampler sampler = Sampler.of(keyed, columns.classes().size());
+    Sampler sampler = Sampler.of(keyed, census.rows(), columns.classes().size());
     Scheme scheme = Scheme.choose(table.folds(), settings.find(FitOptions.FOLDS), sampler, census);
     Loss loss = Losses.of(Losses.name(columns, settings), raw, census, settings);
     BlockMap scale = census.isSparse() ? raw.share(scaling.forSparseBlocks()) : scaling;

@@ -23,10 +23,16 @@ final class Layout {
   /** A task with less than this spends its time starting. */
   private static final long LEAST_TASK_ROWS = 1024;
 
-  /** A table is cut at least this finely, so that executors that join later find work. */
+  /** A table is cut this finely, so that executors that join later find work. */
   private static final long MOST_TASK_ROWS = 1 << 18;
 
   private static final long MOST_TASK_BYTES = 64L << 20;
+
+  /** The driver pays for every task of every pass, so past this many they grow instead, */
+  private static final long MANY_TASKS = 256;
+
+  /** up to this size. */
+  private static final long LARGEST_TASK_BYTES = 512L << 20;
 
   /** How much longer than with an even split a pass may take, before a shuffle is worth it. */
   private static final double SLACK = 1.1;
@@ -62,9 +68,13 @@ final class Layout {
 
   /** Returns the number of even partitions that suits a cluster: whole waves of its cores. */
   int partitionsFor(int cores) {
-    long bySize = Math.max(ceil(rows, MOST_TASK_ROWS), ceil(bytes, MOST_TASK_BYTES));
+    long bySize = Math.max(Math.min(fineCut(), MANY_TASKS), ceil(bytes, LARGEST_TASK_BYTES));
     long most = Math.max(ceil(rows, LEAST_TASK_ROWS), ceil(bytes, MOST_LOCAL_BYTES / LOCAL_PIECES));
     return (int) Math.min(ceil(bySize, cores) * cores, Math.max(most, bySize));
+  }
+
+  private long fineCut() {
+    return Math.max(ceil(rows, MOST_TASK_ROWS), ceil(bytes, MOST_TASK_BYTES));
   }
 
   /** Says whether the partitions as read are few enough, and keep the cores equally busy. */
@@ -75,7 +85,8 @@ final class Layout {
     for (long count : counts) {
       ends.add(ends.remove() + count);
     }
-    return counts.length <= 2L * wanted && Collections.max(ends) <= SLACK * rows / busy;
+    return counts.length <= 2 * Math.max(wanted, fineCut())
+        && Collections.max(ends) <= SLACK * rows / busy;
   }
 
   /** Cuts a small table into equal runs of blocks, one for each slice of a local pass. */

@@ -21,6 +21,10 @@ public final class Parcel<T extends Serializable> implements Serializable {
     bytes = SerializationUtils.serialize(content);
   }
 
+  int size() {
+    return bytes.length;
+  }
+
   /** Returns one copy of the content to every caller, none of which may change it. */
   synchronized T openOnce() {
     if (opened == null) {

@@ -1,25 +1,41 @@
 package representer.spark;
 
 import java.io.Serializable;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.Partitioner;
+import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
-import org.apache.spark.api.java.function.Function2;
 import org.apache.spark.broadcast.Broadcast;
 import representer.data.Merger;
 import representer.data.Tasks;
 import scala.Tuple2;
+import scala.jdk.javaapi.CollectionConverters;
+import scala.reflect.ClassTag;
+import scala.runtime.AbstractFunction2;
 
 /** Runs work as one Spark job, and merges its results in a fixed order. */
 record SparkTasks(JavaSparkContext spark) implements Tasks {
   /** Partial sums larger than this together are first merged on executors. */
   private static final long MOST_COLLECTED_BYTES = 64L << 20;
 
-  private static final int MOST_COLLECTED_SUMS = 256;
+  /** Work up to this size travels with the job's code, which spares a broadcast. */
+  private static final int MOST_ENCLOSED_BYTES = 1 << 18;
+
   private static final int FAN_IN = 16;
+
+  /** What a task does with the work and its partition. */
+  interface Step<W, T, A> extends Serializable {
+    A apply(W work, Iterator<T> part);
+  }
+
+  /** Gives each task a copy of the work. */
+  private interface Copies<W> extends Serializable {
+    W next();
+  }
 
   @Override
   public <A extends Serializable> A run(Work<A> work) {
@@ -28,24 +44,33 @@ record SparkTasks(JavaSparkContext spark) implements Tasks {
     return run(pieces, work, (Work<A> shared, Iterator<Integer> piece) -> shared.run(piece.next()));
   }
 
-  /** Broadcasts the work, and applies it to each partition. */
+  /** Sends the work to executors, and applies it to each partition. */
   <T, A extends Serializable, W extends Merger<A>> A run(
-      JavaRDD<T> input, W work, Function2<W, Iterator<T>, A> task) {
-    Broadcast<Parcel<W>> shared = spark.broadcast(new Parcel<>(work));
+      JavaRDD<T> input, W work, Step<W, T, A> step) {
+    Parcel<W> packed = new Parcel<>(work);
+    if (packed.size() <= MOST_ENCLOSED_BYTES) {
+      return run(input, work, packed::open, step);
+    }
+    Broadcast<Parcel<W>> shared = spark.broadcast(packed);
     try {
-      JavaRDD<Parcel<A>> sums =
-          input.mapPartitions(
-              part -> List.of(new Parcel<>(task.call(shared.value().open(), part))).iterator());
-      long most =
-          Math.max(
-              1, Math.min(MOST_COLLECTED_SUMS, MOST_COLLECTED_BYTES / Math.max(1, work.bytes())));
-      while (sums.getNumPartitions() > most) {
-        sums = mergeNeighbours(sums, shared);
-      }
-      return merge(work, sums.collect().iterator());
+      return run(input, work, () -> shared.value().open(), step);
     } finally {
       shared.destroy();
     }
+  }
+
+  private <T, A extends Serializable, W extends Merger<A>> A run(
+      JavaRDD<T> input, W work, Copies<W> copies, Step<W, T, A> step) {
+    Task<W, T, A> task = new Task<>(copies, step);
+    int parts = input.getNumPartitions();
+    if (parts > Math.max(1, MOST_COLLECTED_BYTES / Math.max(1, work.bytes()))) {
+      Step<W, Parcel<A>, A> merging = SparkTasks::merge;
+      return run(neighbours(input, task), work, copies, merging);
+    }
+    Object[] sums = (Object[]) spark.sc().runJob(input.rdd(), task, ClassTag.apply(Parcel.class));
+    @SuppressWarnings("unchecked") // Each is what the task returned.
+    Iterator<Parcel<A>> inOrder = Arrays.stream(sums).map(sum -> (Parcel<A>) sum).iterator();
+    return merge(work, inOrder);
   }
 
   @Override
@@ -53,17 +78,16 @@ record SparkTasks(JavaSparkContext spark) implements Tasks {
     return spark.defaultParallelism();
   }
 
-  /** Unlike treeAggregate, this merges in partition order, not in the order that tasks finish. */
-  private static <A extends Serializable> JavaRDD<Parcel<A>> mergeNeighbours(
-      JavaRDD<Parcel<A>> sums, Broadcast<? extends Parcel<? extends Merger<A>>> shared) {
-    return sums.mapPartitionsWithIndex(
-            (index, part) -> List.of(new Tuple2<>(index, part.next())).iterator(), false)
+  /** Unlike treeAggregate, this groups sums in partition order, not as their tasks finish. */
+  private static <T, A extends Serializable> JavaRDD<Parcel<A>> neighbours(
+      JavaRDD<T> input, Task<?, T, A> task) {
+    return input
+        .mapPartitionsWithIndex(
+            (index, part) -> List.of(new Tuple2<>(index, task.sum(part))).iterator(), false)
         .mapToPair(pair -> pair)
         .repartitionAndSortWithinPartitions(
-            new Neighbours((sums.getNumPartitions() + FAN_IN - 1) / FAN_IN))
-        .values()
-        .mapPartitions(
-            part -> List.of(new Parcel<>(merge(shared.value().open(), part))).iterator());
+            new Neighbours((input.getNumPartitions() + FAN_IN - 1) / FAN_IN))
+        .values();
   }
 
   private static <A extends Serializable> A merge(Merger<A> merger, Iterator<Parcel<A>> sums) {
@@ -72,6 +96,30 @@ record SparkTasks(JavaSparkContext spark) implements Tasks {
       total = merger.merge(total, sums.next().open());
     }
     return total;
+  }
+
+  /** A class, since Spark reads and parses the bytecode around each lambda that a job is given. */
+  private static final class Task<W, T, A extends Serializable>
+      extends AbstractFunction2<TaskContext, scala.collection.Iterator<T>, Parcel<A>>
+      implements Serializable {
+    private static final long serialVersionUID = 1;
+
+    private final Copies<W> work;
+    private final Step<W, T, A> step;
+
+    Task(Copies<W> work, Step<W, T, A> step) {
+      this.work = work;
+      this.step = step;
+    }
+
+    @Override
+    public Parcel<A> apply(TaskContext context, scala.collection.Iterator<T> part) {
+      return sum(CollectionConverters.asJava(part));
+    }
+
+    Parcel<A> sum(Iterator<T> part) {
+      return new Parcel<>(step.apply(work.next(), part));
+    }
   }
 
   private static final class Neighbours extends Partitioner {

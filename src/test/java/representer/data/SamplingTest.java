@@ -27,7 +27,7 @@ class SamplingTest {
   }
 
   private static Sample folded(Rows rows, int size) {
-    Sampler sampler = Sampler.of(rows, 2);
+    Sampler sampler = Sampler.of(rows, 10_000, 2);
     return sampler.draw(rows.map(Folds.of(5, 5, sampler)), size, BINARY);
   }
 
@@ -71,7 +71,12 @@ class SamplingTest {
   @Test
   void distinctPointsAreEstimatedBeyondTheCapacity() {
     Rows rows = keyed(Toy.regression(300_000, 2, 2).blocks(2048), 2);
-    assertThat(Sampler.of(rows, 0).distinctPoints()).isCloseTo(300_000, withinPercentage(1));
+    long distinct = Sampler.of(rows, 300_000, 0).distinctPoints();
+    assertThat(distinct).isCloseTo(300_000, withinPercentage(1));
+    // As if each point were repeated: the first bound holds enough keys, too few, or none.
+    for (long count : new long[] {600_000, 30_000_000, Long.MAX_VALUE / 2}) {
+      assertThat(Sampler.of(rows, count, 0).distinctPoints()).isEqualTo(distinct);
+    }
   }
 
   @Property(tries = 60, seed = "1")

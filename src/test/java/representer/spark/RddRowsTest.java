@@ -24,6 +24,9 @@ class RddRowsTest {
   private static final JavaSparkContext SPARK =
       JavaSparkContext.fromSparkContext(TestSpark.session().sparkContext());
 
+  /** Enough that a pass is broadcast. */
+  private static final byte[] HEAVY = new byte[1 << 20];
+
   /** Every third partition holds one row with its own number, and the others are empty. */
   private static Rows numbered(int partitions) {
     return new RddRows(
@@ -35,7 +38,11 @@ class RddRowsTest {
   }
 
   /** Merging is not commutative, so any change of order shows. */
-  private record Spell(long bytes) implements Pass<String> {
+  private record Spell(long bytes, byte[] load) implements Pass<String> {
+    Spell(long bytes) {
+      this(bytes, new byte[0]);
+    }
+
     @Override
     public String sum(Iterator<Block> blocks) {
       return blocks.hasNext() ? (int) blocks.next().x()[0] + " " : "";
@@ -47,7 +54,7 @@ class RddRowsTest {
     }
   }
 
-  private record Refuse() implements Pass<String> {
+  private record Refuse(byte[] load) implements Pass<String> {
     @Override
     public String sum(Iterator<Block> blocks) {
       throw new BadInputException("refused");
@@ -60,7 +67,7 @@ class RddRowsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"7, 1", "40, 100000000", "2000, 1"})
+  @CsvSource({"7, 1", "40, 100000000", "600, 1", "300, 10000000"})
   void mergesInPartitionOrderOnTheDriverOrOnExecutors(int partitions, long bytes) {
     assertThat(numbered(partitions).run(new Spell(bytes)))
         .isEqualTo(
@@ -74,13 +81,14 @@ class RddRowsTest {
   void leavesNothingCachedOrBroadcastEvenAfterAFailure() throws InterruptedException {
     Set<Integer> cached = Set.copyOf(SPARK.getPersistentRDDs().keySet());
     long before = SPARK.broadcast(0).id();
-    assertThat(numbered(2).run(new Spell(1))).isEqualTo("0 ");
+    assertThat(numbered(2).run(new Spell(1, HEAVY))).isEqualTo("0 ");
     long between = SPARK.broadcast(0).id();
-    assertThatThrownBy(() -> Failures.unwrapping(() -> numbered(2).run(new Refuse())))
+    assertThatThrownBy(() -> Failures.unwrapping(() -> numbered(2).run(new Refuse(HEAVY))))
         .isInstanceOf(BadInputException.class)
         .hasMessage("refused");
 
-    // A pass is the first thing that its run broadcasts, and Spark removes it in the background.
+    // A large pass is the first thing that its run broadcasts, and Spark removes it in the
+    // background.
     for (int tries = 0; tries < 600 && (isHeld(before + 1) || isHeld(between + 1)); tries++) {
       Thread.sleep(50);
     }

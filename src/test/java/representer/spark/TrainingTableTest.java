@@ -185,6 +185,8 @@ class TrainingTableTest {
     Arrays.fill(counts, 500_000);
     assertThat(new Layout(counts, 17).suits(2)).isTrue();
     assertThat(new Layout(counts, 17).suits(400)).isTrue();
+    assertThat(new Layout(counts, 17).partitionsFor(400)).isEqualTo(400);
+    assertThat(new Layout(counts, 170).partitionsFor(400)).isEqualTo(2800);
   }
 
   @Test

@@ -37,7 +37,10 @@ final class Observations {
   /** Counts the rows that differ in a label or, if asked, in a feature. */
   private static double distinct(Problem problem, boolean byFeatures) {
     return (double)
-        Sampler.of(problem.rows().map(block -> withLabelsInKeys(block, byFeatures)), 0)
+        Sampler.of(
+                problem.rows().map(block -> withLabelsInKeys(block, byFeatures)),
+                problem.census().rows(),
+                0)
             .distinctPoints();
   }
 
