@@ -42,11 +42,13 @@ final class LassoFit {
   private final Problem problem;
   private final Settings settings;
   private final Setup setup;
+  private final Sizes sizes;
 
   LassoFit(Problem problem) {
     this.problem = problem;
     settings = problem.settings();
     setup = new Setup(problem);
+    sizes = setup.sizes();
   }
 
   /** A lone given lambda needs no grid, which saves a scan. */
@@ -61,8 +63,8 @@ final class LassoFit {
     double scan =
         0.1
             + (setup.dictionary().isLocal()
-                    ? 1e-5 * (setup.rowCount() + size)
-                    : 2e-9 * setup.rowCount() * size)
+                    ? 1e-5 * (sizes.rowCount() + size)
+                    : 2e-9 * sizes.rowCount() * size)
                 / problem.rows().parallelism();
     List<Schedule.Stage> stages = new ArrayList<>();
     if (needsLevel()) {
@@ -80,21 +82,21 @@ final class LassoFit {
 
   Plan describe(String method) {
     Map<String, Object> details = new LinkedHashMap<>(PathReport.dictionary(settings, setup));
-    details.put("split", setup.hasFewRows() ? "by atoms" : "by rows");
-    details.put("maxAtoms", Math.min(setup.mostAtoms(), setup.dictionary().size()));
+    details.put("split", sizes.hasFewRows() ? "by atoms" : "by rows");
+    details.put("maxAtoms", Math.min(sizes.mostAtoms(), setup.dictionary().size()));
     long cells =
         Math.min(
             Scanner.BATCH_CELLS + 2L * Quadratic.MOST_IN_A_PASS,
-            setup.driverBytes() / Double.BYTES);
+            sizes.driverBytes() / Double.BYTES);
     return Plan.of(
         method,
         problem,
         details,
         PathOptions.validates(problem) ? problem.scheme().name() : "none",
         stages().stream().map(Schedule.Stage::name).toList(),
-        setup.driverBytes(),
+        sizes.driverBytes(),
         Double.BYTES * cells
-            + setup.taskBytesAnAtom() * Math.min(setup.mostAtoms(), setup.dictionary().size()));
+            + sizes.taskBytesAnAtom() * Math.min(sizes.mostAtoms(), setup.dictionary().size()));
   }
 
   Outcome run(DoubleSupplier clock, Progress progress) {
@@ -106,7 +108,7 @@ final class LassoFit {
             progress);
     Scanner scanner =
         new Scanner(
-            setup,
+            sizes,
             settings.find(FitOptions.PRECISION).isEmpty()
                 && problem.tolerance() >= FLOAT_TOLERANCE);
     PathSolver solver =
@@ -163,7 +165,7 @@ final class LassoFit {
     }
     schedule.begin(VALIDATE);
     List<HeldOutLoss> results = validator.results();
-    int first = Math.max(STRETCH, Math.min(FIRST_STRETCH, setup.lambdasInAScan()));
+    int first = Math.max(STRETCH, Math.min(FIRST_STRETCH, sizes.lambdasInAScan()));
     for (int end = open ? first : lambdas.length; ; end += STRETCH) {
       validator.extend(Arrays.copyOfRange(lambdas, results.size(), Math.min(end, lambdas.length)));
       if (results.size() < end

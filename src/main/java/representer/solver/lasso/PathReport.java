@@ -77,8 +77,8 @@ record PathReport(
       warnings.add(
           "the path ended where it needed more than %s atoms at once%s"
               .formatted(
-                  setup.mostAtoms(),
-                  setup.mostAtoms() < Limits.WORKING_ATOMS
+                  setup.sizes().mostAtoms(),
+                  setup.sizes().mostAtoms() < Limits.WORKING_ATOMS
                       ? "; more memory allows more"
                       : ", the limit"));
     } else if (!cutShort) {

@@ -67,7 +67,7 @@ final class PathSolver {
    */
   List<Point> solve(Lasso lasso, double[] lambdas, List<Solution> starts) {
     List<Point> points = new ArrayList<>();
-    int most = setup.lambdasInAScan();
+    int most = setup.sizes().lambdasInAScan();
     boolean full;
     do {
       int first = points.size();
@@ -103,7 +103,7 @@ final class PathSolver {
   }
 
   private Stretch solve(Lasso lasso, List<Candidate> candidates, boolean warm, Checkpoint step) {
-    Shortlist sample = Shortlist.sample(lasso.dictionary(), setup.rowCount());
+    Shortlist sample = Shortlist.sample(lasso.dictionary(), setup.sizes().rowCount());
     Optional<Drafts> earlier = step.resume(Drafts.class);
     Rounds rounds;
     if (earlier.isPresent()) {

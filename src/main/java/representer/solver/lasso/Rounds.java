@@ -14,6 +14,7 @@ final class Rounds {
   private static final int LEAST_ADMITTED = 96;
 
   private final Setup setup;
+  private final Sizes sizes;
   private final Scanner scanner;
   private final Lasso lasso;
 
@@ -36,12 +37,13 @@ final class Rounds {
       Shortlist shortlist,
       Consumer<String> report) {
     this.setup = setup;
+    sizes = setup.sizes();
     this.scanner = scanner;
     this.lasso = lasso;
     this.candidates = candidates;
     this.shortlist = shortlist;
     this.report = report;
-    while (this.candidates.size() > 1 && used(this.candidates).length > setup.mostAtoms() * 3 / 4) {
+    while (this.candidates.size() > 1 && used(this.candidates).length > sizes.mostAtoms() * 3 / 4) {
       this.candidates = this.candidates.subList(0, this.candidates.size() / 2);
     }
     set = new WorkingSet(lasso, used(this.candidates));
@@ -138,9 +140,9 @@ final class Rounds {
       return true;
     }
     int wanted = Math.max(LEAST_ADMITTED, set.atoms().size() / 2);
-    set.prune(open, set.atoms().size() + wanted > setup.mostAtoms());
-    int room = setup.mostAtoms() - set.atoms().size();
-    if (room < setup.mostAtoms() / 32) {
+    set.prune(open, set.atoms().size() + wanted > sizes.mostAtoms());
+    int room = sizes.mostAtoms() - set.atoms().size();
+    if (room < sizes.mostAtoms() / 32) {
       return deferLower();
     }
     set.add(Admission.choose(violators, Math.min(wanted, room), setup.onSample(lasso)));

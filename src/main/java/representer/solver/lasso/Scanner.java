@@ -42,12 +42,12 @@ final class Scanner {
    */
   record Finding(Leaders leaders, double top) {}
 
-  private final Setup setup;
+  private final Sizes sizes;
   private boolean floats;
   private int fullScans;
 
-  Scanner(Setup setup, boolean floats) {
-    this.setup = setup;
+  Scanner(Sizes sizes, boolean floats) {
+    this.sizes = sizes;
     this.floats = floats;
   }
 
@@ -166,15 +166,15 @@ final class Scanner {
             floors,
             (int) depth,
             precision);
-    setup.countScan(scan.size(), scan.columns());
-    return setup.hasFewRows() && scan.size() > 0
+    sizes.countScan(scan.size(), scan.columns());
+    return sizes.hasFewRows() && scan.size() > 0
         ? byAtoms(lasso, scan, stack)
         : byRows(lasso, scan, stack);
   }
 
   private Leaders[] byAtoms(Lasso lasso, Scan scan, Stack stack) {
     Tasks tasks =
-        (double) scan.size() * setup.rowCount() < CLUSTER_PAIRS
+        (double) scan.size() * sizes.rowCount() < CLUSTER_PAIRS
             ? Tasks.local()
             : lasso.rows().tasks();
     int pieces =
@@ -188,7 +188,7 @@ final class Scanner {
 
   private Leaders[] byRows(Lasso lasso, Scan scan, Stack stack) {
     Leaders[] leaders = scan.noLeaders();
-    int most = BATCH_CELLS / (scan.columns() + 2 * setup.atomCells());
+    int most = BATCH_CELLS / (scan.columns() + 2 * sizes.atomCells());
     for (long from = 0; from < scan.size(); ) {
       long[] atoms = scan.batch(from, scan.size(), most, BATCH_CELLS / scan.columns());
       scan.offer(

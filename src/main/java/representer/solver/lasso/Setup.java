@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
 import representer.data.Block;
 import representer.data.BlockMap;
 import representer.data.Folds;
-import representer.data.Limits;
 import representer.data.LocalRows;
 import representer.data.Moments;
 import representer.data.Rows;
@@ -18,7 +17,6 @@ import representer.data.Scaling;
 import representer.data.Targets;
 import representer.linalg.Vectors;
 import representer.solver.FitOptions;
-import representer.solver.Plan;
 import representer.solver.Problem;
 import representer.solver.tuning.Baseline;
 import representer.space.HuberLoss;
@@ -28,22 +26,8 @@ import representer.space.dictionary.Dictionaries;
 import representer.space.dictionary.Domain;
 import representer.space.dictionary.Union;
 
-/**
- * What all the lassos of one fit share: the rows as they see them, the dictionary and the sizes.
- */
+/** What all the lassos of one fit share: the rows as they see them, and the dictionary. */
 final class Setup {
-  /** A table within these limits is brought to the driver, and its scans are cut by atoms. */
-  private static final int FEW_ROWS = 1 << 15;
-
-  private static final int FEW_CELLS = 1 << 22;
-
-  /**
-   * A scan of the features themselves costs less than a job, so more of their cells are brought,
-   */
-  private static final int FEW_LINEAR_CELLS = 1 << 24;
-
-  /** if the driver has room for so many copies, as they arrive in serialized form. */
-  private static final int COPIES = 8;
 
   /** The points from which a dictionary takes knots and centres. */
   private static final int MOST_POINTS = 4096;
@@ -53,14 +37,8 @@ final class Setup {
   /** The points on which atoms are compared. */
   private static final int COMPARED_POINTS = 256;
 
-  /** Copies of the Gram matrix at the peak: itself, one it grows into, and two factors. */
-  private static final int GRAMS = 4;
-
-  private static final int LEAST_LAMBDAS = 8;
-  private static final int LEAST_ATOMS = 64;
-
   private final Problem problem;
-  private final boolean few;
+  private final Sizes sizes;
   private final Rows rows;
   private final Loss loss;
   private final double[] shift;
@@ -70,12 +48,7 @@ final class Setup {
 
   Setup(Problem problem) {
     this.problem = problem;
-    int outputs = problem.loss().outputs();
-    few =
-        !problem.isSparse()
-            && rowCount() <= FEW_ROWS
-            && rowCount() * (problem.width() + Math.max(outputs, PathSolver.MOST_COLUMNS))
-                <= fewCells(problem);
+    boolean few = Sizes.areFew(problem);
     shift = shift(problem);
     loss =
         problem.loss() instanceof HuberLoss huber
@@ -99,6 +72,7 @@ final class Setup {
                     Targets.none())
                 .distinctX();
     dictionary = Dictionaries.join(LassoOptions.dictionaries(problem.settings()), domain(points));
+    sizes = new Sizes(problem, dictionary, few, rows.taskMemory());
     baseline = Baseline.of(rows, loss, problem.scheme());
     int count = Math.min(COMPARED_POINTS, points.length / width);
     compared =
@@ -109,11 +83,6 @@ final class Setup {
                 new double[count],
                 DoubleStream.generate(() -> 1).limit(count).toArray(),
                 new int[count]);
-  }
-
-  private static long fewCells(Problem problem) {
-    long room = Math.min(FEW_LINEAR_CELLS, Plan.driverBudget() / COPIES / Double.BYTES);
-    return LassoOptions.isLinear(problem.settings()) ? Math.max(FEW_CELLS, room) : FEW_CELLS;
   }
 
   /** Labels are centred, so that a large mean costs the gap no digits. */
@@ -207,56 +176,8 @@ final class Setup {
     return baseline;
   }
 
-  boolean hasFewRows() {
-    return few;
-  }
-
-  long rowCount() {
-    return problem.census().rows();
-  }
-
-  /** Returns about how many numbers describe an atom. */
-  int atomCells() {
-    return IntStream.range(0, dictionary.parts().size())
-        .map(part -> dictionary.atom(dictionary.start(part)).parameters().length)
-        .max()
-        .orElseThrow();
-  }
-
-  /** Returns the capacity of a working set. */
-  int mostAtoms() {
-    long onDriver = (long) Math.sqrt((double) Plan.driverBudget() / GRAMS / Double.BYTES);
-    long inTask = rows.taskMemory() / taskBytesAnAtom();
-    return (int) Math.max(LEAST_ATOMS, Math.min(Limits.WORKING_ATOMS, Math.min(onDriver, inTask)));
-  }
-
-  /** A Gram pass holds an atom's parameters in three designs, twice each, and a row of a tile. */
-  long taskBytesAnAtom() {
-    return Double.BYTES * (6L * atomCells() + 512);
-  }
-
-  /** A local dictionary's scan is cheap but for its result, which should come in few batches. */
-  int lambdasInAScan() {
-    long columns =
-        dictionary.isLocal()
-            ? Math.max(LEAST_LAMBDAS, Scanner.BATCH_CELLS / dictionary.size())
-            : PathSolver.MOST_COLUMNS;
-    return (int) Math.max(1, Math.min(PathSolver.MOST_COLUMNS, columns) / loss.outputs());
-  }
-
-  long driverBytes() {
-    long atoms = Math.min(mostAtoms(), dictionary.size());
-    return Double.BYTES
-        * (GRAMS * atoms * atoms
-            + (few
-                ? rowCount() * (problem.width() + PathSolver.MOST_COLUMNS)
-                : Math.min(Scanner.BATCH_CELLS, dictionary.size() * PathSolver.MOST_COLUMNS)));
-  }
-
-  void countScan(long atoms, int columns) {
-    problem
-        .effort()
-        .addFlops(dictionary.isLocal() ? 0 : 2.0 * rowCount() * atoms * (atomCells() + columns));
+  Sizes sizes() {
+    return sizes;
   }
 
   private record LabelShift(double[] shift) implements BlockMap {

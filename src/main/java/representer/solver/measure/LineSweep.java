@@ -122,7 +122,7 @@ record LineSweep(double[] edges, int power) implements Oracle {
       int outputs = measure.outputs();
       double[] moments = new double[edges.length * (power + 1) * outputs];
       double[] slack = new double[edges.length];
-      Oracle.forEachResidual(
+      Residuals.forEach(
           training,
           measure,
           blocks,

@@ -1,13 +1,8 @@
 package representer.solver.measure;
 
 import java.util.Comparator;
-import java.util.Iterator;
 import java.util.List;
-import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
-import representer.data.Block;
-import representer.linalg.Arena;
-import representer.linalg.Precision;
 
 /** Finds the atoms that correlate most with the gradient of the loss at a measure. */
 interface Oracle {
@@ -42,21 +37,5 @@ interface Oracle {
         .sorted(Comparator.comparingDouble(i -> -values[i]))
         .mapToInt(Integer::intValue)
         .toArray();
-  }
-
-  /** Visits each patch of some rows, with the loss's slopes at a measure set. */
-  static void forEachResidual(
-      Training training, Measure measure, Iterator<Block> blocks, BiConsumer<Patch, Block> visit) {
-    Patch patch = new Patch(training, training.patchLength(measure.size()), Precision.DOUBLE);
-    try (Arena arena = new Arena()) {
-      Tiles tiles = LinkTiles.of(training.space(), measure, patch.length, arena);
-      patch.forEach(
-          blocks,
-          block -> {
-            tiles.forward(patch, measure.polynomial(), patch.f);
-            patch.differentiate(training, block, new double[2]);
-            visit.accept(patch, block);
-          });
-    }
   }
 }

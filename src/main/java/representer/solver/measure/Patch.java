@@ -60,12 +60,13 @@ final class Patch {
 
   /** Moves over all the rows, calling back with the block that it is on. */
   void forEach(Iterator<Block> blocks, Consumer<Block> visit) {
-    while (blocks.hasNext()) {
-      Block block = blocks.next();
-      for (int start = 0; start < block.rows(); start += length) {
-        load(block, start);
-        visit.accept(block);
-      }
+    blocks.forEachRemaining(block -> forEach(block, visit));
+  }
+
+  void forEach(Block block, Consumer<Block> visit) {
+    for (int start = 0; start < block.rows(); start += length) {
+      load(block, start);
+      visit.accept(block);
     }
   }
 

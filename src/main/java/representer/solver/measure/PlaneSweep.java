@@ -175,7 +175,7 @@ final class PlaneSweep implements Oracle {
     public double[][] sum(Iterator<Block> blocks) {
       int outputs = measure.outputs();
       double[] slopes = new double[keys.length * outputs];
-      Oracle.forEachResidual(
+      Residuals.forEach(
           training,
           measure,
           blocks,

@@ -2,8 +2,10 @@ package representer.solver.measure;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import representer.data.Block;
 import representer.data.Scaling;
@@ -30,7 +32,7 @@ final class Residuals {
 
     List<double[]> shares = new ArrayList<>();
 
-    Oracle.forEachResidual(
+    forEach(
         training,
         measure,
         blocks.iterator(),
@@ -52,6 +54,22 @@ final class Residuals {
       narrow.load(sources.get(p), patches.get(p).from);
       narrow.slopes[0] = patches.get(p).slopes[0];
       patches.set(p, narrow);
+    }
+  }
+
+  /** Visits each patch of some rows, with the loss's slopes at a measure set. */
+  static void forEach(
+      Training training, Measure measure, Iterator<Block> blocks, BiConsumer<Patch, Block> visit) {
+    Patch patch = new Patch(training, training.patchLength(measure.size()), Precision.DOUBLE);
+    try (Arena arena = new Arena()) {
+      Tiles tiles = LinkTiles.of(training.space(), measure, patch.length, arena);
+      patch.forEach(
+          blocks,
+          block -> {
+            tiles.forward(patch, measure.polynomial(), patch.f);
+            patch.differentiate(training, block, new double[2]);
+            visit.accept(patch, block);
+          });
     }
   }
 

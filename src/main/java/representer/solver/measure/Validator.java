@@ -117,7 +117,7 @@ final class Validator {
             training.heldOut(),
             held ->
                 patch.forEach(
-                    List.of(held).iterator(),
+                    held,
                     block -> {
                       tiles.forward(patch, measure.polynomial(), patch.f);
                       add(patch, block, scores);

@@ -16,7 +16,8 @@ public interface Dictionary extends Serializable {
 
   /**
    * Returns a bound on the error that float tiles leave in the mean of an atom times a residual
-   * whose root mean square is 1. See {@link TiledDesign#floatError}.
+   * whose root mean square is 1. See {@link TiledDesign#floatError}. Infinity keeps its scans in
+   * double.
    */
   double floatError();
 

@@ -4,7 +4,7 @@ package representer.space.dictionary;
  * Atoms of the form link(a . (x, 1, |x|^2)), so that a tile of them is one matrix product and one
  * vectorised loop.
  */
-public interface LinkedFamily extends AtomFamily {
+interface LinkedFamily extends AtomFamily {
   /** Returns a. */
   double[] weights(double[] atom);
 

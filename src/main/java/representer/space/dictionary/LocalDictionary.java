@@ -9,7 +9,7 @@ import representer.linalg.Precision;
  * A dictionary that can list the few atoms that are not 0 on a row. A task holds an int for each of
  * its atoms, so there should be no more than a few million.
  */
-public interface LocalDictionary extends Dictionary {
+interface LocalDictionary extends Dictionary {
   /** Returns the atoms' values on a block's rows; a column is an atom's number. */
   SparseRows entries(Block block);
 

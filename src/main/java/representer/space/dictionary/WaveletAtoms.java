@@ -8,16 +8,17 @@ import representer.linalg.Precision;
 import representer.space.Cascade;
 import representer.space.Units;
 import representer.space.Wavelet;
+import representer.spark.Formula;
 
 /**
  * A wavelet psi(2^level u - k) of one feature, or at level -1 the scaling function phi(u - k). Here
  * u = (x_j - origin) / range, held within [0, 1). The parameters are (j, origin, range, level, k).
  * Heights do not grow with the level, so the l1 norm is that of the Besov space B^1_{1,1}.
  */
-public final class WaveletAtoms implements AtomFamily {
+final class WaveletAtoms implements AtomFamily {
   private static final long serialVersionUID = 1;
 
-  public static final String NAME = "wavelet";
+  static final String NAME = "wavelet";
 
   /** See {@link LocalDictionary}. */
   private static final int MOST_ATOMS = 1 << 22;
