@@ -160,5 +160,7 @@ class LassoCommandsTest {
     assertThat(json.getAsJsonArray("terms")).hasSize(21);
     run("inspect --model @kernel --path-output @none.csv").isRefusal("holds no path");
     run("inspect --model @kernel --no-header").isRefusal("--no-header needs --data");
+    run("fit lasso --data @small.csv --label y --huber-corner 1 --dry-run")
+        .isRefusal("--loss huber");
   }
 }
