@@ -16,8 +16,8 @@ final class ReluTiles implements Tiles {
   /** Sums stay in float for this many patches. */
   private static final int PATCHES_IN_FLOAT = 16;
 
-  /** Products of this many rows suit BLAS's direct kernel, which does not pack its operands. */
-  private static final int STRIP = 16;
+  /** Short products suit BLAS's direct kernel. Without one, each packs the inputs again. */
+  private static final int STRIP = Products.PROJECTED_ROWS;
 
   private final int atoms;
   private final Matrix weights;
