@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaField;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
@@ -126,6 +127,33 @@ class LayeringTest {
           .contains("@NullMarked")
           .containsPattern(API.contains(name) ? "API" : "[Ii]nternal[: ]");
     }
+  }
+
+  @Test
+  void anInternalTypeIsPublicOnlyIfAnotherPackageUsesIt() {
+    assertThat(MAIN)
+        .filteredOn(type -> !API.contains(type.getPackageName()) && type.isTopLevelClass())
+        .filteredOn(type -> type.getModifiers().contains(JavaModifier.PUBLIC))
+        .filteredOn(type -> !isUsedElsewhere(type) && !hasPublicConstant(type))
+        .extracting(JavaClass::getSimpleName)
+        // Tests of other packages put their rows on executors with it.
+        .isSubsetOf("RddRows");
+  }
+
+  private static boolean isUsedElsewhere(JavaClass type) {
+    return type.getDirectDependenciesToSelf().stream()
+            .anyMatch(use -> !use.getOriginClass().getPackageName().equals(type.getPackageName()))
+        || type.getSubclasses().stream().anyMatch(LayeringTest::isUsedElsewhere);
+  }
+
+  /** The compiler copies a constant to where it is used, so such uses cannot be seen. */
+  private static boolean hasPublicConstant(JavaClass type) {
+    return type.getFields().stream()
+        .filter(
+            field ->
+                field.getModifiers().containsAll(Set.of(JavaModifier.PUBLIC, JavaModifier.STATIC)))
+        .map(JavaField::getRawType)
+        .anyMatch(kind -> kind.isPrimitive() || kind.isEquivalentTo(String.class));
   }
 
   private static void onlyUsedBy(String library, String... users) {

@@ -25,7 +25,7 @@ public final class Block implements Serializable {
   }
 
   /** A block as read, whose features stay sparse. */
-  public Block(SparseRows sparse, double[] y, double[] weights, int[] folds) {
+  Block(SparseRows sparse, double[] y, double[] weights, int[] folds) {
     this(new double[0], sparse, y, weights, folds, new long[0]);
   }
 
@@ -124,7 +124,7 @@ public final class Block implements Serializable {
     return new Block(replacement, null, y, weights, folds, keys);
   }
 
-  public Block withX(SparseRows replacement) {
+  Block withX(SparseRows replacement) {
     return new Block(new double[0], replacement, y, weights, folds, keys);
   }
 

@@ -38,20 +38,20 @@ public final class Dates {
   /**
    * What a cell that is shaped like a date gives in each order: NaN if it is no date in that one.
    */
-  public record Reading(double dayFirst, double monthFirst) {
+  record Reading(double dayFirst, double monthFirst) {
     private static Reading sure(double years) {
       return new Reading(years, years);
     }
 
     /** Returns the years in an order. With none, NaN unless only one date is possible. */
-    public double in(@Nullable String order) {
+    double in(@Nullable String order) {
       if (order != null) {
         return order.equals(DAY_FIRST) ? dayFirst : monthFirst;
       }
       return isInDoubt() ? Double.NaN : Double.isNaN(dayFirst) ? monthFirst : dayFirst;
     }
 
-    public boolean isInDoubt() {
+    boolean isInDoubt() {
       return Math.abs(dayFirst - monthFirst) > 0;
     }
   }
@@ -70,7 +70,7 @@ public final class Dates {
   }
 
   /** Returns null for a cell that does not look like a date. Times with no zone are in UTC. */
-  public static @Nullable Reading read(@Nullable Object cell) {
+  static @Nullable Reading read(@Nullable Object cell) {
     if (cell instanceof String text) {
       Matcher parts = SHAPE.matcher(text.strip());
       return parts.matches() ? read(parts) : null;

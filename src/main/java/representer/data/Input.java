@@ -72,7 +72,7 @@ public record Input(
   }
 
   /** Returns the level of a category's cell. */
-  public static String level(@Nullable Object cell) {
+  static String level(@Nullable Object cell) {
     // Spellings that print alike are one: a no-break space, or an accent stored apart.
     Object plain =
         cell instanceof String text

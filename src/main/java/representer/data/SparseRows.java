@@ -26,7 +26,7 @@ public final class SparseRows implements Serializable {
     return starts.length - 1;
   }
 
-  public int width() {
+  int width() {
     return width;
   }
 

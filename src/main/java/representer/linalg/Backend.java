@@ -5,11 +5,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Which BLAS this process uses: the bundled OpenBLAS if it loads, and otherwise Java. */
 public final class Backend {
-  public static final String OPENBLAS = "openblas";
+  static final String OPENBLAS = "openblas";
   public static final String JAVA = "java";
 
   /** Setting this system property to {@code java} keeps native code from being loaded. */
-  public static final String PROPERTY = "representer.blas";
+  static final String PROPERTY = "representer.blas";
 
   private Backend() {}
 

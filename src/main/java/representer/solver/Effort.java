@@ -40,7 +40,7 @@ public final class Effort {
     return (int) Math.round(passes);
   }
 
-  public synchronized double flops() {
+  synchronized double flops() {
     return flops;
   }
 }

@@ -28,7 +28,7 @@ public final class InterceptOnly {
     return problem.hasIntercept() && (problem.width() == 0 || problem.hasConstantLabels());
   }
 
-  public static Outcome fit(Problem problem) {
+  static Outcome fit(Problem problem) {
     Loss loss = problem.loss();
     int outputs = loss.outputs();
     double[] constant = Baseline.of(problem.rows(), loss, problem.scheme()).constant();

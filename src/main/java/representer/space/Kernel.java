@@ -18,13 +18,13 @@ public record Kernel(@Nullable Sinc sinc, List<Link> links) implements Serializa
   }
 
   /** Returns the kernel if it is a single function of distance. */
-  public Optional<Radial> radial() {
+  Optional<Radial> radial() {
     return sinc == null && links.size() == 1 && links.get(0) instanceof Radial only
         ? Optional.of(only)
         : Optional.empty();
   }
 
-  public double value(double[] x, double[] c) {
+  double value(double[] x, double[] c) {
     if (startsWithDistance()) {
       double first = ((Radial) links.get(0)).at(Vectors.squaredDistance(x, 0, c, 0, x.length));
       return through(1, first, 1, 1);
@@ -44,7 +44,7 @@ public record Kernel(@Nullable Sinc sinc, List<Link> links) implements Serializa
   }
 
   /** Returns the gradient of k(x, c) in x. */
-  public double[] gradient(double[] x, double[] c) {
+  double[] gradient(double[] x, double[] c) {
     if (sinc != null) {
       return Vectors.times(slope(sinc.value(x, c), 1, 1, 1, 0), sinc.gradient(x, c));
     }

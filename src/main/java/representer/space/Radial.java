@@ -10,12 +10,12 @@ import representer.linalg.VectorMath;
  *
  * @param nu 0.5, 1.5, 2.5 or infinity
  */
-public record Radial(double nu, double bandwidth) implements Link {
-  public static Radial gaussian(double bandwidth) {
+record Radial(double nu, double bandwidth) implements Link {
+  static Radial gaussian(double bandwidth) {
     return new Radial(Double.POSITIVE_INFINITY, bandwidth);
   }
 
-  public static Radial laplace(double bandwidth) {
+  static Radial laplace(double bandwidth) {
     return new Radial(0.5, bandwidth);
   }
 

@@ -5,7 +5,7 @@ import java.util.Arrays;
 import representer.linalg.VectorMath;
 
 /** The product over coordinates of sin(u) / u, with u = (x - c) / bandwidth. */
-public record Sinc(double bandwidth) implements Serializable {
+record Sinc(double bandwidth) implements Serializable {
   /** Keeps 0 / 0 away, and is too small to change any other quotient. */
   private static final double NUDGE = 1e-200;
 

@@ -44,7 +44,7 @@ public final class TrainingTable implements AutoCloseable {
    * @param partitions the exact number of partitions, if the user chose one
    * @param takesSparse whether wide, sparse vectors are to stay sparse
    */
-  public static TrainingTable of(
+  static TrainingTable of(
       Dataset<Row> frame,
       Roles roles,
       Optional<String> loss,

@@ -15,7 +15,7 @@ public record Calibration(long rows, double[] radii, int labels) implements Seri
   public static final int STEPS = 1000;
 
   /** Returns each label's half-width, at the next whole thousandth. */
-  public double[] at(double level) {
+  double[] at(double level) {
     if (!(level > 0 && level < 1)) {
       throw new BadInputException(
           "an interval's level must be between 0 and 1, such as 0.9, not " + level);

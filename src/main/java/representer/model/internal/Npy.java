@@ -11,7 +11,7 @@ public record Npy(double[] values, int columns) {
   private static final byte[] MAGIC = {(byte) 0x93, 'N', 'U', 'M', 'P', 'Y', 1, 0};
   private static final int ALIGNMENT = 64;
 
-  public int rows() {
+  int rows() {
     return values.length / columns;
   }
 

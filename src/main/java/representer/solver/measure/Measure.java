@@ -19,10 +19,6 @@ record Measure(int outputs, List<double[]> positions, double[] coefficients, dou
     return positions.size();
   }
 
-  double[] row(int atom) {
-    return Vectors.row(coefficients, atom, outputs);
-  }
-
   double mass(int atom) {
     return Vectors.rowNorm(coefficients, atom, outputs);
   }

@@ -35,10 +35,6 @@ record Reading(
         byPolynomial);
   }
 
-  Reading pruned() {
-    return keep(measure.support());
-  }
-
   /**
    * Returns the lasso's dual bound on the least objective. It holds if no atom scores above the
    * given score, and the gradient in the polynomial is 0.

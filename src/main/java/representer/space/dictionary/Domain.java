@@ -24,16 +24,16 @@ public record Domain(
     Settings settings) {
   private static final int FEWEST_SCALES = 4;
 
-  public int width() {
+  int width() {
     return means.length;
   }
 
-  public int pointCount() {
+  int pointCount() {
     return points.length / width();
   }
 
   /** Returns one feature's sampled values, ascending. */
-  public double[] sorted(int feature) {
+  double[] sorted(int feature) {
     return IntStream.range(0, pointCount())
         .mapToDouble(i -> points[i * width() + feature])
         .sorted()

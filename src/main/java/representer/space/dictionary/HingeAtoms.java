@@ -15,7 +15,7 @@ import representer.space.Units;
  * a second side of 0 means that there is no second hinge.
  */
 public record HingeAtoms() implements AxisFamily {
-  public static final String NAME = "hinge";
+  static final String NAME = "hinge";
 
   public static final Option<Boolean> INTERACTIONS =
       Option.toggle(
