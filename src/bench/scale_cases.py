@@ -14,6 +14,8 @@ from report import Outcome, table
 
 FRIEDMAN = ("friedman1", "--dimension", str(DIMENSION))
 FEATURES: Command = ("--approximation", "features", "--kernel", "gaussian", "--lambda", LAMBDA)
+NETWORK: Command = ("--hidden", "256,256", "--lambda", 1e-5, "--epochs", 3)
+MOST_AUTO_WORKERS = 64
 
 PROJECTED_ROWS = 1_000_000_000
 PROJECTED_CORES = 400
@@ -30,6 +32,7 @@ class Job:
     target: tuple[str, ...]
     rows: int
     flags: Command = ()
+    projected_cores: int = PROJECTED_CORES
 
 
 JOBS = (
@@ -38,7 +41,7 @@ JOBS = (
     Job("spline", ("doppler",), 30_000_000),
     Job("wavelet", ("doppler",), 30_000_000),
     Job("measure", FRIEDMAN, 3_000_000, ("--lambda", 2e-4, "--max-atoms", 64)),
-    Job("network", FRIEDMAN, 3_000_000, ("--hidden", "256,256", "--lambda", 1e-5, "--epochs", 3)),
+    Job("network", FRIEDMAN, 3_000_000, NETWORK, projected_cores=MOST_AUTO_WORKERS),
 )
 
 
@@ -80,9 +83,9 @@ def _rows_table(runs: list[Run]) -> str:
 def _projection(runs: list[Run], job_seconds: float, task_seconds: float) -> str:
     """A job costs its latency, and the driver's time for each of its tasks."""
     lines = []
-    for run in runs:
+    for job, run in zip(JOBS, runs, strict=True):
         work = run.usage.task_seconds / run.fit.rows
-        tasks = work * PROJECTED_ROWS / PROJECTED_CORES
+        tasks = work * PROJECTED_ROWS / job.projected_cores
         scheduling = run.usage.jobs * (job_seconds + PROJECTED_TASKS * task_seconds)
         lines.append(
             {

@@ -127,6 +127,11 @@ public record Problem(
     return settings.get(FitOptions.TOL);
   }
 
+  /** Returns the seconds allowed, or infinity. */
+  public double timeLimit() {
+    return settings.find(FitOptions.TIME_LIMIT).orElse(Double.POSITIVE_INFINITY);
+  }
+
   public boolean hasConstantLabels() {
     return IntStream.range(0, census.labels().width()).noneMatch(census.labels()::varies);
   }

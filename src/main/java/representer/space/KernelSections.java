@@ -1,5 +1,7 @@
 package representer.space;
 
+import static representer.linalg.Precision.FLOAT_RANGE;
+
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import representer.linalg.Arena;
@@ -15,9 +17,6 @@ import representer.linalg.Vectors;
  * @param centres row-major
  */
 public record KernelSections(Kernel kernel, double[] centres, int width) implements Sections {
-  /** Float tiles are for kernels of distance, at scales whose squares a float can hold. */
-  private static final double FLOAT_RANGE = 1e12;
-
   @Override
   public int size() {
     return centres.length / width;

@@ -4,6 +4,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.Serializable;
+import org.apache.commons.io.output.ByteArrayOutputStream;
 import org.apache.commons.lang3.SerializationUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +19,10 @@ public final class Parcel<T extends Serializable> implements Serializable {
   private transient @Nullable T opened;
 
   public Parcel(T content) {
-    bytes = SerializationUtils.serialize(content);
+    // Unlike the JDK's, this stream grows without copying.
+    ByteArrayOutputStream packed = new ByteArrayOutputStream();
+    SerializationUtils.serialize(content, packed);
+    bytes = packed.toByteArray();
   }
 
   int size() {

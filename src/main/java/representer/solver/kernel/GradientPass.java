@@ -154,6 +154,6 @@ record GradientPass(
 
   @Override
   public long bytes() {
-    return (long) Double.BYTES * coefficients.length + (long) Scores.BYTES * heldOut.length;
+    return (long) Double.BYTES * coefficients.length + Scores.bytes(loss) * heldOut.length;
   }
 }

@@ -36,7 +36,7 @@ final class KernelFit {
   KernelFit(KernelPlan plan, DoubleSupplier clock, Progress progress) {
     this.plan = plan;
     problem = plan.problem();
-    schedule = new Schedule(plan.stages(), KernelPlan.timeLimit(problem), clock, progress);
+    schedule = new Schedule(plan.stages(), problem.timeLimit(), clock, progress);
     machines = new Machines(schedule, Metric.identity());
   }
 

@@ -47,12 +47,8 @@ record KernelPlan(Problem problem, List<KernelSpec> kernels, Shape full) {
     return full.fits() && driverBytes() <= Plan.driverBudget();
   }
 
-  static double timeLimit(Problem problem) {
-    return problem.settings().find(FitOptions.TIME_LIMIT).orElse(Double.POSITIVE_INFINITY);
-  }
-
   boolean isInTime() {
-    return stages().stream().mapToDouble(Stage::seconds).sum() <= timeLimit(problem);
+    return stages().stream().mapToDouble(Stage::seconds).sum() <= problem.timeLimit();
   }
 
   /** Returns a chosen kernel as it was before tuning gave it a bandwidth. */
@@ -111,7 +107,7 @@ record KernelPlan(Problem problem, List<KernelSpec> kernels, Shape full) {
 
   /** A short time limit gets a smaller sample. */
   int tuningSampleSize() {
-    double affordable = TUNING_SAMPLE * Math.cbrt(timeLimit(problem) / 30);
+    double affordable = TUNING_SAMPLE * Math.cbrt(problem.timeLimit() / 30);
     return (int)
         Math.min(
             problem.sampler().distinctPoints(),

@@ -1,5 +1,7 @@
 package representer.solver.kernel;
 
+import static representer.linalg.Precision.FLOAT_RANGE;
+
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import representer.data.Moments;
@@ -10,9 +12,6 @@ import representer.space.Sections;
 
 /** Decides where float is precise enough, from the noise that it would add to the basis. */
 final class Rounding {
-  /** Scales beyond this, or below its inverse, would leave the range of a float. */
-  private static final double FLOAT_RANGE = 1e12;
-
   /** The rounding of a Gram matrix and of its factor, relative to the features' squared length. */
   private static final double FLOAT_RIDGE = 2e-8;
 

@@ -93,8 +93,7 @@ final class Sizing {
               : problem.sampler().draw(problem.rows(), size, problem.loss()).size();
       KernelPlan direct = sized(problem, kernels, EXACT, pooled, true);
       // A factorisation cannot stop halfway, as the iterative solver can.
-      if (direct.full().solveSeconds() <= KernelPlan.timeLimit(problem)
-          && pooled <= 2 * size + MOST_EXACT) {
+      if (direct.full().solveSeconds() <= problem.timeLimit() && pooled <= 2 * size + MOST_EXACT) {
         return direct;
       }
     }

@@ -100,12 +100,7 @@ final class LassoFit {
   }
 
   Outcome run(DoubleSupplier clock, Progress progress) {
-    Schedule schedule =
-        new Schedule(
-            stages(),
-            settings.find(FitOptions.TIME_LIMIT).orElse(Double.POSITIVE_INFINITY),
-            clock,
-            progress);
+    Schedule schedule = new Schedule(stages(), problem.timeLimit(), clock, progress);
     Scanner scanner =
         new Scanner(
             sizes,

@@ -40,12 +40,7 @@ final class MeasureFit {
     this.sizes = sizes;
     problem = sizes.problem();
     settings = problem.settings();
-    schedule =
-        new Schedule(
-            stages(problem),
-            settings.find(FitOptions.TIME_LIMIT).orElse(Double.POSITIVE_INFINITY),
-            clock,
-            progress);
+    schedule = new Schedule(stages(problem), problem.timeLimit(), clock, progress);
     schedule.begin(LEVEL);
     setup = new Setup(sizes);
     care = Care.full(settings);

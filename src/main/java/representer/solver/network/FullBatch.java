@@ -135,7 +135,7 @@ record FullBatch(Rows workers, double weight, long rows, Effort effort) {
 
     @Override
     public long bytes() {
-      return (long) groups * Scores.BYTES;
+      return groups * Scores.bytes(tiling.objective().loss());
     }
   }
 

@@ -69,7 +69,7 @@ final class NetworkFit {
     settings = problem.settings();
     gauge = Gauge.of(problem, placement.shape().depth());
     validates = validates(problem, saved.isPresent());
-    limit = settings.find(FitOptions.TIME_LIMIT).orElse(Double.POSITIVE_INFINITY);
+    limit = problem.timeLimit();
     schedule = new Schedule(stages(placement, validates), limit, clock, progress);
   }
 

@@ -132,7 +132,7 @@ record PlateSpace(Rows rows, Problem problem, PlateBasis basis) implements Space
 
     @Override
     public long bytes() {
-      return Scores.BYTES + (long) Double.BYTES * f.coefficients().length;
+      return Scores.bytes(loss) + (long) Double.BYTES * f.coefficients().length;
     }
   }
 }

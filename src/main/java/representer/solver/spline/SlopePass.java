@@ -89,7 +89,7 @@ record SlopePass(Grid grid, int terms, Loss loss, PiecewisePolynomial f, int hel
 
   @Override
   public long bytes() {
-    return Scores.BYTES + (long) Double.BYTES * length();
+    return Scores.bytes(loss) + (long) Double.BYTES * length();
   }
 
   private int length() {

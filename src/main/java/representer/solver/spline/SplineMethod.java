@@ -57,7 +57,7 @@ public final class SplineMethod implements Method {
   @Override
   public Outcome solve(Problem problem, DoubleSupplier clock, Progress progress) {
     SplinePlan plan = SplinePlan.of(problem);
-    double limit = problem.settings().find(FitOptions.TIME_LIMIT).orElse(Double.POSITIVE_INFINITY);
+    double limit = problem.timeLimit();
     Schedule schedule = new Schedule(plan.stages(), limit, clock, progress);
     schedule.begin(SplinePlan.PLACING);
     Centring centring = Centring.of(problem);

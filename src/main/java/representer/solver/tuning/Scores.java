@@ -18,9 +18,6 @@ public final class Scores implements Serializable {
 
   private static final double BINS_PER_UNIT = 128;
 
-  /** The most that one of these holds. */
-  public static final int BYTES = 2 * BINS * Double.BYTES + 64;
-
   private final Loss loss;
   private final double[] histograms;
   private double weight;

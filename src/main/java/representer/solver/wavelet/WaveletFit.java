@@ -65,7 +65,7 @@ final class WaveletFit {
             List.of(
                 new Schedule.Stage(POOLING, SECONDS_A_ROW * rows),
                 new Schedule.Stage(SHRINKING, shrinking)),
-            problem.settings().find(FitOptions.TIME_LIMIT).orElse(Double.POSITIVE_INFINITY),
+            problem.timeLimit(),
             clock,
             progress);
     schedule.begin(POOLING);

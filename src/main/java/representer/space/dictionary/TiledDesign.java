@@ -1,5 +1,7 @@
 package representer.space.dictionary;
 
+import static representer.linalg.Precision.FLOAT_RANGE;
+
 import java.util.Arrays;
 import java.util.List;
 import representer.data.Block;
@@ -21,9 +23,6 @@ public final class TiledDesign implements Design {
 
   /** Half a unit in the last place of a float. */
   static final double ROUNDING = 0x1p-24;
-
-  /** Scales beyond this, or below its inverse, could leave the range of a float. */
-  private static final double FLOAT_RANGE = 1e12;
 
   private final List<Atom> atoms;
   private final Precision precision;
