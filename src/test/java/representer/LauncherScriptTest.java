@@ -43,6 +43,7 @@ class LauncherScriptTest {
     assertThat(submitted())
         .contains("ip=127.0.0.1", "spark.master=local[*]", "spark.ui.enabled=false")
         .contains("spark.kryo.registrator=representer.spark.Registrator")
+        .anyMatch(word -> word.matches("spark.driver.defaultJavaOptions=-XX:\\S+( -XX:\\S+)+"))
         .anyMatch(word -> word.matches("spark.driver.memory=[0-9]+m"))
         .endsWith(home + "/lib/representer.jar", "--help");
   }
@@ -62,7 +63,8 @@ class LauncherScriptTest {
   void anInstallationsOwnSettingsAreNotOverridden() throws IOException {
     write(
         spark.resolve("conf/spark-defaults.conf"),
-        "# spark.kryo.registrator x\nspark.master = yarn\nspark.serializer\tTheirs\n");
+        "# spark.kryo.registrator x\nspark.master = yarn\nspark.serializer\tTheirs\n"
+            + "spark.driver.defaultJavaOptions -Da\nspark.executor.defaultJavaOptions -Db\n");
     write(spark.resolve("conf/spark-env.sh"), "SPARK_DRIVER_MEMORY=3g\n");
     assertThat(submitted("doctor"))
         .filteredOn(word -> word.startsWith("spark."))
