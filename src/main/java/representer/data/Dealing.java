@@ -116,10 +116,7 @@ public record Dealing(int workers, int hands, BlockMap map) implements Serializa
     int labels = block.labels();
     for (int i = 0; i < hashes.length; i++) {
       long hash = Seeds.combine(block.keys()[i], block.folds()[i]);
-      for (int c = i * labels; c < (i + 1) * labels; c++) {
-        // Adding zero turns -0.0 into 0.0.
-        hash = Seeds.combine(hash, Double.doubleToRawLongBits(block.y()[c] + 0.0));
-      }
+      hash = Seeds.combine(hash, block.y(), i, labels);
       hashes[i] = hash >>> 1;
     }
     return hashes;

@@ -27,6 +27,20 @@ public final class Seeds {
     return z ^ (z >>> 31);
   }
 
+  /** Folds one row of a row-major array into a hash. */
+  public static long combine(long hash, double[] values, int row, int width) {
+    long all = hash;
+    for (int j = row * width; j < (row + 1) * width; j++) {
+      all = combine(all, bits(values[j]));
+    }
+    return all;
+  }
+
+  /** Adding zero turns -0.0 into 0.0. */
+  private static long bits(double value) {
+    return Double.doubleToRawLongBits(value + 0.0);
+  }
+
   /** Gives each row a key, uniform on [0, 2^63), from its values in the given columns. */
   public static BlockMap keys(long seed, int[] columns) {
     long start = derive(seed, "rows");
@@ -51,8 +65,7 @@ public final class Seeds {
       int to = Math.min(from + ROWS_AT_ONCE, keys.length);
       for (int column : columns) {
         for (int i = from; i < to; i++) {
-          // Adding zero turns -0.0 into 0.0.
-          keys[i] = combine(keys[i], Double.doubleToRawLongBits(x[i * width + column] + 0.0));
+          keys[i] = combine(keys[i], bits(x[i * width + column]));
         }
       }
     }

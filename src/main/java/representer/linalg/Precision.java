@@ -8,7 +8,7 @@ public enum Precision {
   /** Floats can square and sum values up to this size, and down to its inverse. */
   public static final double FLOAT_RANGE = 1e12;
 
-  public int bytes() {
+  int bytes() {
     return this == FLOAT ? Float.BYTES : Double.BYTES;
   }
 }

@@ -128,11 +128,7 @@ public record Glimpse(double[] x, double[] y, double[] weights, long tableRows) 
     }
 
     private static long hash(long start, double[] values) {
-      long hash = start;
-      for (double value : values) {
-        hash = Seeds.combine(hash, Double.doubleToLongBits(value + 0.0));
-      }
-      return hash;
+      return Seeds.combine(start, values, 0, values.length);
     }
 
     @Override

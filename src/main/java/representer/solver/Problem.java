@@ -132,16 +132,16 @@ public record Problem(
     return settings.find(FitOptions.TIME_LIMIT).orElse(Double.POSITIVE_INFINITY);
   }
 
-  public boolean hasConstantLabels() {
+  boolean hasConstantLabels() {
     return IntStream.range(0, census.labels().width()).noneMatch(census.labels()::varies);
   }
 
-  public long constantFeatureCount() {
+  long constantFeatureCount() {
     return IntStream.range(0, scaling.width()).filter(j -> !census.features().varies(j)).count();
   }
 
   /** Returns the names of the first features that do not vary. */
-  public List<String> constantFeatures() {
+  List<String> constantFeatures() {
     return IntStream.range(0, scaling.width())
         .filter(j -> !census.features().varies(j))
         .limit(MOST_NAMED)

@@ -1,6 +1,5 @@
 package representer.spark;
 
-import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -121,14 +120,9 @@ public final class TrainingTable implements AutoCloseable {
 
   private static TrainingTable read(
       Source source, JavaRDD<RawBlock> raw, Spec spec, OptionalInt partitions) {
-    List<Parcel<Tally>> parts = raw.mapPartitions(TrainingTable::tally).collect();
-    Tally total = new Tally();
-    long[] counts = new long[parts.size()];
-    for (int p = 0; p < counts.length; p++) {
-      Tally part = parts.get(p).open();
-      counts[p] = part.rows;
-      total.add(part);
-    }
+    Count count = Count.of(raw);
+    Tally total = count.total();
+    long[] counts = count.rows();
     if (total.needsSurvey) {
       raw.unpersist(false);
       return surveyed(source, spec, partitions);
@@ -187,12 +181,6 @@ public final class TrainingTable implements AutoCloseable {
           spread.count();
           return new TrainingTable(table.apply(new RddRows(spread)), spread);
         });
-  }
-
-  private static Iterator<Parcel<Tally>> tally(Iterator<RawBlock> blocks) {
-    Tally tally = new Tally();
-    blocks.forEachRemaining(block -> tally.add(block.tally.open()));
-    return List.of(new Parcel<>(tally)).iterator();
   }
 
   TrainingTable warning(String warning) {

@@ -38,9 +38,7 @@ final class Fingerprint {
         int labels = block.labels();
         for (int i = 0; i < block.rows(); i++) {
           long hash = Seeds.combine(block.keys()[i], block.folds()[i]);
-          for (int c = i * labels; c < (i + 1) * labels; c++) {
-            hash = Seeds.combine(hash, Double.doubleToLongBits(block.y()[c]));
-          }
+          hash = Seeds.combine(hash, block.y(), i, labels);
           sum += Seeds.combine(hash, Double.doubleToLongBits(block.weights()[i]));
         }
       }

@@ -84,7 +84,7 @@ public final class Scores implements Serializable {
     return this;
   }
 
-  public double weight() {
+  double weight() {
     return weight;
   }
 

@@ -40,7 +40,7 @@ public final class TiledDesign implements Design {
    * @param size a bound on an atom's root mean square
    * @param error a bound on the root mean square of its error in a float tile
    */
-  public static double floatError(double size, double error) {
+  static double floatError(double size, double error) {
     return size < FLOAT_RANGE && size > 1 / FLOAT_RANGE
         ? error + (TILE_ROWS + 8) * ROUNDING * (size + error)
         : Double.POSITIVE_INFINITY;

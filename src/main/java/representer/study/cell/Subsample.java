@@ -78,16 +78,8 @@ public record Subsample(long seed, long from, long to, long rows) implements Ser
   }
 
   private static long hash(long seed, Block block, int row) {
-    long hash = fold(Seeds.derive(seed, "subsample"), block.x(), row, block.width());
-    return fold(hash, block.y(), row, block.labels()) >>> (Long.SIZE - BITS);
-  }
-
-  private static long fold(long start, double[] values, int row, int width) {
-    long hash = start;
-    for (int j = row * width; j < (row + 1) * width; j++) {
-      hash = Seeds.combine(hash, Double.doubleToLongBits(values[j] + 0.0));
-    }
-    return hash;
+    long hash = Seeds.combine(Seeds.derive(seed, "subsample"), block.x(), row, block.width());
+    return Seeds.combine(hash, block.y(), row, block.labels()) >>> (Long.SIZE - BITS);
   }
 
   private interface Counting extends Pass<long[]> {
@@ -125,7 +117,7 @@ public record Subsample(long seed, long from, long to, long rows) implements Ser
           block -> {
             sums[0] += block.rows();
             for (int i = 0; i < block.rows(); i++) {
-              sums[1] += fold(hash(0, block, i), block.weights(), i, 1);
+              sums[1] += Seeds.combine(hash(0, block, i), block.weights(), i, 1);
             }
           });
       return sums;
