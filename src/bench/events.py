@@ -10,15 +10,17 @@ from measure import Command
 
 @dataclass(frozen=True)
 class Usage:
-    """`driver_seconds` is the time from Spark's start to its end in which no job was running."""
+    """
+    `driver_seconds` is the time from Spark's start to its end in which no job was running.
+    `result_bytes` has the largest result of a task in each job.
+    """
 
-    jobs: int
-    tasks: int
     task_seconds: float
     driver_seconds: float
     median_job_seconds: float
     shuffled_bytes: int
     returned_bytes: int
+    result_bytes: list[int]
 
 
 def logging_to(folder: Path) -> Command:
@@ -40,9 +42,14 @@ def read(folder: Path) -> Usage:
     jobs = [end - start for start, end in zip(starts, ends, strict=True)]
     whole = times("ApplicationEnd", "Timestamp")[0] - times("ApplicationStart", "Timestamp")[0]
     tasks = [each["Task Metrics"] for each in events if "Task Metrics" in each]
+    largest: list[int] = []
+    for each in events:
+        if each["Event"] == "SparkListenerJobStart":
+            largest.append(0)
+        elif "Task Metrics" in each:
+            largest[-1] = max(largest[-1], each["Task Metrics"]["Result Size"])
     return Usage(
-        jobs=len(jobs),
-        tasks=len(tasks),
+        result_bytes=largest,
         task_seconds=sum(task["Executor Run Time"] for task in tasks) / 1e3,
         driver_seconds=whole - sum(jobs),
         median_job_seconds=statistics.median(jobs),

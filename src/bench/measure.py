@@ -53,14 +53,17 @@ class Fit:
     printed: dict[str, Any]
 
 
+def environment() -> dict[str, str]:
+    kept = {name: value for name, value in os.environ.items() if name not in UNSET}
+    return kept | {"SPARK_LOCAL_IP": "127.0.0.1", "PYTHONDONTWRITEBYTECODE": "1"}
+
+
 def execute(command: Command) -> Finished:
     words = [str(word) for word in command]
     print("+", *words, file=sys.stderr)
-    environment = {name: value for name, value in os.environ.items() if name not in UNSET}
-    environment |= {"SPARK_LOCAL_IP": "127.0.0.1", "PYTHONDONTWRITEBYTECODE": "1"}
     with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
         start = time.perf_counter()
-        process = subprocess.Popen(words, stdout=out, stderr=err, env=environment)
+        process = subprocess.Popen(words, stdout=out, stderr=err, env=environment())
         children = ChildPeaks(process.pid)
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start

@@ -1,27 +1,24 @@
 """Every method on more rows and more workers, and what that implies for a large cluster."""
 
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import events
+import projection
 import standalone
 from events import Usage
 from measure import Command, Fit
 from problem import BANDWIDTH, DIMENSION, LAMBDA
 from programs import LAUNCHER, Programs
+from projection import Overheads, Spread
 from report import Outcome, table
 
 FRIEDMAN = ("friedman1", "--dimension", str(DIMENSION))
 FEATURES: Command = ("--approximation", "features", "--kernel", "gaussian", "--lambda", LAMBDA)
 NETWORK: Command = ("--hidden", "256,256", "--lambda", 1e-5, "--epochs", 3)
-MOST_AUTO_WORKERS = 64
-
-PROJECTED_ROWS = 1_000_000_000
-PROJECTED_CORES = 400
-# Whole waves of the 128 MB splits in which Spark reads that many rows of 17 numbers.
-PROJECTED_TASKS = 1200
-MANY_PARTITIONS = 400
+# The default stops at 64 workers. Each does 40 GFLOP a round, and returns 12 bytes a parameter.
+NETWORK_SPREAD = Spread(tasks=64, more_jobs=500, result_bytes=12 * 70_401)
 
 
 @dataclass(frozen=True)
@@ -32,7 +29,7 @@ class Job:
     target: tuple[str, ...]
     rows: int
     flags: Command = ()
-    projected_cores: int = PROJECTED_CORES
+    spread: Spread = field(default_factory=Spread)
 
 
 JOBS = (
@@ -41,7 +38,7 @@ JOBS = (
     Job("spline", ("doppler",), 30_000_000),
     Job("wavelet", ("doppler",), 30_000_000),
     Job("measure", FRIEDMAN, 3_000_000, ("--lambda", 2e-4, "--max-atoms", 64)),
-    Job("network", FRIEDMAN, 3_000_000, NETWORK, projected_cores=MOST_AUTO_WORKERS),
+    Job("network", FRIEDMAN, 3_000_000, NETWORK, NETWORK_SPREAD),
 )
 
 
@@ -51,13 +48,18 @@ class Run:
     usage: Usage
 
 
+def _fit(programs: Programs, job: Job, rows: int, launcher: Command, heap: str) -> Fit:
+    tables = programs.table(job.target, rows, 1), programs.table(job.target, programs.test_rows, 2)
+    return programs.fit(
+        job.method, job.method, rows, tables, job.flags, heap=heap, launcher=launcher
+    )
+
+
 def _run(
     programs: Programs, job: Job, rows: int, launcher: Command = (LAUNCHER,), heap: str = "4g"
 ) -> Run:
-    tables = programs.table(job.target, rows, 1), programs.table(job.target, programs.test_rows, 2)
     logs = Path(tempfile.mkdtemp(dir=programs.scratch))
-    logging = [*launcher, *events.logging_to(logs)]
-    fit = programs.fit(job.method, job.method, rows, tables, job.flags, heap=heap, launcher=logging)
+    fit = _fit(programs, job, rows, [*launcher, *events.logging_to(logs)], heap)
     return Run(fit, events.read(logs))
 
 
@@ -80,41 +82,30 @@ def _rows_table(runs: list[Run]) -> str:
     )
 
 
-def _projection(runs: list[Run], job_seconds: float, task_seconds: float) -> str:
-    """A job costs its latency, and the driver's time for each of its tasks."""
+def _projection(runs: list[Run], overheads: Overheads) -> str:
     lines = []
     for job, run in zip(JOBS, runs, strict=True):
-        work = run.usage.task_seconds / run.fit.rows
-        tasks = work * PROJECTED_ROWS / job.projected_cores
-        scheduling = run.usage.jobs * (job_seconds + PROJECTED_TASKS * task_seconds)
-        lines.append(
-            {
-                "Method": run.fit.program,
-                "Work a row, µs": f"{work * 1e6:.1f}",
-                "Jobs": str(run.usage.jobs),
-                "Driver alone, s": f"{run.usage.driver_seconds:.0f}",
-                "Projected: scheduling, s": f"{scheduling:.0f}",
-                "Tasks, s": f"{tasks:.0f}",
-                "Total, s": f"{run.usage.driver_seconds + scheduling + tasks:.0f}",
-            }
-        )
+        parts = projection.seconds(run.usage, run.fit.rows, job.spread, overheads)
+        parts["Total"] = sum(parts.values())
+        jobs = len(run.usage.result_bytes) + job.spread.more_jobs
+        seconds = {f"{part}, s": f"{value:.0f}" for part, value in parts.items()}
+        lines.append({"Method": job.method, "Jobs": str(jobs), **seconds})
     return table(lines)
 
 
-def _overheads(programs: Programs, cluster: standalone.Cluster) -> tuple[float, float]:
-    """Returns a light job's latency, and the driver's processor time for one more task."""
-    light: Command = (*FEATURES, "--bandwidth", BANDWIDTH, "--size", 64, "--loss", "huber")
-    few, many = (
-        _run(
-            programs,
-            Job("kernel", FRIEDMAN, programs.test_rows, (*light, "--partitions", parts)),
-            programs.test_rows,
-            cluster.launcher(2),
-        )
-        for parts in (2, MANY_PARTITIONS)
-    )
-    more_tasks = many.usage.tasks - few.usage.tasks
-    return few.usage.median_job_seconds, (many.fit.cpu_seconds - few.fit.cpu_seconds) / more_tasks
+def _overheads(programs: Programs, cluster: standalone.Cluster) -> Overheads:
+    """Tasks are timed without the event log, and as a difference, which leaves out warming up."""
+    rows, launcher = programs.test_rows, cluster.launcher(2)
+
+    def light(parts: int) -> Job:
+        flags = ("--bandwidth", BANDWIDTH, "--size", 64, "--loss", "huber", "--partitions", parts)
+        return Job("kernel", FRIEDMAN, rows, (*FEATURES, *flags))
+
+    latency = _run(programs, light(2), rows, launcher).usage.median_job_seconds
+    few, many = 200, 1000
+    fewer, more = (_fit(programs, light(parts), rows, launcher, "4g") for parts in (few, many))
+    tasks = many * more.printed["passes"] - few * fewer.printed["passes"]
+    return Overheads(latency, (more.cpu_seconds - fewer.cpu_seconds) / tasks)
 
 
 def more_rows(programs: Programs, scale: float) -> Outcome:
@@ -122,14 +113,13 @@ def more_rows(programs: Programs, scale: float) -> Outcome:
         _run(programs, job, round(job.rows * scale / share)) for job in JOBS for share in (10, 1)
     ]
     with standalone.running(programs.scratch) as cluster:
-        job_seconds, task_seconds = _overheads(programs, cluster)
+        overheads = _overheads(programs, cluster)
     finding = (
-        f"A light job takes {job_seconds * 1e3:.0f} ms on a standalone cluster, and each task "
-        f"{task_seconds * 1e3:.2f} ms of the driver. The projection is for {PROJECTED_ROWS:,} rows "
-        f"on {PROJECTED_CORES} cores"
+        f"A light job takes {overheads.job_seconds * 1e3:.0f} ms on a standalone cluster, and each "
+        f"task {overheads.task_seconds * 1e3:.2f} ms of the driver. The second table is a "
+        f"projection, for {projection.ROWS:,} rows on {projection.CORES} cores"
     )
-    tables = [_rows_table(runs), _projection(runs[1::2], job_seconds, task_seconds)]
-    return Outcome([], finding, tables)
+    return Outcome([], finding, [_rows_table(runs), _projection(runs[1::2], overheads)])
 
 
 def more_workers(programs: Programs, scale: float) -> Outcome:
@@ -137,20 +127,19 @@ def more_workers(programs: Programs, scale: float) -> Outcome:
     with standalone.running(programs.scratch) as cluster:
         for job in JOBS:
             rows = round(job.rows * scale)
-            one, two = (_run(programs, job, rows, cluster.launcher(count)).fit for count in (1, 2))
+            one, two = (_run(programs, job, rows, cluster.launcher(count)) for count in (1, 2))
             lines.append(
                 {
                     "Method": job.method,
-                    "Fit, s: one": f"{one.seconds:.1f}",
-                    "Fit, s: two": f"{two.seconds:.1f}",
-                    "Speed-up": f"{one.seconds / two.seconds:.2f}x",
-                    "Command, s: one": f"{one.whole_seconds:.1f}",
-                    "Command, s: two": f"{two.whole_seconds:.1f}",
-                    "Test RMSE: one": f"{one.rmse:.4f}",
-                    "Test RMSE: two": f"{two.rmse:.4f}",
+                    "Fit, s": f"{one.fit.seconds:.1f}, {two.fit.seconds:.1f}",
+                    "Speed-up": f"{one.fit.seconds / two.fit.seconds:.2f}x",
+                    "Command, s": f"{one.fit.whole_seconds:.1f}, {two.fit.whole_seconds:.1f}",
+                    "In tasks, s": f"{one.usage.task_seconds:.0f}, {two.usage.task_seconds:.0f}",
+                    "Passes": f"{one.fit.passes}, {two.fit.passes}",
+                    "Test RMSE": f"{one.fit.rmse:.4f}, {two.fit.rmse:.4f}",
                 }
             )
-    return Outcome([], "The aim is 1.8x", [table(lines)])
+    return Outcome([], "Each cell is for one worker, then two. The aim is 1.8x", [table(lines)])
 
 
 def largest(programs: Programs, scale: float) -> Outcome:

@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from measure import Command, FailedError
+from measure import Command, FailedError, environment
 from programs import LAUNCHER, spark_home
 
 HOST = "127.0.0.1"
@@ -58,11 +58,11 @@ def running(scratch: Path) -> Iterator[Cluster]:
 
 @contextmanager
 def _daemon(command: Command, log: Path, ready: str) -> Iterator[None]:
-    settings = {"SPARK_LOCAL_IP": HOST, "SPARK_MASTER_OPTS": "-Dspark.master.rest.enabled=false"}
+    settings = environment() | {"SPARK_MASTER_OPTS": "-Dspark.master.rest.enabled=false"}
     words = [str(word) for word in command]
     with (
         log.open("w") as out,
-        subprocess.Popen(words, stdout=out, stderr=out, env=os.environ | settings) as process,
+        subprocess.Popen(words, stdout=out, stderr=out, env=settings) as process,
     ):
         try:
             deadline = time.monotonic() + PATIENCE_SECONDS
