@@ -12,13 +12,13 @@ import representer.solver.FitOptions;
  * @param squares a mean squared change in the outputs that is surely within it
  */
 record Allowance(double squares, Predicate<Drift> admits) {
-  /** Without a tolerance, the divergence may be this share of the model's own loss. */
+  /** Without a stated limit, the divergence may be this share of the model's own loss. */
   private static final double LOSS_SHARE = 0.01;
 
   /** Takes the original's drift from itself. */
-  static Allowance of(Fitted fitted, OptionalDouble tolerance, Drift none) {
-    if (tolerance.isPresent()) {
-      double most = tolerance.getAsDouble();
+  static Allowance of(Fitted fitted, OptionalDouble maxChange, Drift none) {
+    if (maxChange.isPresent()) {
+      double most = maxChange.getAsDouble();
       return new Allowance(most * most * none.variance(), drift -> drift.error() <= most);
     }
     double most = LOSS_SHARE * loss(fitted, none);

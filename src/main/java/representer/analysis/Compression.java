@@ -46,9 +46,9 @@ public record Compression(
     double error,
     double lossBefore,
     double loss) {
-  public static final Option<Double> TOLERANCE =
+  public static final Option<Double> MAX_CHANGE =
       Option.number(
-          "tolerance",
+          "max-change",
           "a number between 0 and 1",
           value -> value > 0 && value < 1,
           Option.AUTO,
@@ -75,10 +75,11 @@ public record Compression(
   }
 
   /**
-   * Compresses on labelled rows that have been through the model's scaling. See {@link #TOLERANCE}.
+   * Compresses on labelled rows that have been through the model's scaling. See {@link
+   * #MAX_CHANGE}.
    */
   public static Compression of(
-      Fitted fitted, Table scaled, OptionalDouble tolerance, Consumer<String> log) {
+      Fitted fitted, Table scaled, OptionalDouble maxChange, Consumer<String> log) {
     long start = System.nanoTime();
     Network original = networkOf(fitted);
     checkMemory(original, scaled.rows());
@@ -87,7 +88,7 @@ public record Compression(
     Loss loss = loss(fitted);
     Decay decay = Decay.of(fitted);
     // This also refuses rows that cannot guide the choice.
-    Allowance allowance = Allowance.of(fitted, tolerance, Drift.of(original, original, loss, rows));
+    Allowance allowance = Allowance.of(fitted, maxChange, Drift.of(original, original, loss, rows));
     Network network = new Compressor(original, loss, rows).run(allowance, decay, log);
     Drift drift = Drift.of(original, network, loss, rows);
     List<Long> widths = byLayer(network, l -> network.layers().get(l).units());

@@ -31,7 +31,7 @@ final class CompressCommand {
         CommonFlags.withInput(
             Flag.path(CommonFlags.MODEL).needed(),
             Flag.path(OUTPUT).needed(),
-            Flag.value(Compression.TOLERANCE),
+            Flag.value(Compression.MAX_CHANGE),
             Flag.value(CommonFlags.WEIGHT),
             Flag.toggle(CommonFlags.OVERWRITE)),
         CompressCommand::run);
@@ -44,15 +44,15 @@ final class CompressCommand {
     ModelFolder.checkWritable(output, call.get(CommonFlags.OVERWRITE));
     String path = call.get(CommonFlags.DATA);
     TableFile data = CommonFlags.table(call, path);
-    Double given = call.orNull(Compression.TOLERANCE);
-    OptionalDouble tolerance = given == null ? OptionalDouble.empty() : OptionalDouble.of(given);
+    Double given = call.orNull(Compression.MAX_CHANGE);
+    OptionalDouble maxChange = given == null ? OptionalDouble.empty() : OptionalDouble.of(given);
     call.err().println("Reading " + path);
     Compression result =
         data.withLabels(
             call.cluster().spark(),
             fitted,
             call.orNull(CommonFlags.WEIGHT),
-            table -> Compression.of(fitted, table, tolerance, call.err()::println));
+            table -> Compression.of(fitted, table, maxChange, call.err()::println));
     ModelFolder.save(result.model().withDataPath(path), output, call.get(CommonFlags.OVERWRITE));
     Summary summary = result.model().summary();
     summary.warnings().forEach(call::warn);

@@ -1,8 +1,10 @@
 package representer.solver;
 
 import java.util.List;
+import representer.BadInputException;
 import representer.data.Limits;
 import representer.options.Option;
+import representer.options.Settings;
 
 /** The options that every method takes. */
 public final class FitOptions {
@@ -82,4 +84,11 @@ public final class FitOptions {
           CALIBRATE);
 
   private FitOptions() {}
+
+  static void check(Settings settings) {
+    if (settings.find(HUBER_CORNER).isPresent()
+        && settings.find(LOSS).filter(HUBER::equals).isEmpty()) {
+      throw new BadInputException("--huber-corner needs --loss huber");
+    }
+  }
 }

@@ -28,9 +28,6 @@ final class Losses {
           "--loss %s does not suit a label read as %s"
               .formatted(name, classes ? "classes" : "numbers"));
     }
-    if (settings.find(FitOptions.HUBER_CORNER).isPresent() && !name.equals(FitOptions.HUBER)) {
-      throw new BadInputException("--huber-corner needs --loss huber");
-    }
     return name;
   }
 

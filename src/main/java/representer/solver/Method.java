@@ -23,7 +23,13 @@ public interface Method {
   List<Option<?>> options();
 
   /** Refuses settings that contradict each other, before any data is read. */
-  void check(Settings settings);
+  default void check(Settings settings) {
+    FitOptions.check(settings);
+    checkOwn(settings);
+  }
+
+  /** Refuses those that this method in particular cannot take. */
+  void checkOwn(Settings settings);
 
   /** Says whether sparse input should reach it as sparse blocks. */
   default boolean takesSparse(Settings settings) {

@@ -84,7 +84,7 @@ public final class Boosting implements Method {
   }
 
   @Override
-  public void check(Settings settings) {}
+  public void checkOwn(Settings settings) {}
 
   @Override
   public Problem prepare(Table table, Settings settings) {

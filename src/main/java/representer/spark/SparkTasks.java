@@ -23,7 +23,7 @@ record SparkTasks(JavaSparkContext spark) implements Tasks {
   private static final long MOST_COLLECTED_BYTES = 64L << 20;
 
   /** Work up to this size travels with the job's code, which spares a broadcast. */
-  private static final int MOST_ENCLOSED_BYTES = 1 << 18;
+  private static final int MOST_ENCLOSED_BYTES = 1 << 16;
 
   private static final int FAN_IN = 16;
 

@@ -16,6 +16,9 @@ final class Staging implements AutoCloseable {
   private final Path target;
   private final Path folder;
 
+  /** Whether the earlier output is in the folder and could not be put back. */
+  private boolean holdsOld;
+
   Staging(Destination destination) {
     this.destination = destination;
     files = destination.files();
@@ -69,16 +72,22 @@ final class Staging implements AutoCloseable {
       moved = files.rename(whole(), target);
     } finally {
       if (!moved && replacing) {
-        files.rename(old, target);
+        holdsOld = true;
+        holdsOld = !files.rename(old, target);
       }
     }
     if (!moved) {
-      throw new IOException("could not move the new table to " + destination.name());
+      throw new IOException(
+          "could not move the new table to "
+              + destination.name()
+              + (holdsOld ? "; the old one is in " + old : ""));
     }
   }
 
   @Override
   public void close() throws IOException {
-    files.delete(folder, /* recursive= */ true);
+    if (!holdsOld) {
+      files.delete(folder, /* recursive= */ true);
+    }
   }
 }

@@ -93,7 +93,7 @@ class InspectCommandsTest {
 
   @Test
   void aCompressedNetworkIsAModelLikeAnyOther() {
-    String compress = "compress --model @net --data @train.csv --output @small --tolerance 0.03";
+    String compress = "compress --model @net --data @train.csv --output @small --max-change 0.03";
     JsonObject json = run(compress + " --json").json();
     assertThat(json.get("compressionError").getAsDouble()).isBetween(0.0, 0.03);
     assertThat(json.get("parameters").getAsLong())
@@ -132,7 +132,7 @@ class InspectCommandsTest {
     run("inspect --model @net --weight w").isRefusal("--weight needs --data");
     run("fit network --data @train.csv --label y --penalize-biases --intercept false --model @none")
         .isRefusal("leaves a network no biases");
-    run("compress --model @net --data @train.csv --output @none --tolerance 0")
+    run("compress --model @net --data @train.csv --output @none --max-change 0")
         .isRefusal("between 0 and 1");
     run("compress --model @net --data @bare.csv --output @none").isRefusal("'y'");
     run("fit kernel --network @absent --data @train.csv --label y --model @none")

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.google.gson.JsonObject;
+import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
@@ -21,6 +23,7 @@ import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import representer.Launcher;
 import representer.data.FileStore;
 import representer.data.Toy;
@@ -150,27 +153,51 @@ class StandaloneTest {
         .isCloseTo(model("/models/client").summary().objective(), withinPercentage(1e-4));
   }
 
-  @Test
-  void aKilledDriverResumes() throws Exception {
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "kernel --approximation nystrom --size 64 --bandwidth 1.5 --lambda 1e-4 --loss huber --tol 1e-9",
+        "lasso --dictionary relu --size 200 --path-length 20 --tol 1e-9",
+        "measure --lambda 0.003 --path-length 4 --max-atoms 12 --max-iter 2",
+        "network --hidden 16,16 --lambda 1e-4 --epochs 20 --workers 2"
+      })
+  void aKilledDriverResumes(String options) throws Exception {
+    String method = options.substring(0, options.indexOf(' '));
+    String model = "/models/resumed-" + method;
+    String kept = "/kept-" + method;
     String line =
-        "fit "
-            + FITS.get(0)
-            + TABLE
-            + " --loss huber --tol 1e-9 --model /models/resumed --checkpoint /kept";
+        "fit %s --features a,b,c%s --model %s --checkpoint %s"
+            .formatted(options, TABLE, model, kept);
     List<String> call = List.of(line.split(" ", -1));
-    Process driver = cluster.launcher().start(folder.resolve("killed.log"), call);
+    Process driver = cluster.launcher().start(folder.resolve(method + ".log"), call);
     try {
-      Standalone.await(
-          "a checkpoint", () -> !driver.isAlive() || store("/kept").list().size() >= 2);
+      Standalone.await("a checkpoint", () -> !driver.isAlive() || hasSnapshot(store(kept)));
     } finally {
       driver.destroyForcibly().waitFor();
     }
-    assertThat(store("/models/resumed").list()).isEmpty();
+    assertThat(store(model).list()).isEmpty();
 
     JsonObject fit = cluster.launcher().run(call).json();
     assertThat(fit.get("resumed").getAsBoolean()).isTrue();
-    assertThat(fit.get("gap").getAsDouble()).isLessThan(1e-9);
-    assertThat(store("/kept").list()).isEmpty();
+    assertThat(fit.get("objective").getAsDouble()).isLessThan(0.15);
+    if (options.endsWith("--tol 1e-9")) {
+      assertThat(fit.get("gap").getAsDouble()).isLessThan(1e-9);
+    }
+    assertThat(store(kept).list()).isEmpty();
+  }
+
+  /** The index is written last, and HDFS shows none of its bytes until it is closed. */
+  private static boolean hasSnapshot(FileStore folder) throws IOException {
+    for (String name : folder.list()) {
+      if (name.endsWith(".json")) {
+        try (InputStream index = folder.open(name)) {
+          return index.read() >= 0;
+        } catch (FileNotFoundException replaced) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   private static double slope(JsonObject study) {

@@ -55,7 +55,7 @@ public final class KernelMethod implements Method {
   }
 
   @Override
-  public void check(Settings settings) {
+  public void checkOwn(Settings settings) {
     KernelOptions.check(settings);
   }
 

@@ -42,7 +42,7 @@ public final class LassoMethod implements Method {
   }
 
   @Override
-  public void check(Settings settings) {
+  public void checkOwn(Settings settings) {
     LassoOptions.check(settings);
   }
 

@@ -59,7 +59,7 @@ final class Setup {
         problem.table().columns().isClassification()
             ? problem.rows()
             : problem.rows().map(new LabelShift(shift));
-    rows = few ? problem.effort().counting(Gathering.all(shifted, Gathering.MOST_CELLS)) : shifted;
+    rows = few ? problem.effort().counting(LocalRows.gather(shifted)) : shifted;
     int width = problem.width();
     double[] points =
         problem.isSparse()

@@ -37,7 +37,7 @@ public final class MeasureMethod implements Method {
   }
 
   @Override
-  public void check(Settings settings) {
+  public void checkOwn(Settings settings) {
     MeasureOptions.check(settings);
   }
 

@@ -47,7 +47,7 @@ public final class NetworkMethod implements Method {
   }
 
   @Override
-  public void check(Settings settings) {
+  public void checkOwn(Settings settings) {
     NetworkOptions.check(settings);
   }
 

@@ -27,6 +27,9 @@ record Trainer(Rows workers, Regimen regimen, Problem problem, DoubleSupplier cl
   /** A neuron is dead if it is silent for a round of this many rows. */
   private static final int SILENT_ROWS = 100_000;
 
+  /** The round must also be this share of the table, or it could miss all of a rare class. */
+  private static final double SILENT_SHARE = 0.02;
+
   /**
    * A run after some round.
    *
@@ -155,7 +158,8 @@ record Trainer(Rows workers, Regimen regimen, Problem problem, DoubleSupplier cl
 
   /** Without a penalty a silent neuron costs J nothing, and is left its chance to come back. */
   private BitSet dead(Round.Run run, Round.Mean mean) {
-    return mean.rows() >= SILENT_ROWS && run.objective().lambda() > 0
+    return mean.rows() >= Math.max(SILENT_ROWS, SILENT_SHARE * regimen.rows())
+            && run.objective().lambda() > 0
         ? mean.silent()
         : new BitSet();
   }

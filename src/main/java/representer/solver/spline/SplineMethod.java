@@ -33,7 +33,7 @@ public final class SplineMethod implements Method {
   }
 
   @Override
-  public void check(Settings settings) {
+  public void checkOwn(Settings settings) {
     if (!settings.get(FitOptions.INTERCEPT)) {
       throw new BadInputException(
           "a spline's penalty does not see constants, so it always has an intercept: leave out --intercept false");

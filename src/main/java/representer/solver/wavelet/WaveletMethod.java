@@ -38,7 +38,7 @@ public final class WaveletMethod implements Method {
   }
 
   @Override
-  public void check(Settings settings) {
+  public void checkOwn(Settings settings) {
     if (settings.find(FitOptions.LAMBDA).isPresent()
         && settings.find(WaveletOptions.THRESHOLD).isPresent()) {
       throw new BadInputException(

@@ -72,7 +72,7 @@ class ContestTest {
     }
 
     @Override
-    public void check(Settings settings) {}
+    public void checkOwn(Settings settings) {}
 
     @Override
     public Problem prepare(Table table, Settings settings) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -15,6 +16,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import representer.BadInputException;
 import representer.data.Folds;
+import representer.data.Pass;
+import representer.data.Rows;
+import representer.data.RowsView;
+import representer.data.Table;
 import representer.data.Toy;
 import representer.model.internal.Fitted;
 import representer.model.internal.KernelExpansion;
@@ -208,6 +213,35 @@ class TuningTest {
     assertThat(large.details()).containsEntry("approximation", "nystrom");
     assertThat(large.driverBytes()).isLessThanOrEqualTo(large.driverBytesAvailable());
     assertThat((int) hurried.details().get("size")).isLessThan((int) large.details().get("size"));
+  }
+
+  @Test
+  void aLargeClusterLeavesTheDriverASmallerSample() {
+    Table table = Toy.regression(100_000, 2, 14).table();
+    assertThat(sampleSize(table, 8)).isEqualTo(sampleSize(table, 1));
+    assertThat(sampleSize(table, 400)).isBetween(2 * 2048, sampleSize(table, 8) - 1);
+  }
+
+  private int sampleSize(Table table, int cores) {
+    Rows rows =
+        new RowsView() {
+          @Override
+          public Rows source() {
+            return table.rows();
+          }
+
+          @Override
+          public <A extends Serializable> A run(Pass<A> pass) {
+            return source().run(pass);
+          }
+
+          @Override
+          public int parallelism() {
+            return cores;
+          }
+        };
+    Problem problem = Problem.of(table.withRows(rows), Fits.settings(method, "lambda=1e-6"), true);
+    return new Shape(problem, 2, KernelOptions.FEATURES, 2048, false, 0).sampleSize(2048);
   }
 
   @Test
