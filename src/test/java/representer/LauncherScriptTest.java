@@ -63,8 +63,13 @@ class LauncherScriptTest {
   void anInstallationsOwnSettingsAreNotOverridden() throws IOException {
     write(
         spark.resolve("conf/spark-defaults.conf"),
-        "# spark.kryo.registrator x\nspark.master = yarn\nspark.serializer\tTheirs\n"
-            + "spark.driver.defaultJavaOptions -Da\nspark.executor.defaultJavaOptions -Db\n");
+        """
+        # spark.kryo.registrator x
+        spark.master = yarn
+        spark.serializer\tTheirs
+        spark.driver.defaultJavaOptions -Da
+        spark.executor.defaultJavaOptions -Db
+        """);
     write(spark.resolve("conf/spark-env.sh"), "SPARK_DRIVER_MEMORY=3g\n");
     assertThat(submitted("doctor"))
         .filteredOn(word -> word.startsWith("spark."))
