@@ -113,6 +113,11 @@ public final class KernelSpec implements Serializable {
     return FAMILIES.stream().map(Family::name).toList();
   }
 
+  /** Returns the options that the named kernel reads. */
+  public static List<Option<?>> options(String name) {
+    return new Part(name, Map.of()).family().parameters();
+  }
+
   public static KernelSpec parse(String text) {
     List<Part> parts =
         Arrays.stream(text.toLowerCase(Locale.ROOT).split(",", -1)).map(KernelSpec::part).toList();

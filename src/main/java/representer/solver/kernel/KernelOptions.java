@@ -7,6 +7,7 @@ import representer.data.Limits;
 import representer.options.Option;
 import representer.options.Settings;
 import representer.solver.FitOptions;
+import representer.solver.KindOptions;
 import representer.space.KernelSpec;
 
 /** The options of a kernel machine. */
@@ -88,6 +89,11 @@ public final class KernelOptions {
           "--approximation exact uses every row: drop --size, or use nystrom");
     }
     KernelSpec kernel = kernels(settings).get(0);
+    // A named kernel passes over the others' parameters, so that one grid can hold several kernels.
+    if (settings.find(KERNEL).isEmpty()) {
+      KindOptions.check(
+          settings, KERNEL, KernelSpec.names(), List.of(kernel.name()), KernelSpec::options);
+    }
     if (approximation.equals(FEATURES) && !kernel.hasSpectrum()) {
       throw new BadInputException(
           "random features exist for gaussian, laplace, matern and sinc alone: use --approximation nystrom for "

@@ -7,7 +7,7 @@ import representer.data.Limits;
 import representer.options.Option;
 import representer.options.Settings;
 import representer.solver.FitOptions;
-import representer.solver.path.KindOptions;
+import representer.solver.KindOptions;
 import representer.solver.path.PathOptions;
 import representer.space.continuum.Families;
 import representer.space.continuum.Ridges;

@@ -249,9 +249,14 @@ class TuningTest {
     Toy toy = Toy.regression(20, 2, 13);
     for (String[] refusal :
         new String[][] {
-          {"lambda=0", "above 0"}, {"approximation=exact size=5", "drop --size"},
-          {"approximation=features kernel=ntk", "nystrom"}, {"huber-corner=1", "--loss huber"},
-          {"folds=21", "there are 20"}, {"loss=logistic", "read as numbers"}
+          {"lambda=0", "above 0"},
+          {"approximation=exact size=5", "drop --size"},
+          {"approximation=features kernel=ntk", "nystrom"},
+          {"huber-corner=1", "--loss huber"},
+          {"nu=2.5", "--nu needs --kernel matern"},
+          {"bandwidth=1 degree=3", "--degree needs --kernel polynomial"},
+          {"folds=21", "there are 20"},
+          {"loss=logistic", "read as numbers"}
         }) {
       assertThatThrownBy(() -> Fits.kernel(toy, refusal[0]))
           .isInstanceOf(BadInputException.class)

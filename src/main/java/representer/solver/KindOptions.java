@@ -1,4 +1,4 @@
-package representer.solver.path;
+package representer.solver;
 
 import java.util.Collections;
 import java.util.List;
@@ -8,7 +8,7 @@ import representer.BadInputException;
 import representer.options.Option;
 import representer.options.Settings;
 
-/** Options that only some kinds of atoms read. */
+/** Options that only some kernels, or some kinds of atoms, read. */
 public final class KindOptions {
   private KindOptions() {}
 
