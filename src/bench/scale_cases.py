@@ -17,8 +17,9 @@ from report import Outcome, table
 FRIEDMAN = ("friedman1", "--dimension", str(DIMENSION))
 FEATURES: Command = ("--approximation", "features", "--kernel", "gaussian", "--lambda", LAMBDA)
 NETWORK: Command = ("--hidden", "256,256", "--lambda", 1e-5, "--epochs", 3)
-# The default stops at 64 workers. Each does 40 GFLOP a round, and returns 12 bytes a parameter.
-NETWORK_SPREAD = Spread(tasks=64, more_jobs=500, result_bytes=12 * 70_401)
+# On executors of 8 GB it takes this many workers for each one's rows to fit in a task. Each does
+# 40 GFLOP a round, and returns 12 bytes a parameter.
+NETWORK_SPREAD = Spread(tasks=213, more_jobs=150, result_bytes=12 * 70_401)
 
 
 @dataclass(frozen=True)
