@@ -47,6 +47,15 @@ public record HashShuffle(int workers, int buckets, BlockMap map) implements Ser
     return bucket / buckets;
   }
 
+  /** Returns the worker that a block was dealt to. */
+  public int workerOf(Block dealt) {
+    return workerOf(bucketOf(hashes(dealt.slice(0, 1))[0]));
+  }
+
+  private int bucketOf(long hash) {
+    return (int) Math.multiplyHigh(hash, 2L * workers * buckets);
+  }
+
   /** Takes a bounded number of blocks, and splits them by bucket. */
   public List<Piece> split(Iterator<Block> blocks) {
     List<Block> taken = new ArrayList<>();
@@ -61,10 +70,7 @@ public record HashShuffle(int workers, int buckets, BlockMap map) implements Ser
       return List.of();
     }
     Block all = sorted(taken);
-    int[] bucketOf =
-        Arrays.stream(hashes(all))
-            .mapToInt(hash -> (int) Math.multiplyHigh(hash, 2L * workers * buckets))
-            .toArray();
+    int[] bucketOf = Arrays.stream(hashes(all)).mapToInt(this::bucketOf).toArray();
     List<Piece> pieces = new ArrayList<>();
     for (int from = 0, to = 1; to <= bucketOf.length; to++) {
       if (to == bucketOf.length || bucketOf[to] != bucketOf[from]) {

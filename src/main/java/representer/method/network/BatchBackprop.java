@@ -98,6 +98,16 @@ final class BatchBackprop {
   /** Fills in the batch's outputs. */
   void forward(Batch batch) {
     write(batch.x, features);
+    propagate(batch);
+  }
+
+  /** The same, from these inputs in place of the batch's features. Needs float. */
+  void forward(float[] embedded, Batch batch) {
+    features.writeAll(embedded, 0);
+    propagate(batch);
+  }
+
+  private void propagate(Batch batch) {
     for (int p = 0; p < parameters.length; p++) {
       Products.multiply(1, parameters[p], false, inputs[p], false, p < depth ? 0 : 1, values[p]);
       if (isRelu[p]) {
@@ -143,6 +153,12 @@ final class BatchBackprop {
         Products.multiply(1, weights[p], true, deltas[p], false, 0, deltas[p - 1]);
       }
     }
+  }
+
+  /** After {@link #backward}, finds the loss's gradient in the inputs, which it overwrites. */
+  void readInputGradient(float[] into) {
+    Products.multiply(1, weights[0], true, deltas[0], false, 0, features);
+    features.readAll(into, 0);
   }
 
   void readGradient(float[] into) {
