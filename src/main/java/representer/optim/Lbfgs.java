@@ -1,18 +1,9 @@
 package representer.optim;
 
-import breeze.math.MutableInnerProductModule;
-import breeze.optimize.LBFGS;
-import java.util.List;
 import java.util.function.BooleanSupplier;
 import representer.linalg.Vectors;
-import scala.collection.immutable.IndexedSeq;
-import scala.jdk.javaapi.CollectionConverters;
 
-/**
- * Breeze's L-BFGS directions, for functions that need be neither convex nor smooth. The line search
- * is a weak Wolfe one, since at a kink no step meets the strong conditions that Breeze's asks for.
- * Breeze's own loop is out of reach besides: javac cannot implement its DiffFunction.
- */
+/** L-BFGS with a weak Wolfe line search, for functions that need be neither convex nor smooth. */
 public final class Lbfgs {
   private static final int MEMORY = 10;
   private static final int MOST_TRIALS = 10;
@@ -39,26 +30,18 @@ public final class Lbfgs {
   /** Descends from 0, and returns a point that is no higher. */
   public static double[] minimise(
       Objective objective, int size, int iterations, BooleanSupplier stop) {
-    MutableInnerProductModule<BreezeVector, Object> space = BreezeVector.space();
-    IndexedSeq<BreezeVector> none =
-        CollectionConverters.asScala(List.<BreezeVector>of()).toIndexedSeq();
-    LBFGS.ApproximateInverseHessian<BreezeVector> inverse =
-        new LBFGS.ApproximateInverseHessian<>(MEMORY, none, none, space);
+    InverseHessian inverse = new InverseHessian(MEMORY);
     Trial at = Trial.of(objective, new double[size]);
-    // Breeze multiplies products of these vectors, so they go to it in units of the first gradient.
-    double unit = 1 / Math.sqrt(Vectors.dot(at.gradient(), at.gradient()));
-    for (int i = 0; i < iterations && Double.isFinite(unit) && !stop.getAsBoolean(); i++) {
-      double[] direction =
-          LBFGS.multiplyInverseHessian(space).apply(inverse, wrap(unit, at.gradient())).values;
-      Trial next =
-          search(objective, at, Vectors.times((i == 0 ? FIRST_STEP : 1) / unit, direction));
+    for (int i = 0; i < iterations && !stop.getAsBoolean(); i++) {
+      double[] direction = inverse.direction(at.gradient(), at.gradient());
+      Trial next = search(objective, at, Vectors.times(i == 0 ? FIRST_STEP : 1, direction));
       if (!(next.value() < at.value())) {
         break;
       }
       double[] move = Vectors.plus(next.point(), -1, at.point());
       double[] change = Vectors.plus(next.gradient(), -1, at.gradient());
       if (Vectors.dot(move, change) > -DECREASE * Vectors.dot(move, at.gradient())) {
-        inverse = inverse.updated(wrap(unit, move), wrap(unit, change));
+        inverse.remember(new InverseHessian.Pair(move, change, change));
       }
       at = next;
     }
@@ -89,9 +72,5 @@ public final class Lbfgs {
       }
     }
     return best;
-  }
-
-  private static BreezeVector wrap(double unit, double[] values) {
-    return new BreezeVector(Vectors.times(unit, values));
   }
 }

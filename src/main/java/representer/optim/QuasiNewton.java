@@ -1,15 +1,15 @@
 package representer.optim;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import representer.linalg.Vectors;
+import representer.optim.InverseHessian.Pair;
 
 /**
  * Preconditioned L-BFGS: what conjugate gradient is to a quadratic, for any smooth convex function.
- * Breeze's version runs its own loop and takes no preconditioner, so it could not share passes.
+ * Convexity lets it take nearly every step at the first try, and so in one pass.
  */
 public final class QuasiNewton implements Descent {
   private static final int MEMORY = 20;
@@ -22,9 +22,7 @@ public final class QuasiNewton implements Descent {
   /** Values closer than this share cannot be told apart, and derivatives decide instead. */
   private static final double VALUE_NOISE = 1e-6;
 
-  private record Pair(double[] move, double[] change, double[] scaledChange, double curvature) {}
-
-  private final List<Pair> pairs = new ArrayList<>();
+  private final InverseHessian inverse = new InverseHessian(MEMORY);
   private @Nullable Evaluation current;
   private double[] direction = new double[0];
   private double step = 1;
@@ -51,7 +49,7 @@ public final class QuasiNewton implements Descent {
       }
     }
     current = trial;
-    direction = Vectors.times(-1, newtonStep(trial));
+    direction = inverse.direction(trial.gradient(), trial.scaled());
     step = 1;
     return Vectors.plus(trial.point(), step, direction);
   }
@@ -63,12 +61,13 @@ public final class QuasiNewton implements Descent {
    * @param solve applies the new preconditioner's inverse to each vector
    */
   public double[] precondition(Evaluation at, UnaryOperator<List<double[]>> solve) {
+    List<Pair> pairs = inverse.pairs;
     List<double[]> scaled =
         solve.apply(
             Stream.concat(pairs.stream().map(Pair::change), Stream.of(at.gradient())).toList());
     for (int i = 0; i < pairs.size(); i++) {
       Pair pair = pairs.get(i);
-      pairs.set(i, new Pair(pair.move(), pair.change(), scaled.get(i), pair.curvature()));
+      pairs.set(i, new Pair(pair.move(), pair.change(), scaled.get(i)));
     }
     current = null;
     return next(new Evaluation(at.point(), at.value(), at.gradient(), scaled.get(pairs.size())));
@@ -83,39 +82,7 @@ public final class QuasiNewton implements Descent {
     if (!(curvature > 1e-8 * Math.abs(fall))) {
       return !(fall > 0);
     }
-    pairs.add(new Pair(move, change, Vectors.plus(to.scaled(), -1, from.scaled()), curvature));
-    if (pairs.size() > MEMORY) {
-      pairs.remove(0);
-    }
+    inverse.remember(new Pair(move, change, Vectors.plus(to.scaled(), -1, from.scaled())));
     return true;
-  }
-
-  /** The two-loop recursion. The preconditioner is linear, so it need not be applied again. */
-  private double[] newtonStep(Evaluation at) {
-    double[] rest = at.gradient().clone();
-    double[] scaled = at.scaled().clone();
-    if (pairs.isEmpty()) {
-      return scaled;
-    }
-    double[] shares = new double[pairs.size()];
-    for (int i = pairs.size() - 1; i >= 0; i--) {
-      Pair pair = pairs.get(i);
-      shares[i] = Vectors.dot(pair.move(), rest) / pair.curvature();
-      Vectors.add(-shares[i], pair.change(), rest);
-      Vectors.add(-shares[i], pair.scaledChange(), scaled);
-    }
-    Pair last = pairs.get(pairs.size() - 1);
-    double[] result =
-        Vectors.times(last.curvature() / Vectors.dot(last.change(), last.scaledChange()), scaled);
-    for (int i = 0; i < pairs.size(); i++) {
-      Pair pair = pairs.get(i);
-      Vectors.add(
-          shares[i] - Vectors.dot(pair.change(), result) / pair.curvature(), pair.move(), result);
-    }
-    if (!(Vectors.dot(result, at.gradient()) > 0)) {
-      pairs.clear();
-      return at.scaled();
-    }
-    return result;
   }
 }

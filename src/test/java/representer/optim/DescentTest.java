@@ -29,6 +29,35 @@ class DescentTest {
     assertThat(Arrays.stream(x).boxed()).allMatch(value -> Math.abs(value - 1) < 1e-12);
   }
 
+  /** Preconditioning by D^2 is the same as minimising over z = D x. */
+  @Test
+  void aPreconditionerIsAChangeOfVariables() {
+    double[] d = {1, 30, 0.2};
+    Descent preconditioned = new QuasiNewton();
+    Descent plain = new QuasiNewton();
+    double[] x = new double[3];
+    double[] z = new double[3];
+    for (int step = 0; step < 8; step++) {
+      Evaluation atX = logSumCosh(times(x, d, 1));
+      double[] gradient = times(atX.gradient(), d, 1);
+      x = preconditioned.next(new Evaluation(x, atX.value(), gradient, times(gradient, d, -2)));
+      z = plain.next(logSumCosh(z));
+      assertThat(times(x, d, 1)).containsExactly(z, within(1e-9));
+    }
+    assertThat(z).containsExactly(new double[] {1, 2, 3}, within(0.05));
+  }
+
+  private static Evaluation logSumCosh(double[] z) {
+    double sum = IntStream.range(0, 3).mapToDouble(i -> Math.cosh(z[i] - 1 - i)).sum();
+    double[] gradient =
+        IntStream.range(0, 3).mapToDouble(i -> Math.sinh(z[i] - 1 - i) / sum).toArray();
+    return new Evaluation(z, Math.log(sum), gradient, gradient);
+  }
+
+  private static double[] times(double[] v, double[] d, int power) {
+    return IntStream.range(0, v.length).mapToDouble(i -> v[i] * Math.pow(d[i], power)).toArray();
+  }
+
   /** Huber's function is linear far out, where a step shows no curvature at all. */
   @Test
   void quasiNewtonCrossesALinearStretch() {
