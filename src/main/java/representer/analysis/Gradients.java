@@ -36,15 +36,15 @@ public record Gradients(
   /** Eigenvalues of a sketch's core below this share of the largest are rounding. */
   private static final double LEAST_CORE = 1e-13;
 
-  static Gradients of(GradientSums sums, List<String> features) {
+  static Gradients of(InspectionSums sums, List<String> features) {
     int width = features.size();
     double trace = Arrays.stream(sums.squares).sum();
-    boolean sketched = GradientPass.sketchRows(width) < width;
+    boolean sketched = InspectionPass.sketchRows(width) < width;
     if (trace == 0) {
       return new Gradients(
           sums.rows,
           features,
-          new double[GradientPass.sketchRows(width)],
+          new double[InspectionPass.sketchRows(width)],
           0,
           List.of(),
           new double[width],
@@ -91,7 +91,7 @@ public record Gradients(
   private static double[] nystrom(double[] sketch, int width) {
     int size = sketch.length / width;
     Spectrum core =
-        Spectrum.of(RowMajor.rowProducts(sketch, GradientPass.sketcher(width), width), size);
+        Spectrum.of(RowMajor.rowProducts(sketch, InspectionPass.sketcher(width), width), size);
     double least = LEAST_CORE * core.values()[size - 1];
     return RowMajor.product(
         core.map(value -> value > least ? 1 / Math.sqrt(value) : 0), sketch, size);

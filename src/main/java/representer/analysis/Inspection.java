@@ -36,7 +36,7 @@ public record Inspection(
 
   /** Inspects the model alone. */
   public static Inspection of(Fitted fitted) {
-    return of(fitted, (GradientSums) null);
+    return of(fitted, (InspectionSums) null);
   }
 
   /** Adds one pass over a table, dense or sparse, that has the model's features in its order. */
@@ -46,10 +46,11 @@ public record Inspection(
 
   /** Adds one pass over rows that have been through the model's scaling. Labels are not read. */
   public static Inspection ofScaled(Fitted fitted, Rows rows) {
-    return of(fitted, GradientPass.run(fitted.function(), fitted.scaling().columns().length, rows));
+    return of(
+        fitted, InspectionPass.run(fitted.function(), fitted.scaling().columns().length, rows));
   }
 
-  private static Inspection of(Fitted fitted, @Nullable GradientSums sums) {
+  private static Inspection of(Fitted fitted, @Nullable InspectionSums sums) {
     Gradients gradients = sums == null ? null : Gradients.of(sums, fitted.units().names());
     return new Inspection(
         Spaces.of(fitted),
@@ -62,7 +63,7 @@ public record Inspection(
   }
 
   private static @Nullable NetworkDiagnostics diagnostics(
-      Fitted fitted, @Nullable GradientSums sums, @Nullable Gradients gradients) {
+      Fitted fitted, @Nullable InspectionSums sums, @Nullable Gradients gradients) {
     Network network = fitted.function().afterTransforms().asNetwork().orElse(null);
     if (network == null || !network.hasHiddenLayer()) {
       return null;

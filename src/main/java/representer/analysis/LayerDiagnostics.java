@@ -33,7 +33,7 @@ public record LayerDiagnostics(
     int rank,
     double schattenCost) {
 
-  static LayerDiagnostics of(Network network, int index, @Nullable GradientSums sums) {
+  static LayerDiagnostics of(Network network, int index, @Nullable InspectionSums sums) {
     List<Layer> layers = network.layers();
     Layer layer = layers.get(index);
     int[] live = live(layers, index);

@@ -35,7 +35,7 @@ public record NetworkDiagnostics(
   static NetworkDiagnostics of(
       Network network,
       WeightDecay decay,
-      @Nullable GradientSums sums,
+      @Nullable InspectionSums sums,
       @Nullable Gradients gradients) {
     int depth = network.layers().size();
     List<LayerDiagnostics> layers =

@@ -8,7 +8,7 @@ import java.util.List;
  * @param title the caption on a page, and the SVG's title; it is not drawn, as in a paper's figure
  * @param reading a sentence on how to read the chart
  */
-public record Chart(String title, String reading, Axis x, Axis y, List<Trace> traces) {
+public record Chart(String title, String reading, Axis x, Axis y, List<ChartSeries> traces) {
   public Chart {
     if (title.isBlank() || reading.isBlank()) {
       throw new IllegalArgumentException("A chart needs a title, and a sentence on how to read it");

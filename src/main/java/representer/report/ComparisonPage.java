@@ -56,7 +56,7 @@ public final class ComparisonPage {
         comparison.metric() + " less that of " + comparison.best().method(),
         Standing::difference,
         Standing::differenceError,
-        List.of(Trace.guide("", new double[2], ends).withPen(Plotter.SOLID)));
+        List.of(ChartSeries.guide("", new double[2], ends).withPen(Plotter.SOLID)));
   }
 
   private static Chart ranking(
@@ -66,16 +66,16 @@ public final class ComparisonPage {
       String label,
       ToDoubleFunction<Standing> value,
       ToDoubleFunction<Standing> standardError,
-      List<Trace> guides) {
+      List<ChartSeries> guides) {
     List<Standing> rising = rising(comparison);
     double[] values = rising.stream().mapToDouble(value).toArray();
     double[] errors = rising.stream().mapToDouble(standardError).toArray();
     double[] places = IntStream.range(0, values.length).asDoubleStream().toArray();
-    List<Trace> traces = new ArrayList<>(guides);
+    List<ChartSeries> traces = new ArrayList<>(guides);
     traces.add(
-        Trace.spans(Vectors.plus(values, -2, errors), Vectors.plus(values, 2, errors), places)
+        ChartSeries.spans(Vectors.plus(values, -2, errors), Vectors.plus(values, 2, errors), places)
             .withPen(0));
-    traces.add(Trace.points("", values, places).withPen(0));
+    traces.add(ChartSeries.points("", values, places).withPen(0));
     return new Chart(
         title,
         reading,
@@ -100,6 +100,7 @@ public final class ComparisonPage {
         Axis.suiting(label, costs),
         Axis.categories("method", rising.stream().map(Standing::method).toList()),
         List.of(
-            Trace.points("", costs, IntStream.range(0, rising.size()).asDoubleStream().toArray())));
+            ChartSeries.points(
+                "", costs, IntStream.range(0, rising.size()).asDoubleStream().toArray())));
   }
 }

@@ -32,7 +32,7 @@ final class Contours {
    *
    * @param values a row for each y
    */
-  static Trace at(String name, double[] xs, double[] ys, double[] values, double level) {
+  static ChartSeries at(String name, double[] xs, double[] ys, double[] values, double level) {
     Contours contours = new Contours(xs, ys, values, level);
     for (int node = 0; node < values.length - xs.length; node++) {
       if ((node + 1) % xs.length > 0) {
@@ -47,7 +47,8 @@ final class Contours {
         }
       }
     }
-    return Trace.line(name, contours.lineX.build().toArray(), contours.lineY.build().toArray());
+    return ChartSeries.line(
+        name, contours.lineX.build().toArray(), contours.lineY.build().toArray());
   }
 
   private void cross(int low, int high) {

@@ -27,17 +27,17 @@ final class Curves {
     double[] x = DoubleStream.concat(Arrays.stream(grid), Arrays.stream(atoms)).sorted().toArray();
     double[] f = view.values(x, x.length);
     List<Chart> charts = new ArrayList<>();
-    List<Trace> traces = new ArrayList<>();
+    List<ChartSeries> traces = new ArrayList<>();
     int shown = Math.min(view.outputs(), view.hasClasses() ? MOST_CLASSES : MOST_LABELS);
     boolean together = view.hasClasses() && shown > 1;
     for (int c = 0; c < shown; c++) {
       double[] curve = View.column(f, c, view.outputs());
       if (view.rows() != null && !together) {
         traces.add(
-            Trace.cloud("rows", view.inUnits(0, view.points()), view.observed(c)).withPen(0));
+            ChartSeries.cloud("rows", view.inUnits(0, view.points()), view.observed(c)).withPen(0));
       }
       traces.add(
-          Trace.line(
+          ChartSeries.line(
                   together ? view.fitted().outputNames().get(c) : "fit", view.inUnits(0, x), curve)
               .withPen(together ? c : Plotter.SOLID));
       if (!together || c == shown - 1) {
@@ -46,7 +46,7 @@ final class Curves {
                 .map(at -> together ? 0 : curve[Arrays.binarySearch(x, at)])
                 .toArray();
         traces.add(
-            Trace.points("atoms", view.inUnits(0, atoms), heights)
+            ChartSeries.points("atoms", view.inUnits(0, atoms), heights)
                 .withPen(together ? MOST_CLASSES : 2));
         charts.add(
             new Chart(
@@ -93,7 +93,7 @@ final class Curves {
         Axis.linear("place along the direction"),
         Axis.linear(view.hasClasses() ? view.valueName(0) : "predicted " + view.valueName(0)),
         List.of(
-            Trace.cloud(
+            ChartSeries.cloud(
                 "",
                 places,
                 View.column(view.values(view.points(), view.size()), 0, view.outputs()))));

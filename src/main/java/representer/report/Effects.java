@@ -29,7 +29,11 @@ final class Effects {
         reading(view, "value"),
         Axis.linear(column.name()),
         valueAxis(view),
-        traces(view, column, codes, (name, f) -> Trace.line(name, view.inUnits(feature, grid), f)));
+        traces(
+            view,
+            column,
+            codes,
+            (name, f) -> ChartSeries.line(name, view.inUnits(feature, grid), f)));
   }
 
   private static Chart ofLevels(View view, Column column) {
@@ -50,11 +54,14 @@ final class Effects {
             view,
             column,
             rising.stream().map(Column.Level::code).toList(),
-            (name, f) -> Trace.points(name, f, places)));
+            (name, f) -> ChartSeries.points(name, f, places)));
   }
 
-  private static List<Trace> traces(
-      View view, Column column, List<double[]> codes, BiFunction<String, double[], Trace> trace) {
+  private static List<ChartSeries> traces(
+      View view,
+      Column column,
+      List<double[]> codes,
+      BiFunction<String, double[], ChartSeries> trace) {
     int count = Math.min(ROWS, view.size());
     double[] weights = IntStream.range(0, count).mapToDouble(view::weight).toArray();
     double total = Arrays.stream(weights).sum();

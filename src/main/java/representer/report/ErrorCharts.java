@@ -68,8 +68,9 @@ final class ErrorCharts {
             Axis.linear("predicted " + label),
             Axis.linear("residual"),
             List.of(
-                Trace.cloud("", predicted, residuals),
-                Trace.guide("", View.across(predicted, 2), new double[2]).withPen(Plotter.SOLID))));
+                ChartSeries.cloud("", predicted, residuals),
+                ChartSeries.guide("", View.across(predicted, 2), new double[2])
+                    .withPen(Plotter.SOLID))));
     double[] sizes = Arrays.stream(residuals).map(Math::abs).sorted().toArray();
     page.chart(
         new Chart(
@@ -78,7 +79,7 @@ final class ErrorCharts {
             Axis.linear("absolute residual"),
             Axis.log("share of rows"),
             List.of(
-                Trace.line(
+                ChartSeries.line(
                     "",
                     sizes,
                     IntStream.range(0, sizes.length)
@@ -120,7 +121,8 @@ final class ErrorCharts {
         Axis.linear(claim),
         Axis.linear(outcome),
         List.of(
-            Trace.marked("", part.apply(0), part.apply(1)).withBars(part.apply(2), part.apply(3)),
+            ChartSeries.marked("", part.apply(0), part.apply(1))
+                .withBars(part.apply(2), part.apply(3)),
             diagonal()));
   }
 
@@ -144,11 +146,11 @@ final class ErrorCharts {
         "As the threshold on the probability falls, more of the class is found, at the price of false alarms. The top left corner is perfect, and the dashed line is chance.",
         Axis.linear("share of other rows flagged"),
         Axis.linear("share of " + positive + " found"),
-        List.of(Trace.line("", shares[0], shares[1]), diagonal()));
+        List.of(ChartSeries.line("", shares[0], shares[1]), diagonal()));
   }
 
-  private static Trace diagonal() {
-    return Trace.guide("", new double[] {0, 1}, new double[] {0, 1}).withPen(Plotter.SOLID);
+  private static ChartSeries diagonal() {
+    return ChartSeries.guide("", new double[] {0, 1}, new double[] {0, 1}).withPen(Plotter.SOLID);
   }
 
   /**

@@ -90,7 +90,7 @@ record Importance(List<Column> columns, double[] shares, String basis) {
         Axis.categories(
             "feature", Arrays.stream(rising).mapToObj(j -> columns.get(j).name()).toList()),
         List.of(
-            Trace.spans(new double[count], shown, places).withPen(0),
-            Trace.points("", shown, places).withPen(0)));
+            ChartSeries.spans(new double[count], shown, places).withPen(0),
+            ChartSeries.points("", shown, places).withPen(0)));
   }
 }

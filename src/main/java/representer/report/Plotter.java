@@ -72,7 +72,7 @@ final class Plotter {
   String svg() {
     frame();
     for (int i = 0; i < chart.traces().size(); i++) {
-      Trace trace = chart.traces().get(i);
+      ChartSeries trace = chart.traces().get(i);
       if (trace.x().length > 0) {
         add(trace, trace.pen() < 0 ? i : trace.pen());
       }
@@ -120,7 +120,7 @@ final class Plotter {
     List<String> names =
         chart.traces().stream()
             .filter(t -> t.x().length > 0)
-            .map(Trace::name)
+            .map(ChartSeries::name)
             .filter(name -> !name.isBlank())
             .toList();
     boolean row = names.stream().mapToInt(name -> 42 + 7 * name.length()).sum() < WIDTH - 90;
@@ -135,7 +135,7 @@ final class Plotter {
     return names.isEmpty() ? 0 : 10 + 18 * (row ? 1 : names.size());
   }
 
-  private void add(Trace trace, int asked) {
+  private void add(ChartSeries trace, int asked) {
     int pen = asked == SOLID ? 0 : asked;
     Color colour = asked == SOLID ? Color.BLACK : new Color(COLOURS.get(pen % COLOURS.size()));
     double[] x = Arrays.stream(trace.x()).map(across::place).toArray();
@@ -156,7 +156,7 @@ final class Plotter {
               .setMarker(small(marker))
               .setMarkerColor(new Color(colour.getRGB() & 0x66ffffff, true));
     }
-    if (trace.kind() == Trace.Kind.POINTS || trace.kind() == Trace.Kind.CLOUD) {
+    if (trace.kind() == ChartSeries.Kind.POINTS || trace.kind() == ChartSeries.Kind.CLOUD) {
       series.setLineStyle(SeriesLines.NONE);
     }
     if (!trace.name().isBlank()) {
@@ -165,7 +165,7 @@ final class Plotter {
   }
 
   /** XChart's own bars are symmetric. A lower end that the axis cannot show runs to its edge. */
-  private XYSeries bars(Trace trace, double[] x) {
+  private XYSeries bars(ChartSeries trace, double[] x) {
     double[] xs = new double[3 * x.length];
     double[] ys = new double[3 * x.length];
     for (int i = 0; i < x.length; i++) {

@@ -38,7 +38,7 @@ final class SearchCharts {
     double[] lambdas = path.get(PathStep::lambda);
     List<Chart> charts = new ArrayList<>();
     if (path.has(PathStep::validationLoss) || path.has(PathStep::trainingLoss)) {
-      List<Trace> traces = new ArrayList<>();
+      List<ChartSeries> traces = new ArrayList<>();
       double[] loss =
           path.get(
               path.has(PathStep::validationLoss)
@@ -46,14 +46,15 @@ final class SearchCharts {
                   : PathStep::trainingLoss);
       if (path.has(PathStep::validationLoss)) {
         double[] error = path.get(PathStep::standardError);
-        Trace validation = Trace.marked("validation", lambdas, loss);
+        ChartSeries validation = ChartSeries.marked("validation", lambdas, loss);
         traces.add(
             path.has(PathStep::standardError)
                 ? validation.withBars(Vectors.plus(loss, -1, error), Vectors.plus(loss, 1, error))
                 : validation);
       }
       if (path.has(PathStep::trainingLoss)) {
-        traces.add(Trace.line("training", lambdas, path.get(PathStep::trainingLoss)).withPen(1));
+        traces.add(
+            ChartSeries.line("training", lambdas, path.get(PathStep::trainingLoss)).withPen(1));
       }
       traces.add(kept(summary, loss));
       charts.add(
@@ -73,15 +74,15 @@ final class SearchCharts {
               Axis.suiting("lambda", lambdas),
               Axis.linear("atoms"),
               List.of(
-                  Trace.marked("", lambdas, path.get(PathStep::atoms)),
+                  ChartSeries.marked("", lambdas, path.get(PathStep::atoms)),
                   kept(summary, path.get(PathStep::atoms)))));
     }
     return charts;
   }
 
-  private static Trace kept(Summary summary, double[] heights) {
+  private static ChartSeries kept(Summary summary, double[] heights) {
     double[] ends = View.across(Arrays.stream(heights).filter(Double::isFinite).toArray(), 2);
-    return Trace.guide("lambda kept", new double[] {summary.lambda(), summary.lambda()}, ends)
+    return ChartSeries.guide("lambda kept", new double[] {summary.lambda(), summary.lambda()}, ends)
         .withPen(Plotter.SOLID);
   }
 
@@ -98,7 +99,7 @@ final class SearchCharts {
               "Loss plus penalty as the fit went on. A curve that is still falling at its end would gain from more time.",
               clock,
               Axis.suiting("objective", trace.get(TraceStep::objective)),
-              List.of(Trace.marked("", times, trace.get(TraceStep::objective)))));
+              List.of(ChartSeries.marked("", times, trace.get(TraceStep::objective)))));
     }
     if (fitted.summary().gapKind().equals(Outcome.NONE)) {
       return charts;
@@ -127,8 +128,8 @@ final class SearchCharts {
         axis,
         Axis.log("relative gap"),
         List.of(
-            Trace.marked("gap", x, gaps),
-            Trace.guide("--tol", View.across(x, 2), new double[] {tolerance, tolerance})
+            ChartSeries.marked("gap", x, gaps),
+            ChartSeries.guide("--tol", View.across(x, 2), new double[] {tolerance, tolerance})
                 .withPen(Plotter.SOLID)));
   }
 }

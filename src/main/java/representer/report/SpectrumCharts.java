@@ -33,7 +33,7 @@ final class SpectrumCharts {
               Axis.log("singular value"),
               List.of(
                   falling("", gradients.singularValues()),
-                  Trace.guide(
+                  ChartSeries.guide(
                           "1% of the largest",
                           new double[] {
                             1, Math.min(MOST_VALUES, gradients.singularValues().length)
@@ -58,7 +58,7 @@ final class SpectrumCharts {
               Axis.suiting("rank", ranks),
               Axis.suiting("mass", masses),
               List.of(
-                  Trace.line(
+                  ChartSeries.line(
                       "",
                       ranks,
                       Arrays.stream(ranks).map(rank -> masses[(int) rank - 1]).toArray()))));
@@ -79,13 +79,13 @@ final class SpectrumCharts {
     return charts;
   }
 
-  private static Trace falling(String name, double[] values) {
+  private static ChartSeries falling(String name, double[] values) {
     double[] shown =
         Arrays.stream(values)
             .limit(MOST_VALUES)
             .filter(value -> value > FLOOR * values[0])
             .toArray();
-    return Trace.marked(
+    return ChartSeries.marked(
         name, IntStream.rangeClosed(1, shown.length).asDoubleStream().toArray(), shown);
   }
 }

@@ -55,8 +55,8 @@ public final class StudyCharts {
     Outline outline = findings.outline();
     List<String> estimators =
         outline.series().stream().map(Outline.Series::estimator).distinct().toList();
-    List<Trace> traces = new ArrayList<>();
-    List<Trace> guides = new ArrayList<>();
+    List<ChartSeries> traces = new ArrayList<>();
+    List<ChartSeries> guides = new ArrayList<>();
     for (Curve curve : curves) {
       int pen = estimators.indexOf(curve.estimator());
       Optional<Slope> slope =
@@ -98,16 +98,16 @@ public final class StudyCharts {
         + (theory == null ? "" : String.format(Locale.ROOT, ", dashed theory %.2f", theory));
   }
 
-  private static Trace means(Curve curve, String name) {
+  private static ChartSeries means(Curve curve, String name) {
     List<Curve.Mean> means = curve.means();
-    return Trace.marked(
+    return ChartSeries.marked(
             name, each(means, mean -> mean.x().value()), each(means, mean -> mean.y().value()))
         .withBars(each(means, mean -> mean.y().low()), each(means, mean -> mean.y().high()));
   }
 
-  private static Trace guide(Slope slope, double theory) {
+  private static ChartSeries guide(Slope slope, double theory) {
     double start = slope.means().get(0).y().value();
-    return Trace.guide(
+    return ChartSeries.guide(
         "",
         new double[] {slope.from(), slope.to()},
         new double[] {start, start * Math.pow(slope.to() / slope.from(), theory)});

@@ -45,7 +45,7 @@ final class Surface {
     }
     double[] f = all.build().toArray();
     boolean severalClasses = view.hasClasses() && view.outputs() > 1;
-    List<Trace> traces = new ArrayList<>();
+    List<ChartSeries> traces = new ArrayList<>();
     if (severalClasses) {
       for (int c = 0; c < Math.min(Curves.MOST_CLASSES, view.outputs()); c++) {
         traces.add(
@@ -112,8 +112,8 @@ final class Surface {
                         .formatted(centres.size()))
                 + "They gather where the function curves.",
             List.of(
-                Trace.line("bends", view.inUnits(first, u), view.inUnits(second, v)),
-                Trace.points(
+                ChartSeries.line("bends", view.inUnits(first, u), view.inUnits(second, v)),
+                ChartSeries.points(
                     "centres",
                     view.inUnits(
                         first, centres.stream().mapToDouble(point -> point[first]).toArray()),
@@ -152,20 +152,20 @@ final class Surface {
     return u >= us[0] && u <= us[STEPS - 1] && v >= vs[0] && v <= vs[STEPS - 1];
   }
 
-  private Trace contour(String name, double[] values, double level) {
+  private ChartSeries contour(String name, double[] values, double level) {
     return Contours.at(name, view.inUnits(first, us), view.inUnits(second, vs), values, level);
   }
 
-  private Trace background() {
+  private ChartSeries background() {
     int count = view.rows() == null ? 0 : Math.min(MOST_ROWS, view.size());
-    return Trace.cloud(
+    return ChartSeries.cloud(
             "rows",
             view.inUnits(first, Arrays.copyOf(view.scaled(first), count)),
             view.inUnits(second, Arrays.copyOf(view.scaled(second), count)))
         .withPen(Plotter.SOLID);
   }
 
-  private Chart chart(String title, String reading, List<Trace> traces) {
+  private Chart chart(String title, String reading, List<ChartSeries> traces) {
     String held =
         middle.length == 2
             ? ""

@@ -12,7 +12,7 @@ import representer.linalg.Vectors;
  *
  * <p>The methods here take one pair of points at a time, in plain Java.
  */
-public record Kernel(@Nullable Sinc sinc, List<Link> links) implements Serializable {
+public record Kernel(@Nullable Sinc sinc, List<KernelFormula> links) implements Serializable {
   public Kernel {
     links = List.copyOf(links);
   }
@@ -37,7 +37,7 @@ public record Kernel(@Nullable Sinc sinc, List<Link> links) implements Serializa
   /** Returns k(x, x) for a point of the given squared length. */
   public double diagonal(double squaredLength) {
     double value = sinc == null ? squaredLength : 1;
-    for (Link link : links) {
+    for (KernelFormula link : links) {
       value = link.diagonal(value);
     }
     return value;
@@ -62,7 +62,7 @@ public record Kernel(@Nullable Sinc sinc, List<Link> links) implements Serializa
 
   private double through(int first, double dot, double xx, double cc) {
     for (int i = first; i < links.size(); i++) {
-      Link link = links.get(i);
+      KernelFormula link = links.get(i);
       dot = link.value(dot, xx, cc);
       xx = link.diagonal(xx);
       cc = link.diagonal(cc);
@@ -72,7 +72,7 @@ public record Kernel(@Nullable Sinc sinc, List<Link> links) implements Serializa
 
   /** The chain rule, forwards through the links. */
   double slope(double dot, double xx, double cc, double dotRate, double xxRate) {
-    for (Link link : links) {
+    for (KernelFormula link : links) {
       dotRate = link.slope(dot, xx, cc, dotRate, xxRate);
       xxRate *= link.diagonalSlope(xx);
       dot = link.value(dot, xx, cc);

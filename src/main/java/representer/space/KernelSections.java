@@ -96,7 +96,7 @@ public record KernelSections(Kernel kernel, double[] centres, int width)
     double[] dots = RowMajor.rowProducts(x, centres, width);
     double[] lengths = squaredLengths();
     boolean radial = kernel.radial().isPresent();
-    Link first = kernel.links().get(0);
+    KernelFormula first = kernel.links().get(0);
     for (int i = 0; i < x.length / width; i++) {
       double xx = Vectors.dot(x, i * width, x, i * width, width);
       for (int j = 0, at = i * size; j < size; j++, at++) {

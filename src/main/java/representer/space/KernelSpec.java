@@ -55,7 +55,8 @@ public final class KernelSpec implements Serializable {
   private static final List<String> ALONE = List.of(TANGENT, LEARNED);
   private static final int MOST_LINKS = 16;
 
-  private record Family(String name, List<Option<?>> parameters, Function<Settings, Link> link) {}
+  private record Family(
+      String name, List<Option<?>> parameters, Function<Settings, KernelFormula> link) {}
 
   private static final List<Family> FAMILIES =
       List.of(
@@ -72,7 +73,7 @@ public final class KernelSpec implements Serializable {
           new Family(TANGENT, List.of(), KernelSpec::noLink),
           new Family(LEARNED, List.of(SHARE), KernelSpec::noLink));
 
-  private static Link noLink(Settings settings) {
+  private static KernelFormula noLink(Settings settings) {
     throw new IllegalStateException("this kernel stands alone, and is no chain");
   }
 

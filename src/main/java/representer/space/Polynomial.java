@@ -1,7 +1,7 @@
 package representer.space;
 
 /** (offset + x.c)^degree. The linear kernel has offset 0 and degree 1. */
-record Polynomial(double offset, int degree) implements Link {
+record Polynomial(double offset, int degree) implements KernelFormula {
   @Override
   public double value(double dot, double xx, double cc) {
     return power(offset + dot, degree);

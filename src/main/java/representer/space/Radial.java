@@ -10,7 +10,7 @@ import representer.linalg.VectorMath;
  *
  * @param nu 0.5, 1.5, 2.5 or infinity
  */
-record Radial(double nu, double bandwidth) implements Link {
+record Radial(double nu, double bandwidth) implements KernelFormula {
   static Radial gaussian(double bandwidth) {
     return new Radial(Double.POSITIVE_INFINITY, bandwidth);
   }

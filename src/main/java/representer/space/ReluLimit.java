@@ -12,7 +12,7 @@ import representer.linalg.VectorMath;
  *
  * @param depth the number of hidden layers
  */
-record ReluLimit(int depth, boolean tangent) implements Link {
+record ReluLimit(int depth, boolean tangent) implements KernelFormula {
   /** Cosines this near 1 are 1: the angle would magnify their rounding a hundred million times. */
   private static final double PARALLEL = 1 - 1e-14;
 

@@ -18,7 +18,11 @@ interface Criterion<F> {
    *     nothing to gain
    */
   record Estimate<F>(
-      double lambda, List<F> fits, List<Evaluation> evaluations, Scores scores, boolean separated) {
+      double lambda,
+      List<F> fits,
+      List<SplineEvaluation> evaluations,
+      Scores scores,
+      boolean separated) {
     static <F> Estimate<F> of(double lambda, F fit, Scores scores, boolean separated) {
       return new Estimate<>(lambda, List.of(fit), List.of(), scores, separated);
     }
@@ -82,7 +86,7 @@ interface Criterion<F> {
     public Estimate<F> estimate(double lambda, Estimate<F> warm) {
       Newton.Point<F> point =
           new Newton<>(space, lambda, Folds.NONE, draft).minimise(warm.fit(0), floor);
-      Evaluation at = point.evaluation();
+      SplineEvaluation at = point.evaluation();
       double freedom =
           space.expand(point.f(), RowSubset.all(), 1).smooth(lambda, point.f(), draft).freedom();
       Scores scores = new Scores(loss);

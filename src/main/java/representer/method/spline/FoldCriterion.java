@@ -64,7 +64,7 @@ final class FoldCriterion<F> implements Criterion<F> {
     List<F> fits = new ArrayList<>();
     Scores scores = new Scores(problem.loss());
     double[] shift = LabelShift.of(problem.loss()).shift();
-    List<Evaluation> evaluations = new ArrayList<>();
+    List<SplineEvaluation> evaluations = new ArrayList<>();
     boolean separated = true;
     for (int fold = 0; fold < problem.scheme().folds(); fold++) {
       Newton<F> newton = new Newton<>(space, lambda, fold, draft);

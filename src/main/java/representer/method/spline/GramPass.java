@@ -14,12 +14,12 @@ import representer.rows.Pass;
 
 /** Reduces rows to the normal equations of a thin-plate spline, with the loss modelled about f. */
 record GramPass(PlateBasis basis, Loss loss, double[] f, double damping, RowSubset part)
-    implements Pass<Gram> {
+    implements Pass<NormalEquations> {
 
   private static final int TILE = 256;
 
   @Override
-  public Gram sum(Iterator<Block> blocks) {
+  public NormalEquations sum(Iterator<Block> blocks) {
     try (Arena arena = new Arena()) {
       Sum sum = new Sum(arena);
       while (blocks.hasNext()) {
@@ -29,18 +29,18 @@ record GramPass(PlateBasis basis, Loss loss, double[] f, double damping, RowSubs
           sum.add(block, Arrays.copyOfRange(rows, from, Math.min(rows.length, from + TILE)));
         }
       }
-      return new Gram(sum.hessian.toArray(), sum.targets, sum.constant, sum.weight);
+      return new NormalEquations(sum.hessian.toArray(), sum.targets, sum.constant, sum.weight);
     }
   }
 
   @Override
-  public Gram merge(Gram left, Gram right) {
+  public NormalEquations merge(NormalEquations left, NormalEquations right) {
     return left.add(right);
   }
 
   @Override
   public long bytes() {
-    long side = (long) basis.size() * Gram.blocks(loss);
+    long side = (long) basis.size() * NormalEquations.blocks(loss);
     return Double.BYTES * (side * side + f.length);
   }
 
@@ -50,7 +50,7 @@ record GramPass(PlateBasis basis, Loss loss, double[] f, double damping, RowSubs
     private static final int STRIP = 192;
 
     private final int size = basis.size();
-    private final int blocks = Gram.blocks(loss);
+    private final int blocks = NormalEquations.blocks(loss);
     private final WorkingResponse model = new WorkingResponse(loss, damping);
     private final double[] targets = new double[f.length];
     private final Matrix hessian;

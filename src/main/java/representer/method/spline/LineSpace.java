@@ -32,7 +32,7 @@ record LineSpace(Rows rows, Loss loss, Grid grid, Penalty penalty)
   }
 
   @Override
-  public Evaluation evaluate(PiecewisePolynomial f, double lambda, int heldOut) {
+  public SplineEvaluation evaluate(PiecewisePolynomial f, double lambda, int heldOut) {
     GradientSums totals = rows.run(new CellGradientPass(grid, cellTerms(), loss, f, heldOut));
     TailSums tail = new TailSums(grid.edges(), totals.meanSums(), cellTerms() * f.outputs(), f);
     Penalty.Excess excess = penalty.excess(f, lambda, tail, totals);
@@ -45,7 +45,7 @@ record LineSpace(Rows rows, Loss loss, Grid grid, Penalty penalty)
                 q ->
                     Taylor.length(tail.sums(), q, f.outputs())
                         <= rounding * Math.pow(grid.range(), q));
-    return Evaluation.of(totals, lambda, penalty.norm(f), excess, balanced);
+    return SplineEvaluation.of(totals, lambda, penalty.norm(f), excess, balanced);
   }
 
   /** Rows at one value of x see only a polynomial's value. */

@@ -15,7 +15,7 @@ record Newton<F>(Space<F> space, double lambda, int heldOut, Convergence until) 
   private static final double FIRST_DAMPING = 0.1;
   private static final double LEAST_DAMPING = 1e-6;
 
-  record Point<F>(F f, Evaluation evaluation) {}
+  record Point<F>(F f, SplineEvaluation evaluation) {}
 
   /**
    * @param floor an objective at which there is no point in going on
@@ -30,7 +30,7 @@ record Newton<F>(Space<F> space, double lambda, int heldOut, Convergence until) 
     double damping = FIRST_DAMPING;
     int idle = 0;
     for (int i = 0; i < Math.min(MOST_STEPS, until.iterations()) && idle < PATIENCE; i++) {
-      Evaluation before = point.evaluation();
+      SplineEvaluation before = point.evaluation();
       F target =
           space
               .expand(point.f(), RowSubset.training(heldOut), damping)
@@ -45,7 +45,7 @@ record Newton<F>(Space<F> space, double lambda, int heldOut, Convergence until) 
         trial = at(space.blend(point.f(), target, step));
       }
       point = trial;
-      Evaluation reached = point.evaluation();
+      SplineEvaluation reached = point.evaluation();
       double progress = 1 - reached.objective() / before.objective();
       boolean done =
           until.draft()

@@ -9,7 +9,7 @@ import representer.linalg.Precision;
 import representer.linalg.Vectors;
 
 /** Ridge regression in a thin-plate basis, by a Cholesky factor for each lambda. */
-record PlateQuadratic(PlateBasis basis, Gram gram, int blocks, Effort effort)
+record PlateQuadratic(PlateBasis basis, NormalEquations gram, int blocks, Effort effort)
     implements Space.Quadratic<double[]> {
 
   /** The share of the diagonal added for collinear columns. Refinement takes its effect out. */

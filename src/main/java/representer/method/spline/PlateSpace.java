@@ -29,15 +29,16 @@ record PlateSpace(Rows rows, Problem problem, PlateBasis basis) implements Space
 
   @Override
   public Quadratic<double[]> expand(double[] f, RowSubset part, double damping) {
-    Gram gram = rows.run(new GramPass(basis, problem.loss(), f, damping, part));
+    NormalEquations gram = rows.run(new GramPass(basis, problem.loss(), f, damping, part));
     double count = problem.statistics().rows() * gram.weight() / problem.statistics().weight();
     problem.effort().addFlops(count * (2.0 * basis.transform().length + gram.hessian().length));
-    return new PlateQuadratic(basis, gram, Gram.blocks(problem.loss()), problem.effort());
+    return new PlateQuadratic(
+        basis, gram, NormalEquations.blocks(problem.loss()), problem.effort());
   }
 
   /** The duality gap is |grad J|^2 / (2 lambda), over the penalised coordinates. */
   @Override
-  public Evaluation evaluate(double[] f, double lambda, int heldOut) {
+  public SplineEvaluation evaluate(double[] f, double lambda, int heldOut) {
     GradientSums totals = rows.run(new Gradient(basis.function(f), problem.loss(), heldOut));
     double[] sums = totals.meanSums();
     double reach = Math.sqrt(problem.scaling().squaredReach(problem.statistics().features()));
@@ -58,7 +59,7 @@ record PlateSpace(Rows rows, Problem problem, PlateBasis basis) implements Space
       }
     }
     double overall = basis.exact() ? excess : Double.POSITIVE_INFINITY;
-    return Evaluation.of(totals, lambda, norm, new Penalty.Excess(excess, overall), balanced);
+    return SplineEvaluation.of(totals, lambda, norm, new Penalty.Excess(excess, overall), balanced);
   }
 
   @Override

@@ -42,7 +42,7 @@ interface Space<F> {
   Quadratic<F> expand(F f, RowSubset part, double damping);
 
   /** Measures f on the rows, in one pass. */
-  Evaluation evaluate(F f, double lambda, int heldOut);
+  SplineEvaluation evaluate(F f, double lambda, int heldOut);
 
   /** Returns (1 - step) from + step to. */
   F blend(F from, F to, double step);

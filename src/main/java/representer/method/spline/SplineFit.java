@@ -106,7 +106,7 @@ final class SplineFit<F> {
       }
     }
 
-    Evaluation reached = point.evaluation();
+    SplineEvaluation reached = point.evaluation();
     boolean full = reached.fullGap() <= Math.max(problem.tolerance(), reached.spanGap());
     SummaryKey.GAP_OVER.put(details, full ? SummaryKey.ALL_FUNCTIONS : space.span());
     if (!full && reached.fullGap() < 1) {

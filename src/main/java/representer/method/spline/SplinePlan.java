@@ -107,7 +107,7 @@ record SplinePlan(Problem problem, int size, boolean holdsOut) {
   }
 
   private static int autoCentres(Problem problem) {
-    int blocks = Gram.blocks(problem.loss());
+    int blocks = NormalEquations.blocks(problem.loss());
     long points = problem.sampler().distinctPoints();
     int share = Math.max(2, blocks);
     return points <= 2 * MOST_EXACT_CENTRES / share
@@ -224,7 +224,7 @@ record SplinePlan(Problem problem, int size, boolean holdsOut) {
   /** Returns the numbers in one pass's sum. */
   private long numbers() {
     if (problem.width() > 1) {
-      long side = (used() + problem.width() + 1) * Gram.blocks(problem.loss());
+      long side = (used() + problem.width() + 1) * NormalEquations.blocks(problem.loss());
       return side * side;
     }
     int terms = isExact() ? 1 : penalty().terms();

@@ -57,7 +57,7 @@ final class Batches {
     return weights.length;
   }
 
-  Batch random(SplittableRandom random) {
+  PointBatch random(SplittableRandom random) {
     return filled(new BitSet(), random);
   }
 
@@ -66,7 +66,7 @@ final class Batches {
    *
    * @param z the coordinates of all points, as {@link KernelParameters#coordinates} gives them
    */
-  Batch clustered(SplittableRandom random, double[][] z, double share) {
+  PointBatch clustered(SplittableRandom random, double[][] z, double share) {
     BitSet chosen = new BitSet();
     int each = (int) (size * CLUSTERED_SHARE / CLUSTERS);
     for (int cluster = 0; cluster < CLUSTERS; cluster++) {
@@ -92,7 +92,7 @@ final class Batches {
     return sizes;
   }
 
-  private Batch filled(BitSet chosen, SplittableRandom random) {
+  private PointBatch filled(BitSet chosen, SplittableRandom random) {
     for (int count = chosen.cardinality(); count < size; ) {
       int next = random.nextInt(weights.length);
       count += chosen.get(next) ? 0 : 1;
@@ -110,7 +110,7 @@ final class Batches {
             .stream()
             .map(part -> part.stream().mapToInt(i -> i).toArray())
             .toList();
-    return new Batch(
+    return new PointBatch(
         Vectors.rows(x, points, width),
         Vectors.rows(targets, points, targets.length / weights.length),
         Vectors.rows(weights, points, 1),

@@ -21,7 +21,7 @@ import representer.linalg.Vectors;
  */
 record HeldOutError(double value, double[][] gradient) {
   /** Returns nothing if rounding leaves A indefinite. */
-  static Optional<HeldOutError> of(double[][] kernel, double ridge, Batch batch) {
+  static Optional<HeldOutError> of(double[][] kernel, double ridge, PointBatch batch) {
     int size = kernel.length;
     try (Arena arena = new Arena()) {
       Matrix factor = arena.matrix(Precision.DOUBLE, size, size);
@@ -49,7 +49,7 @@ record HeldOutError(double value, double[][] gradient) {
   }
 
   private static Optional<HeldOutError> of(
-      Arena arena, double[][] p, Batch batch, Matrix workspace) {
+      Arena arena, double[][] p, PointBatch batch, Matrix workspace) {
     int size = p.length;
     int outputs = batch.outputs();
     Matrix inverse = arena.matrix(Precision.DOUBLE, size, size);
@@ -94,7 +94,7 @@ record HeldOutError(double value, double[][] gradient) {
       Matrix inverse,
       double[] s,
       double[] r,
-      Batch batch,
+      PointBatch batch,
       Matrix workspace,
       Matrix into) {
     int size = p.length;

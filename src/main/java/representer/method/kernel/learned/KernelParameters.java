@@ -149,7 +149,7 @@ final class KernelParameters {
     return all;
   }
 
-  Optional<Evaluation> evaluate(Batch batch) {
+  Optional<Evaluation> evaluate(PointBatch batch) {
     if (batch.parts().size() < 2) {
       return Optional.empty();
     }
@@ -168,7 +168,7 @@ final class KernelParameters {
             });
   }
 
-  private double[] pullBack(Batch batch, BatchKernel.Gradient in) {
+  private double[] pullBack(PointBatch batch, BatchKernel.Gradient in) {
     int rows = batch.size();
     Warp warp = warp();
     double[] w = Vectors.transpose(warp.apply(batch.x(), rows), rows, width);

@@ -39,12 +39,12 @@ class KernelParametersTest {
     return parameters;
   }
 
-  private Batch batch(int outputs, int parts) {
+  private PointBatch batch(int outputs, int parts) {
     List<int[]> held =
         IntStream.range(0, parts)
             .mapToObj(part -> IntStream.range(0, ROWS).filter(i -> i % parts == part).toArray())
             .toList();
-    return new Batch(
+    return new PointBatch(
         x,
         random.doubles((long) ROWS * outputs).toArray(),
         random.doubles(ROWS, 0.2, 3).toArray(),
@@ -55,7 +55,7 @@ class KernelParametersTest {
   @CsvSource({"1, 24", "3, 24", "2, 5", "1, 2"})
   void theErrorIsThatOfFittingAgainWithoutEachPart(int outputs, int parts) {
     KernelParameters parameters = parameters();
-    Batch batch = batch(outputs, parts);
+    PointBatch batch = batch(outputs, parts);
     double[] z = parameters.features(scale, x).apply(raw, ROWS);
     double error = 0;
     for (int[] part : batch.parts()) {
@@ -93,7 +93,7 @@ class KernelParametersTest {
   @CsvSource({"1, 24", "3, 24", "2, 5"})
   void theGradientMatchesFiniteDifferences(int outputs, int parts) {
     KernelParameters parameters = parameters();
-    Batch batch = batch(outputs, parts);
+    PointBatch batch = batch(outputs, parts);
     double[] gradient = parameters.evaluate(batch).orElseThrow().gradient();
     for (int k = 0; k < gradient.length; k++) {
       parameters.values()[k] += 1e-6;

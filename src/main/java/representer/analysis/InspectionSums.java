@@ -6,7 +6,7 @@ import representer.linalg.Vectors;
 import representer.rows.sample.LeastKeys;
 
 /** The weighted sums of one pass over a function's gradients and a network's neurons. */
-final class GradientSums implements Serializable {
+final class InspectionSums implements Serializable {
   private static final long serialVersionUID = 1;
 
   /** The distinct rows on which a network's ranks are measured. */
@@ -27,8 +27,8 @@ final class GradientSums implements Serializable {
   /** The rows with the least hashes, which are the same in any layout. */
   final LeastKeys<double[]> probes = new LeastKeys<>(PROBES);
 
-  GradientSums(int width, int[] units) {
-    product = new double[GradientPass.sketchRows(width) * width];
+  InspectionSums(int width, int[] units) {
+    product = new double[InspectionPass.sketchRows(width) * width];
     squares = new double[width];
     firing = Arrays.stream(units).mapToObj(long[]::new).toArray(long[][]::new);
   }
@@ -38,7 +38,7 @@ final class GradientSums implements Serializable {
     return probes.values().stream().flatMapToDouble(Arrays::stream).toArray();
   }
 
-  GradientSums add(GradientSums other) {
+  InspectionSums add(InspectionSums other) {
     rows += other.rows;
     weight += other.weight;
     Vectors.add(1, other.product, product);

@@ -8,7 +8,7 @@ import java.util.List;
  * @param x row-major, and robustly scaled
  * @param parts the points that are held out together; at least two parts
  */
-record Batch(double[] x, double[] targets, double[] weights, List<int[]> parts) {
+record PointBatch(double[] x, double[] targets, double[] weights, List<int[]> parts) {
   int size() {
     return weights.length;
   }

@@ -9,7 +9,8 @@ import java.util.Arrays;
  * @param pen traces with the same pen share a colour, a marker and a dash; -1 takes the trace's
  *     position in its chart
  */
-record Trace(String name, Kind kind, double[] x, double[] y, double[] low, double[] high, int pen) {
+record ChartSeries(
+    String name, Kind kind, double[] x, double[] y, double[] low, double[] high, int pen) {
   enum Kind {
     /** A line in the pen's dash. */
     LINE,
@@ -23,7 +24,7 @@ record Trace(String name, Kind kind, double[] x, double[] y, double[] low, doubl
     GUIDE
   }
 
-  Trace {
+  ChartSeries {
     if (x.length != y.length
         || low.length != high.length
         || (low.length > 0 && low.length != y.length)) {
@@ -31,28 +32,28 @@ record Trace(String name, Kind kind, double[] x, double[] y, double[] low, doubl
     }
   }
 
-  static Trace line(String name, double[] x, double[] y) {
+  static ChartSeries line(String name, double[] x, double[] y) {
     return of(name, Kind.LINE, x, y);
   }
 
-  static Trace marked(String name, double[] x, double[] y) {
+  static ChartSeries marked(String name, double[] x, double[] y) {
     return of(name, Kind.MARKED, x, y);
   }
 
-  static Trace points(String name, double[] x, double[] y) {
+  static ChartSeries points(String name, double[] x, double[] y) {
     return of(name, Kind.POINTS, x, y);
   }
 
-  static Trace cloud(String name, double[] x, double[] y) {
+  static ChartSeries cloud(String name, double[] x, double[] y) {
     return of(name, Kind.CLOUD, x, y);
   }
 
-  static Trace guide(String name, double[] x, double[] y) {
+  static ChartSeries guide(String name, double[] x, double[] y) {
     return of(name, Kind.GUIDE, x, y);
   }
 
   /** Level bars, each between two values of x. */
-  static Trace spans(double[] from, double[] to, double[] y) {
+  static ChartSeries spans(double[] from, double[] to, double[] y) {
     double[] xs = new double[3 * y.length];
     double[] ys = new double[3 * y.length];
     Arrays.setAll(xs, i -> i % 3 == 0 ? from[i / 3] : to[i / 3]);
@@ -60,15 +61,15 @@ record Trace(String name, Kind kind, double[] x, double[] y, double[] low, doubl
     return line("", xs, ys);
   }
 
-  Trace withBars(double[] lows, double[] highs) {
-    return new Trace(name, kind, x, y, lows, highs, pen);
+  ChartSeries withBars(double[] lows, double[] highs) {
+    return new ChartSeries(name, kind, x, y, lows, highs, pen);
   }
 
-  Trace withPen(int index) {
-    return new Trace(name, kind, x, y, low, high, index);
+  ChartSeries withPen(int index) {
+    return new ChartSeries(name, kind, x, y, low, high, index);
   }
 
-  private static Trace of(String name, Kind kind, double[] x, double[] y) {
-    return new Trace(name, kind, x, y, new double[0], new double[0], -1);
+  private static ChartSeries of(String name, Kind kind, double[] x, double[] y) {
+    return new ChartSeries(name, kind, x, y, new double[0], new double[0], -1);
   }
 }

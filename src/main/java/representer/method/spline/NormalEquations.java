@@ -9,7 +9,7 @@ import representer.loss.Loss;
  *
  * @param hessian its lower triangle, in a square; under squared loss the outputs share one block
  */
-record Gram(double[] hessian, double[] targets, double constant, double weight)
+record NormalEquations(double[] hessian, double[] targets, double constant, double weight)
     implements Serializable {
 
   /** Returns how many outputs' coordinates lie along a side of the Hessian. */
@@ -17,14 +17,14 @@ record Gram(double[] hessian, double[] targets, double constant, double weight)
     return loss.isSquared() ? 1 : loss.outputs();
   }
 
-  Gram copy() {
-    return new Gram(hessian.clone(), targets.clone(), constant, weight);
+  NormalEquations copy() {
+    return new NormalEquations(hessian.clone(), targets.clone(), constant, weight);
   }
 
   /** Returns the sum, which takes over this one's arrays. */
-  Gram add(Gram other) {
+  NormalEquations add(NormalEquations other) {
     Vectors.add(1, other.hessian, hessian);
     Vectors.add(1, other.targets, targets);
-    return new Gram(hessian, targets, constant + other.constant, weight + other.weight);
+    return new NormalEquations(hessian, targets, constant + other.constant, weight + other.weight);
   }
 }

@@ -9,7 +9,7 @@ package representer.method.spline;
  *     is a dual point, and the gaps are proved, only then.
  * @param dispersion see {@link representer.loss.Loss#dispersion}
  */
-record Evaluation(
+record SplineEvaluation(
     double objective,
     double norm,
     double spanGap,
@@ -17,13 +17,13 @@ record Evaluation(
     boolean balanced,
     double dispersion) {
 
-  static Evaluation of(
+  static SplineEvaluation of(
       GradientSums totals, double lambda, double norm, Penalty.Excess excess, boolean balanced) {
     double objective = totals.meanLoss() + lambda * norm;
     if (objective <= totals.rounding() * totals.rounding()) {
-      return new Evaluation(objective, norm, 0, 0, true, totals.dispersion());
+      return new SplineEvaluation(objective, norm, 0, 0, true, totals.dispersion());
     }
-    return new Evaluation(
+    return new SplineEvaluation(
         objective,
         norm,
         share(excess.inSpan(), objective),
@@ -33,8 +33,8 @@ record Evaluation(
   }
 
   /** Returns that of the same function once lambda has changed by so much. Its gaps are unknown. */
-  Evaluation shifted(double change) {
-    return new Evaluation(objective + change * norm, norm, 1, 1, balanced, dispersion);
+  SplineEvaluation shifted(double change) {
+    return new SplineEvaluation(objective + change * norm, norm, 1, 1, balanced, dispersion);
   }
 
   /** J is never negative, so a gap is at most 1. */

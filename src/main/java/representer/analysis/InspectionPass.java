@@ -19,7 +19,7 @@ import representer.rows.sample.Seeds;
 import representer.space.Backprop;
 
 /** The one pass of an inspection, over scaled rows. */
-record GradientPass(FittedFunction function, int width) implements Pass<GradientSums> {
+record InspectionPass(FittedFunction function, int width) implements Pass<InspectionSums> {
   /** Above this many features, C is known only through S C, for a wide Gaussian matrix S. */
   private static final int MOST_EXACT = 512;
 
@@ -28,8 +28,8 @@ record GradientPass(FittedFunction function, int width) implements Pass<Gradient
   private static final int TILE_ROWS = 256;
   private static final int MOST_TILE_CELLS = 1 << 20;
 
-  static GradientSums run(FittedFunction function, int width, Rows rows) {
-    GradientSums sums = rows.run(new GradientPass(function, width));
+  static InspectionSums run(FittedFunction function, int width, Rows rows) {
+    InspectionSums sums = rows.run(new InspectionPass(function, width));
     if (sums.rows == 0) {
       throw new BadInputException("there are no rows with a weight above 0 to inspect");
     }
@@ -53,9 +53,10 @@ record GradientPass(FittedFunction function, int width) implements Pass<Gradient
   }
 
   @Override
-  public GradientSums sum(Iterator<Block> blocks) {
+  public InspectionSums sum(Iterator<Block> blocks) {
     List<Layer> layers = function.asNetwork().map(Network::layers).orElse(List.of());
-    GradientSums sums = new GradientSums(width, layers.stream().mapToInt(Layer::units).toArray());
+    InspectionSums sums =
+        new InspectionSums(width, layers.stream().mapToInt(Layer::units).toArray());
     double[] sketcher = sketchRows(width) < width ? sketcher(width) : new double[0];
     int step =
         Math.max(1, Math.min(TILE_ROWS, MOST_TILE_CELLS / Math.max(1, width) / function.outputs()));
@@ -76,7 +77,7 @@ record GradientPass(FittedFunction function, int width) implements Pass<Gradient
     return sums;
   }
 
-  private void addGradients(Block tile, double[] sketcher, GradientSums sums) {
+  private void addGradients(Block tile, double[] sketcher, InspectionSums sums) {
     double[] gradients = function.jacobians(tile.x(), tile.rows());
     int count = tile.rows() * function.outputs();
     for (int row = 0; row < count; row++) {
@@ -91,7 +92,7 @@ record GradientPass(FittedFunction function, int width) implements Pass<Gradient
     Vectors.add(1, RowMajor.columnProducts(left, gradients, count), sums.product);
   }
 
-  private void addNeurons(Block tile, List<double[]> values, GradientSums sums) {
+  private void addNeurons(Block tile, List<double[]> values, InspectionSums sums) {
     long[] keys = RowKeys.ofAllFeatures(tile);
     for (int i = 0; i < tile.rows(); i++) {
       sums.probes.add(keys[i], Vectors.row(tile.x(), i, width));
@@ -106,7 +107,7 @@ record GradientPass(FittedFunction function, int width) implements Pass<Gradient
   }
 
   @Override
-  public GradientSums merge(GradientSums left, GradientSums right) {
+  public InspectionSums merge(InspectionSums left, InspectionSums right) {
     return left.add(right);
   }
 
@@ -114,6 +115,6 @@ record GradientPass(FittedFunction function, int width) implements Pass<Gradient
   public long bytes() {
     return (long) Double.BYTES
         * width
-        * (sketchRows(width) + 1 + (function.asNetwork().isPresent() ? GradientSums.PROBES : 0));
+        * (sketchRows(width) + 1 + (function.asNetwork().isPresent() ? InspectionSums.PROBES : 0));
   }
 }

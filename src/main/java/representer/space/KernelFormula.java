@@ -6,7 +6,7 @@ import java.io.Serializable;
  * A kernel that sees two points only through their inner product {@code dot} and squared lengths
  * {@code xx} and {@code cc}. It can therefore be applied to another kernel's feature map.
  */
-interface Link extends Serializable {
+interface KernelFormula extends Serializable {
   double value(double dot, double xx, double cc);
 
   /** Returns the rate of change of the value, given those of dot and xx. */
