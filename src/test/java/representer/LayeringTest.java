@@ -121,6 +121,12 @@ class LayeringTest {
     onlyUsedBy("org.apache.xmlgraphics..", "representer.report..");
   }
 
+  /** The library is optional. */
+  @Test
+  void onlyTheBaselineUsesXgboost() {
+    onlyUsedBy("ml.dmlc..", "representer.spark.boosting");
+  }
+
   @Test
   void onlyOptimUsesBreeze() {
     onlyUsedBy("breeze..", "representer.optim..");

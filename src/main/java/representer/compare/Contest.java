@@ -111,6 +111,11 @@ public final class Contest {
         splits.problem().statistics().rows(),
         best.errors.rows(),
         ranked().map(entry -> entry.standing(best, loss.family().takesClasses())).toList(),
+        contenders.stream()
+            .filter(one -> !one.isOurs())
+            .map(one -> one.method().description())
+            .findFirst()
+            .orElse(null),
         skipped,
         models,
         warnings,

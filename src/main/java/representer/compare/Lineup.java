@@ -28,7 +28,7 @@ public final class Lineup {
                     "lasso",
                     Map.of("dictionary", "linear,hinge", "interactions", "true", "size", "2000"),
                     1),
-                new Contender(Contender.BOOSTING, boosting, Map.of(), 4),
+                new Contender(Contender.BOOSTING, boosting, Map.of(), 5),
                 ours("measure", "measure", Map.of(), 2),
                 ours("kernel-metric", "kernel", Map.of("metric-rounds", "2"), 3)));
     for (Method method : Methods.ALL) {

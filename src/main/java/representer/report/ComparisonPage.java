@@ -76,12 +76,15 @@ public final class ComparisonPage {
         ChartSeries.spans(Vectors.plus(values, -2, errors), Vectors.plus(values, 2, errors), places)
             .withPen(0));
     traces.add(ChartSeries.points("", values, places).withPen(0));
-    return new Chart(
-        title,
-        reading,
-        Axis.linear(label),
-        Axis.categories("method", rising.stream().map(Standing::method).toList()),
-        traces);
+    return new Chart(title, reading, Axis.linear(label), methods(rising), traces);
+  }
+
+  private static Axis methods(List<Standing> lines) {
+    return Axis.categories(
+        "method",
+        lines.stream()
+            .map(line -> line.method() + (line.cutShort() ? " (cut short)" : ""))
+            .toList());
   }
 
   private static List<Standing> rising(Comparison comparison) {
@@ -98,7 +101,7 @@ public final class ComparisonPage {
         "What each costs in " + what,
         "The methods are in the ranking's order, so one near the top and far to the left is both accurate and cheap.",
         Axis.suiting(label, costs),
-        Axis.categories("method", rising.stream().map(Standing::method).toList()),
+        methods(rising),
         List.of(
             ChartSeries.points(
                 "", costs, IntStream.range(0, rising.size()).asDoubleStream().toArray())));

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import representer.spark.TestSpark;
 
-/** {@code compare} from end to end. Boosting cannot run on this session, and has its own tests. */
+/** {@code compare} from end to end. XGBoost is on the class path. */
 class CompareTest {
   private static final String COMPARE = "compare --label y --data @train.csv --folds 2 ";
 
@@ -53,6 +53,15 @@ class CompareTest {
             run("fit kernel --label y --data @train.csv --test @test.csv --model @alone --json")
                 .json()
                 .get("test"));
+  }
+
+  @Test
+  void theBaselineIsXgboostGrownToItsEnd() {
+    JsonObject json = run(COMPARE + "--methods linear,boosting --json").json();
+
+    assertThat(json.get("baseline").getAsString()).isEqualTo("XGBoost");
+    assertThat(json.get("decided").getAsBoolean()).isTrue();
+    assertThat(json.getAsJsonArray("ranking").toString()).doesNotContain("\"cutShort\":true");
   }
 
   @Test

@@ -82,7 +82,7 @@ class CompatibilityTest {
     }
     add("--kernel", KernelSpec.names().stream());
     add("--dictionary", Dictionaries.names().stream());
-    add("--methods", Lineup.of(new Boosting(TestSpark::session)).stream().map(Contender::name));
+    add("--methods", Lineup.of(Boosting.of(TestSpark::session)).stream().map(Contender::name));
     promises.check("flags.txt");
   }
 

@@ -48,6 +48,7 @@ class ContestTest {
     final List<Table> seen = new ArrayList<>();
     final double value;
     final double seconds;
+    boolean cutShort;
     int failsAt = -1;
     RuntimeException failure = new BadInputException("too wide");
 
@@ -67,7 +68,7 @@ class ContestTest {
 
     @Override
     public String description() {
-      return "";
+      return "a guess";
     }
 
     @Override
@@ -98,7 +99,7 @@ class ContestTest {
       double[] outputs = new double[problem.loss().outputs()];
       Arrays.fill(outputs, value);
       return new Outcome(
-          new Constant(outputs), 0, 0, 0, 0, 0, Outcome.NONE, Map.of(), null, false, List.of());
+          new Constant(outputs), 0, 0, 0, 0, 0, Outcome.NONE, Map.of(), null, cutShort, List.of());
     }
   }
 
@@ -200,6 +201,31 @@ class ContestTest {
     assertThat(result.verdict()).startsWith("Boosting won").contains("over two standard errors");
     assertThat(result.models()).containsOnlyKeys("ours");
     assertThat(result.models().get("ours").summary().rows()).isEqualTo(ROWS);
+  }
+
+  @Test
+  void aWinIsClaimedOnlyOverABaselineThatRanToItsEnd() {
+    Guess trees = new Guess(0, 1);
+    Contender[] both = {new Guess(0.5, 1).as("ours"), trees.as(Contender.BOOSTING)};
+    Comparison fair = run(noise(), 100, Finalists.BEST_AND_BASELINES, both);
+    trees.cutShort = true;
+    Comparison starved = run(noise(), 100, Finalists.BEST_AND_BASELINES, both);
+
+    assertThat(fair.verdict()).startsWith("ours won").contains("that of a guess");
+    assertThat(List.of(fair.isDecided(), fair.hasFinishedBaseline())).containsOnly(true);
+    assertThat(starved.verdict()).contains("cut short").doesNotContain("won", "%");
+    assertThat(List.of(starved.isDecided(), starved.hasFinishedBaseline())).containsOnly(false);
+  }
+
+  @Test
+  void aBaselineThatWinsThoughCutShortHasWon() {
+    Guess trees = new Guess(0.5, 1);
+    trees.cutShort = true;
+    Comparison result =
+        run(noise(), 100, Finalists.NONE, new Guess(0, 1).as("ours"), trees.as(Contender.BOOSTING));
+
+    assertThat(result.isDecided()).isTrue();
+    assertThat(result.verdict()).startsWith("Boosting won");
   }
 
   @Test

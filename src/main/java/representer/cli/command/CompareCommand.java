@@ -79,8 +79,7 @@ final class CompareCommand {
   }
 
   private static void run(Call call) throws IOException {
-    Boosting boosting = new Boosting(call.cluster()::spark);
-    List<Contender> contenders = contenders(call, Lineup.of(boosting));
+    List<Contender> contenders = contenders(call, Lineup.of(Boosting.of(call.cluster()::spark)));
     Training training = Training.open(call);
     boolean saves = call.has(CommonFlags.MODEL);
     if (saves) {
@@ -103,9 +102,6 @@ final class CompareCommand {
       Settings settings =
           call.settings().only(FitOptions.ALL).with(FitOptions.TIME_LIMIT, call.get(TIME_LIMIT));
       Optional<Calibrator> calibrator = Calibrator.of(rows.table(), settings);
-      if (!contenders.stream().allMatch(Contender::isOurs)) {
-        boosting.warmUp();
-      }
       Comparison comparison;
       try (ProgressView progress = call.progress()) {
         long start = System.nanoTime();
@@ -126,7 +122,6 @@ final class CompareCommand {
       if (best == null) {
         rows.table().warnings().forEach(call::warn);
         call.print(ComparisonReport.of(comparison, Map.of(), new Report()));
-
         return;
       }
       best = best.withSource(call.get(TableOptions.DATA), readers).withReading(rows.notes());

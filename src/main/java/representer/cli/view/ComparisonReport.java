@@ -29,6 +29,8 @@ public final class ComparisonReport {
     JsonObject json = new JsonObject();
     json.addProperty("best", comparison.best().method());
     json.addProperty("boostingWon", comparison.boostingWon());
+    json.addProperty("decided", comparison.isDecided());
+    json.addProperty("baseline", comparison.baseline());
     json.addProperty("verdict", comparison.verdict());
     json.addProperty("metric", comparison.metric());
     json.addProperty("scheme", comparison.scheme());
@@ -105,10 +107,11 @@ public final class ComparisonReport {
     Optional<Double> ours = tested(comparison, tests, comparison.best().method());
     Optional<Double> theirs = tested(comparison, tests, Contender.BOOSTING);
     if (ours.isPresent() && theirs.isPresent()) {
+      String otherwise = comparison.hasFinishedBaseline() ? "did not win" : "was cut short";
       notes.add(
-          "On the test table %s: %s has %s, and boosting %s."
+          "On the test table boosting %s: %s has %s, and boosting %s."
               .formatted(
-                  theirs.get() < ours.get() ? "boosting won" : "boosting did not win",
+                  theirs.get() < ours.get() ? "won" : otherwise,
                   comparison.best().method(),
                   Report.text(ours.get()),
                   Report.text(theirs.get())));

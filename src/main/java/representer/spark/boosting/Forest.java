@@ -14,7 +14,7 @@ import representer.store.Npy;
 import representer.store.Stored;
 
 /**
- * MLlib's boosted trees as flat arrays, so that they are scored like any other function.
+ * Boosted trees as flat arrays, so that they are scored like any other function.
  *
  * @param trees by output and then stage. A node is three numbers: its feature, its threshold and
  *     the place of its right child; or, for a leaf, -1 and its value. A left child comes next.
@@ -23,7 +23,7 @@ import representer.store.Stored;
  */
 record Forest(double[][][] trees, double[] offsets, double[] scales, boolean oneAgainstRest)
     implements FittedFunction {
-  private static final int NODE = 3;
+  static final int NODE = 3;
 
   static double[] flatten(Node root, double weight) {
     List<double[]> nodes = new ArrayList<>();

@@ -24,9 +24,10 @@ import representer.fit.Problem;
 import representer.rows.Block;
 import representer.rows.sample.Folds;
 import representer.rows.stats.Moments;
+import representer.spark.exec.TimedJobs;
 
 /** Hands a problem's rows to MLlib, which takes one label, or two classes, at a time. */
-record TreeTrainer(SparkSession spark, Problem problem, JavaRDD<Block> blocks) {
+record TreeTrainer(SparkSession spark, Problem problem, JavaRDD<Block> blocks, TimedJobs jobs) {
   private static final int BINS = 128;
   private static final int LEAF_ROWS = 3;
   private static final double ROW_SHARE = 0.8;
@@ -45,6 +46,10 @@ record TreeTrainer(SparkSession spark, Problem problem, JavaRDD<Block> blocks) {
 
   /** Returns one output's trees, flat, grown without one fold or on all rows. */
   double[][] grow(int output, int stages, int heldOut) {
+    return jobs.run(Boosting.GROWING, () -> fit(output, stages, heldOut));
+  }
+
+  private double[][] fit(int output, int stages, int heldOut) {
     double rate = Math.min(HIGHEST_RATE, TOTAL_RATE / stages);
     Dataset<Row> frame = frame(output, heldOut);
     if (hasClasses()) {

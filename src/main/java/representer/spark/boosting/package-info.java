@@ -1,4 +1,4 @@
-/** Internal: MLlib's boosted trees, as a baseline. */
+/** Internal: boosted trees from XGBoost or MLlib, as a baseline. */
 @NullMarked
 package representer.spark.boosting;
 

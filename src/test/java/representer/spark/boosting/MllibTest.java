@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import representer.BadInputException;
 import representer.fit.FitOptions;
+import representer.fit.Outcome;
 import representer.fit.Problem;
 import representer.fit.Progress;
 import representer.loss.PoissonLoss;
@@ -25,12 +26,13 @@ import representer.rows.LocalRows;
 import representer.rows.sample.Folds;
 import representer.spark.StockSpark;
 import representer.spark.exec.RddRows;
+import representer.spark.exec.TimedJobs;
 import representer.table.Columns;
 import representer.table.Table;
 
 /** Staircases, which a few trees learn. */
 @Tag("stock-spark")
-class BoostingTest {
+class MllibTest {
   private static final int ROWS = 90;
 
   private static Block stairs(DoubleUnaryOperator label) {
@@ -45,39 +47,62 @@ class BoostingTest {
     return new Table(new RddRows(spark.parallelize(List.of(block), 2)), columns, 0, 0);
   }
 
-  private static Forest grow(Table table) {
+  private static TreeTrainer trainer(Table table, TimedJobs jobs) {
     Problem problem = Problem.of(table, Settings.of(FitOptions.ALL, Map.of()), false);
     JavaSparkContext spark = JavaSparkContext.fromSparkContext(StockSpark.session().sparkContext());
-    TreeTrainer trainer =
-        new TreeTrainer(
-            StockSpark.session(),
-            problem,
-            spark.parallelize(LocalRows.gather(table.rows()).blocks(), 1));
-    return trainer.forest(
-        IntStream.range(0, problem.loss().outputs())
-            .mapToObj(c -> trainer.grow(c, 1, Folds.NONE))
-            .toArray(double[][][]::new));
+    return new TreeTrainer(
+        StockSpark.session(),
+        problem,
+        spark.parallelize(LocalRows.gather(table.rows()).blocks(), 1),
+        jobs);
   }
 
-  @Test
-  void fitsATinyLabelOnExecutorsEvenWithNoTime() {
-    Fitted fitted =
-        new Boosting(StockSpark::session)
-            .fit(
-                table(stairs(step -> 1 + 1e-9 * step)),
-                Settings.of(FitOptions.ALL, Map.of("time-limit", "0.001")),
-                Progress.silent());
+  private static Forest grow(Table table) {
+    try (TimedJobs jobs =
+        new TimedJobs(StockSpark.session().sparkContext(), Double.POSITIVE_INFINITY)) {
+      TreeTrainer trainer = trainer(table, jobs);
+      return trainer.forest(
+          IntStream.range(0, trainer.problem().loss().outputs())
+              .mapToObj(c -> trainer.grow(c, 1, Folds.NONE))
+              .toArray(double[][][]::new));
+    }
+  }
 
+  /** The clock stands still until the first trees are grown, and then the time is nearly up. */
+  @Test
+  void fitsATinyLabelOnExecutorsWithTimeForTwoTrees() {
+    Boosting boosting = new Mllib(StockSpark::session);
+    Problem problem = limited(boosting, table(stairs(step -> 1 + 1e-9 * step)));
+    double[] now = {0};
+    Outcome outcome = boosting.solve(problem, () -> now[0], (stage, detail, done) -> now[0] = 999);
+
+    Fitted fitted = outcome.toFitted(boosting.name(), problem, 0);
     for (int step = 0; step < 3; step++) {
       assertThat(fitted.outputs(new double[] {30 * step + 15})[0])
           .isCloseTo(1 + 1e-9 * step, within(1e-10));
     }
-    assertThat(fitted.summary().warnings()).anyMatch(warning -> warning.contains("--time-limit"));
+    assertThat(outcome.cutShort()).isTrue();
+  }
+
+  @Test
+  void aFitThatIsPastItsLimitIsCancelledAndLeavesOtherJobsAlone() {
+    Boosting boosting = new Mllib(StockSpark::session);
+    Table table = table(stairs(step -> step));
+
+    assertThatThrownBy(
+            () -> boosting.solve(limited(boosting, table), () -> 2000, Progress.silent()))
+        .isInstanceOf(BadInputException.class)
+        .hasMessageContaining("no time");
+    assertThat(grow(table).stages()).isOne();
+  }
+
+  private static Problem limited(Boosting boosting, Table table) {
+    return boosting.prepare(table, Settings.of(FitOptions.ALL, Map.of("time-limit", "1000")));
   }
 
   @Test
   void aLossWithAnotherLinkIsRefused() {
-    Boosting boosting = new Boosting(StockSpark::session);
+    Boosting boosting = new Mllib(StockSpark::session);
     Settings settings = Settings.of(FitOptions.ALL, Map.of());
     assertThatThrownBy(() -> boosting.check(settings.with(FitOptions.LOSS, PoissonLoss.NAME)))
         .isInstanceOf(BadInputException.class)
