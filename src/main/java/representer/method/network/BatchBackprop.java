@@ -2,16 +2,18 @@ package representer.method.network;
 
 import java.util.Arrays;
 import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
 import representer.linalg.Arena;
 import representer.linalg.Matrix;
 import representer.linalg.Precision;
 import representer.linalg.Products;
 import representer.linalg.Rectifier;
+import representer.linalg.RepeatedProduct;
 
 /**
  * A network's outputs and gradient on batches of one size, by matrix products. A batch has a column
- * a row, and each layer's input ends in a row of ones, so that the products take care of biases.
- * Nothing allocates once it is made.
+ * a row, and each layer's input ends in a row of ones, so that the products take care of biases. A
+ * batch allocates only when a layer's top is of a new size.
  */
 final class BatchBackprop {
   private final int depth;
@@ -20,12 +22,10 @@ final class BatchBackprop {
   private final Rectifier rectifier;
   private final Matrix features;
   private final float[] staging;
-  private final float[] unitValues;
 
-  /** By part: its parameters, those without the biases, their gradient, and its input. */
+  /** By part: its parameters, their gradient, and its input. */
   private final Matrix[] parameters;
 
-  private final Matrix[] weights;
   private final Matrix[] gradients;
   private final Matrix[] inputs;
 
@@ -36,6 +36,19 @@ final class BatchBackprop {
 
   private final Matrix[] deltas;
 
+  private final RepeatedProduct[] forward;
+  private final RepeatedProduct toInputs;
+
+  /** By part, for ReLUs in float. */
+  private final @Nullable ActiveUnits[] active;
+
+  /** By part, and by the groups of units in the top. */
+  private final @Nullable Top[][] tops;
+
+  /** The rows of a part's first units, and the product that passes their deltas to its input. */
+  private record Top(
+      Matrix values, Matrix deltas, Matrix gradient, @Nullable RepeatedProduct backward) {}
+
   BatchBackprop(Architecture shape, int size, Precision precision, Arena arena) {
     int parts = shape.parts().size();
     depth = shape.depth();
@@ -44,14 +57,15 @@ final class BatchBackprop {
     staging =
         new float
             [precision == Precision.FLOAT ? size * Math.max(shape.features(), shape.outputs()) : 0];
-    unitValues = new float[size];
     isRelu = new boolean[parts];
     parameters = new Matrix[parts];
-    weights = new Matrix[parts];
     gradients = new Matrix[parts];
     inputs = new Matrix[parts];
     values = new Matrix[parts];
     deltas = new Matrix[parts];
+    forward = new RepeatedProduct[parts];
+    active = new ActiveUnits[parts];
+    tops = new Top[parts][];
     double[] ones = new double[size];
     Arrays.fill(ones, shape.hasBiases() ? 1 : 0);
     Matrix below = arena.matrix(precision, shape.features() + 1, size);
@@ -60,7 +74,6 @@ final class BatchBackprop {
       Architecture.Part part = shape.part(p);
       isRelu[p] = part.isRelu();
       parameters[p] = arena.matrix(precision, part.units(), part.columns());
-      weights[p] = parameters[p].columnRange(0, part.inputs());
       gradients[p] = arena.matrix(precision, part.units(), part.columns());
       if (p < depth) {
         below.write(part.inputs(), ones, 0);
@@ -73,7 +86,15 @@ final class BatchBackprop {
         values[p] = values[p - 1];
         deltas[p] = deltas[p - 1];
       }
+      forward[p] =
+          new RepeatedProduct(parameters[p], false, inputs[p], p < depth ? 0 : 1, values[p]);
+      tops[p] = new Top[part.units() / ActiveUnits.GROUP + 1];
+      if (part.isRelu() && precision == Precision.FLOAT) {
+        active[p] = new ActiveUnits(part.units(), Math.max(size, part.columns()));
+      }
     }
+    Matrix first = parameters[0].columnRange(0, shape.features());
+    toInputs = new RepeatedProduct(first, true, deltas[0], 0, features);
   }
 
   /** Returns about how many bytes one takes in float. */
@@ -109,7 +130,7 @@ final class BatchBackprop {
 
   private void propagate(Batch batch) {
     for (int p = 0; p < parameters.length; p++) {
-      Products.multiply(1, parameters[p], false, inputs[p], false, p < depth ? 0 : 1, values[p]);
+      forward[p].run();
       if (isRelu[p]) {
         rectifier.apply(values[p]);
       }
@@ -117,47 +138,72 @@ final class BatchBackprop {
     read(values[depth - 1], batch.outputs);
   }
 
-  /** Clears the units, numbered through the layers, that the last batch activated. Needs float. */
-  void clearActive(BitSet units) {
-    int layer = 0;
-    int first = 0;
-    for (int unit = units.nextSetBit(0); unit >= 0; unit = units.nextSetBit(unit + 1)) {
-      while (unit >= first + values[layer].rows()) {
-        first += values[layer++].rows();
-      }
-      values[layer].read(unit - first, unitValues);
-      if (!isZero(unitValues)) {
-        units.clear(unit);
-      }
-    }
-  }
-
-  private static boolean isZero(float[] values) {
-    for (float value : values) {
-      if (value != 0) {
-        return false;
-      }
-    }
-    return true;
-  }
-
   /** Finds the gradient, once the batch's outputs have been replaced by the loss's gradients. */
   void backward(Batch batch) {
     write(batch.outputs, deltas[depth - 1]);
     for (int p = parameters.length - 1; p >= 0; p--) {
-      if (isRelu[p]) {
-        rectifier.gate(values[p], deltas[p]);
+      ActiveUnits units = active[p];
+      if (units == null) {
+        backward(p, values[p].rows());
+      } else {
+        int top = units.find(values[p]);
+        units.swap(values[p]);
+        units.swap(deltas[p]);
+        units.swap(parameters[p]);
+        backward(p, top);
+        units.swap(parameters[p]);
+        units.spread(gradients[p]);
       }
-      Products.multiply(1, deltas[p], false, inputs[p], true, 0, gradients[p]);
-      if (p > 0 && p < depth) {
-        Products.multiply(1, weights[p], true, deltas[p], false, 0, deltas[p - 1]);
+    }
+  }
+
+  private void backward(int part, int units) {
+    Top top = top(part, units);
+    if (isRelu[part]) {
+      rectifier.gate(top.values(), top.deltas());
+    }
+    Products.multiply(1, top.deltas(), false, inputs[part], true, 0, top.gradient());
+    if (top.backward() != null) {
+      top.backward().run();
+    }
+  }
+
+  private Top top(int part, int units) {
+    int groups = (units - 1) / ActiveUnits.GROUP;
+    Top top = tops[part][groups];
+    if (top == null) {
+      Matrix own = deltas[part].rowRange(0, units);
+      Matrix weights = parameters[part].block(0, 0, units, inputs[part].rows() - 1);
+      top =
+          new Top(
+              values[part].rowRange(0, units),
+              own,
+              gradients[part].rowRange(0, units),
+              part > 0 && part < depth
+                  ? new RepeatedProduct(weights, true, own, 0, deltas[part - 1])
+                  : null);
+      tops[part][groups] = top;
+    }
+    return top;
+  }
+
+  /** Clears the units, numbered through the layers, that the last gradient's batch activated. */
+  void clearActive(BitSet units) {
+    for (int p = 0, first = 0; p < depth; first += values[p++].rows()) {
+      ActiveUnits layer = active[p];
+      if (layer != null) {
+        layer.clearIn(units, first);
       }
     }
   }
 
   /** After {@link #backward}, finds the loss's gradient in the inputs, which it overwrites. */
   void readInputGradient(float[] into) {
-    Products.multiply(1, weights[0], true, deltas[0], false, 0, features);
+    ActiveUnits units = active[0];
+    if (units != null) {
+      units.spread(deltas[0]);
+    }
+    toInputs.run();
     features.readAll(into, 0);
   }
 

@@ -70,10 +70,10 @@ record Round(Run run, Optimizer optimizer, float[][] state, long first, int step
         sampler.draw(batch);
         network.load(own[Optimizer.THETA]);
         network.forward(batch);
-        network.clearActive(inactive);
         size += Vectors.dot(batch.outputs, batch.outputs) / batch.outputs.length;
         loss += batch.differentiate();
         network.backward(batch);
+        network.clearActive(inactive);
         network.readGradient(gradient);
         if (steps > 1) {
           optimizer.step(first + s, own, gradient, decays);

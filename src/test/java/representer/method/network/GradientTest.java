@@ -141,6 +141,28 @@ class GradientTest {
         + objective.units().lambdaUnit() * objective.lambda() * norm;
   }
 
+  /** Double leaves no unit out, and these layers are wide enough for products in tiles. */
+  @Test
+  void silentUnitsChangeNoGradient() {
+    Setup setup = Setup.of(Toy.regression(256, 3, 1), "hidden=150,100", 1);
+    double[][][] parts = Weights.random(setup.shape(), 1).unpack();
+    SplittableRandom random = new SplittableRandom(1);
+    for (int l = 0; l < 2; l++) {
+      for (double[] unit : parts[l]) {
+        unit[unit.length - 1] -= random.nextDouble() < 0.6 ? 100 : 0;
+      }
+    }
+    double[] theta = Weights.pack(setup.shape(), parts).values();
+    double[] exact = new double[theta.length];
+    double[] ours = new double[theta.length];
+
+    setup.evaluate(setup.objective(0), theta, Precision.DOUBLE, exact);
+    setup.evaluate(setup.objective(0), theta, Precision.FLOAT, ours);
+
+    assertThat(Arrays.stream(exact).filter(g -> g != 0).count()).isBetween(1000L, 5000L);
+    assertThat(ours).containsExactly(exact, within(1e-6));
+  }
+
   /** With whole shares as batches, the workers' gradients average to that of all rows. */
   @Test
   void oneLocalStepIsASynchronousStep() {
