@@ -19,6 +19,7 @@ import serving_cases
 import spline_cases
 import study_cases
 import suite_cases
+import time_limit_cases
 from measure import FailedError
 from programs import Programs
 from report import Outcome, markdown
@@ -41,6 +42,7 @@ CASES: dict[str, Callable[[Programs, float], Outcome]] = {
     "reading": reading_cases.reading,
     "categories": reading_cases.categories,
     "splines": spline_cases.splines,
+    "time-limits": time_limit_cases.overruns,
     "serving": serving_cases.serving,
     "compress-power": compress_cases.power,
     "compress-protein": compress_cases.protein,

@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -57,6 +58,17 @@ class StudyTest {
       if (x[0] == poison) {
         throw new Error("the task is lost");
       }
+      return x[0];
+    }
+  }
+
+  /** Takes a few seconds for 64 rows. */
+  public static final class Slow implements ToDoubleFunction<double[]> {
+    static volatile boolean waits;
+
+    @Override
+    public double applyAsDouble(double[] x) {
+      LockSupport.parkNanos(waits ? 30_000_000 : 0);
       return x[0];
     }
   }
@@ -160,6 +172,22 @@ class StudyTest {
     assertThat(resumed.json().get("computed").getAsInt()).isEqualTo(6);
     assertThat(resumed.json().get("slopes")).isEqualTo(whole.get("slopes"));
     assertThat(risks("out")).isEqualTo(risks("whole"));
+  }
+
+  /** Its function waits until the run is past its limit. */
+  @Test
+  void aLargeCellIsGivenUpAtTheLimitAndIsNeitherStoredNorFailed() throws IOException {
+    String large =
+        "--set task-rows=0 --set replicates=1 --set estimators.adaptive= --set targets={class{class=\"%s\"}}"
+            .formatted(Slow.class.getName());
+    Slow.waits = true;
+    Outcome cut = study("out", large + " --time-limit 0.0001");
+    Slow.waits = false;
+
+    assertThat(cut.succeeded().err())
+        .contains("a cell of 64 rows was given up", "2 of 2 cells remain");
+    assertThat(column("out", "status")).containsOnly("pending");
+    assertThat(computed(large)).isEqualTo(2);
   }
 
   @Test

@@ -10,6 +10,7 @@ import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.sql.SparkSession;
 import representer.BadInputException;
+import representer.Message;
 import representer.cli.call.Call;
 import representer.cli.call.Command;
 import representer.cli.call.Flag;
@@ -45,7 +46,9 @@ final class StudyCommand {
           "Override one key, such as replicates or estimators.spline.order; an empty value removes it. May be repeated.");
   private static final Option<Double> TIME_LIMIT =
       Option.positive(
-          "time-limit", null, "Seconds after which no cell starts; those under way finish.");
+          "time-limit",
+          null,
+          "Seconds after which no cell starts; small ones under way finish, and a large one is given up.");
   private static final Option<Boolean> DRY_RUN =
       Option.toggle("dry-run", false, "List the cells; fit and write nothing.");
   private static final Option<Boolean> REDRAW =
@@ -119,6 +122,14 @@ final class StudyCommand {
         runner = new CellRunner(spark, folder.cells(), deadline, progress);
         runner.run(pending);
       }
+      runner
+          .abandoned()
+          .ifPresent(
+              cell ->
+                  call.warn(
+                      Message.of(
+                          "a cell of %,d rows was given up when the time ran out; if it was this run's first, raise --time-limit",
+                          cell.rows())));
       finish(
           call,
           folder,

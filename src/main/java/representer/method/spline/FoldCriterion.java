@@ -10,11 +10,13 @@ import representer.fit.tuning.Predictor;
 import representer.loss.LabelShift;
 import representer.loss.Scores;
 import representer.model.internal.Summary;
+import representer.rows.Rows;
 import representer.study.rate.Estimate;
 
 /** Validation on the scheme's folds. Squared loss takes two passes a fold, whatever is tried. */
 final class FoldCriterion<F> implements Criterion<F> {
   private final Problem problem;
+  private final Rows rows;
   private final Space<F> space;
   private final Convergence draft;
   private final double floor;
@@ -22,10 +24,13 @@ final class FoldCriterion<F> implements Criterion<F> {
   private final List<Space.Quadratic<F>> heldOut = new ArrayList<>();
 
   /**
+   * @param rows the space's, with their labels as they were
    * @param floor see {@link Newton#minimise}
    */
-  FoldCriterion(Problem problem, Space<F> space, F constant, Convergence draft, double floor) {
+  FoldCriterion(
+      Problem problem, Rows rows, Space<F> space, F constant, Convergence draft, double floor) {
     this.problem = problem;
+    this.rows = rows;
     this.space = space;
     this.draft = draft;
     this.floor = floor;
@@ -78,7 +83,7 @@ final class FoldCriterion<F> implements Criterion<F> {
       evaluations.add(point.evaluation());
       fits.add(point.f());
       Predictor predictor = Predictor.of(space.function(point.f(), shift));
-      scores.merge(HeldOutLoss.score(problem.rows(), problem.loss(), predictor, fold));
+      scores.merge(HeldOutLoss.score(rows, problem.loss(), predictor, fold));
       separated &= point.evaluation().objective() <= floor;
     }
 
@@ -87,7 +92,7 @@ final class FoldCriterion<F> implements Criterion<F> {
 
   @Override
   public Summary.Validation report(Scores scores) {
-    Scores baseline = Baseline.of(problem.rows(), problem.loss(), problem.scheme()).onFolds();
+    Scores baseline = Baseline.of(rows, problem.loss(), problem.scheme()).onFolds();
     return Summary.Validation.of(scores, baseline, problem.scheme().name());
   }
 }

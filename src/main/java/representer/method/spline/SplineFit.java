@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import representer.Message;
 import representer.fit.FitOptions;
@@ -15,6 +16,8 @@ import representer.fit.tuning.PathSearch;
 import representer.loss.LabelShift;
 import representer.model.internal.Summary;
 import representer.model.internal.SummaryKey;
+import representer.rows.LocalRows;
+import representer.rows.Rows;
 import representer.rows.sample.Folds;
 
 /** One fit: chooses lambda, solves on all rows, and proves the result by a pass over them. */
@@ -30,6 +33,8 @@ final class SplineFit<F> {
 
   private final SplinePlan plan;
   private final Problem problem;
+  private final Function<Rows, Space<F>> spaceOn;
+  private final LabelShift centring;
   private final Space<F> space;
   private final Schedule schedule;
   private final F start;
@@ -40,43 +45,62 @@ final class SplineFit<F> {
 
   private Space.@Nullable Quadratic<F> allRows;
 
-  SplineFit(SplinePlan plan, Space<F> space, Schedule schedule) {
+  /** The search may go on until this time even if its passes have spent the limit. */
+  private double searchesUntil;
+
+  SplineFit(SplinePlan plan, Function<Rows, Space<F>> spaceOn, Schedule schedule) {
     this.plan = plan;
     this.problem = plan.problem();
-    this.space = space;
+    this.spaceOn = spaceOn;
+    centring = LabelShift.of(problem.loss());
+    space = spaceOn.apply(problem.rows().map(centring));
     this.schedule = schedule;
     start = space.constant(problem.loss().centred().firstIntercept());
     scale = problem.loss().constantLoss();
     details = plan.details(space.details());
   }
 
-  Outcome run(LabelShift centring) {
+  Outcome run() {
     Optional<Double> given = problem.settings().find(FitOptions.LAMBDA);
     if (!plan.validates()) {
-      return finish(given.orElseThrow(), start, null, centring);
+      return finish(given.orElseThrow(), start, null);
     }
     schedule.begin(SplinePlan.TUNING);
-    Criterion<F> criterion = criterion();
+    Rows rows = tuningRows();
+    Space<F> tuning = spaceOn.apply(rows.map(centring));
+    Criterion<F> criterion = criterion(rows, tuning);
+    searchesUntil = schedule.now() + SplineCost.grace(problem);
     SplinePath<F> path = new SplinePath<>(space, criterion, start, problem.loss(), schedule);
     PathSearch.Trial best;
     if (given.isPresent()) {
       best = new PathSearch(path, () -> false).validate(given.get()).get(0);
     } else {
-      PathSearch search = path.search(ceiling());
+      PathSearch search = path.search(ceiling(tuning), this::searchIsLate);
       search.addTo(details);
       best = search.best();
     }
     // Too few rows leave nothing to validate on.
     Summary.Validation validation =
         Double.isFinite(best.loss()) ? criterion.report(best.heldOut().scores()) : null;
-    return finish(best.lambda(), path.start(best.lambda()), validation, centring);
+    return finish(best.lambda(), path.start(best.lambda()), validation);
   }
 
-  private Criterion<F> criterion() {
-    Convergence draft = until(true, () -> schedule.isOutOfTime(0));
+  private boolean searchIsLate() {
+    return schedule.now() > searchesUntil && schedule.isOutOfTime(0);
+  }
+
+  private Rows tuningRows() {
+    double share = (double) plan.tuningRows() / problem.statistics().rows();
+    return share < 1
+        ? LocalRows.gather(problem.sampler().thin(problem.rows(), share))
+        : problem.rows();
+  }
+
+  private Criterion<F> criterion(Rows rows, Space<F> tuning) {
+    Convergence draft = until(true, this::searchIsLate);
     double floor = floor(DRAFT_SEPARATED);
     if (plan.holdsOut()) {
-      FoldCriterion<F> folds = new FoldCriterion<>(problem, space, start, draft, floor);
+      FoldCriterion<F> folds = new FoldCriterion<>(problem, rows, tuning, start, draft, floor);
       allRows = folds.allRows();
       return folds;
     }
@@ -86,10 +110,9 @@ final class SplineFit<F> {
         : new Criterion.Aic<>(problem.loss(), space, observations, draft, floor);
   }
 
-  private Outcome finish(
-      double lambda, F draft, Summary.@Nullable Validation validation, LabelShift centring) {
+  private Outcome finish(double lambda, F draft, Summary.@Nullable Validation validation) {
     schedule.begin(SplinePlan.FITTING);
-    Convergence until = until(false, schedule::isPastLimit);
+    Convergence until = until(false, nextStepIsLate());
 
     Newton.Point<F> point;
     boolean separated = false;
@@ -129,15 +152,25 @@ final class SplineFit<F> {
         reached.balanced() || separated ? Outcome.PROVED : Outcome.ESTIMATED,
         details,
         validation,
-        schedule.wasCutShort(),
+        schedule.wasCutShort() || plan.isHurried(),
         warnings);
   }
 
   /** If so, the scores can grow for ever at no penalty: min J is 0, and is not attained. */
   private boolean polynomialSeparates() {
     Newton<F> rigid =
-        new Newton<>(space, RIGID * ceiling(), Folds.NONE, until(true, schedule::isPastLimit));
+        new Newton<>(space, RIGID * ceiling(space), Folds.NONE, until(true, schedule::isPastLimit));
     return rigid.minimise(start, floor(SEPARATED)).evaluation().objective() <= floor(SEPARATED);
+  }
+
+  /** Returns a test that takes the next step to last as long as the one since it was last asked. */
+  private BooleanSupplier nextStepIsLate() {
+    double[] asked = {schedule.now()};
+    return () -> {
+      double before = asked[0];
+      asked[0] = schedule.now();
+      return schedule.isOutOfTime(asked[0] - before);
+    };
   }
 
   private double floor(double share) {
@@ -150,8 +183,8 @@ final class SplineFit<F> {
   }
 
   /** Under other losses the quadratic is of no further use, and so is not kept. */
-  private double ceiling() {
-    return (problem.loss().isSquared() ? allRows() : space.expand(start, RowSubset.all(), 1))
+  private double ceiling(Space<F> on) {
+    return (problem.loss().isSquared() ? allRows() : on.expand(start, RowSubset.all(), 1))
         .ceiling();
   }
 

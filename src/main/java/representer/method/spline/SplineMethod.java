@@ -13,10 +13,9 @@ import representer.fit.Plan;
 import representer.fit.Problem;
 import representer.fit.Progress;
 import representer.fit.Schedule;
-import representer.loss.LabelShift;
+import representer.linalg.Speed;
 import representer.options.Option;
 import representer.options.Settings;
-import representer.rows.Rows;
 import representer.table.Table;
 
 /** Splines: the least mean loss plus lambda times a norm of a derivative. */
@@ -63,24 +62,30 @@ public final class SplineMethod implements Method {
 
   @Override
   public Plan describe(Problem problem) {
-    return SplinePlan.of(problem).describe(name());
+    return plan(problem, 0).describe(name());
   }
 
   @Override
   public Outcome solve(Problem problem, DoubleSupplier clock, Progress progress) {
-    SplinePlan plan = SplinePlan.of(problem);
-    double limit = problem.timeLimit();
-    Schedule schedule = new Schedule(plan.stages(), limit, clock, progress);
+    SplinePlan plan = plan(problem, clock.getAsDouble());
+    Schedule schedule = new Schedule(plan.stages(), problem.timeLimit(), clock, progress);
     schedule.begin(SplinePlan.PLACING);
-    LabelShift centring = LabelShift.of(problem.loss());
-    Rows rows = problem.rows().map(centring);
     if (problem.width() > 1) {
       PlateBasis basis = PlateBasis.of(problem, plan.size());
-      return new SplineFit<>(plan, new PlateSpace(rows, problem, basis), schedule).run(centring);
+      return new SplineFit<>(plan, rows -> new PlateSpace(rows, problem, basis), schedule).run();
     }
     Penalty penalty = plan.penalty();
     Grid grid = Grid.of(problem, plan.size(), penalty.terms() == 1);
-    return new SplineFit<>(plan, new LineSpace(rows, problem.loss(), grid, penalty), schedule)
-        .run(centring);
+    return new SplineFit<>(
+            plan, rows -> new LineSpace(rows, problem.loss(), grid, penalty), schedule)
+        .run();
+  }
+
+  private static SplinePlan plan(Problem problem, double spent) {
+    double left = problem.timeLimit() - spent;
+    return SplineCost.within(
+        SplinePlan.of(problem),
+        left,
+        () -> problem.width() == 1 ? Speed.ofJava(left) : Speed.ofJavaAndBlas(left));
   }
 }

@@ -3,6 +3,7 @@ package representer.method.spline;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import representer.fit.Schedule;
 import representer.fit.tuning.EarlyStopping;
@@ -47,7 +48,7 @@ final class SplinePath<F> implements Validator {
    * Descends from the ceiling, and then halves the stride about the best lambda. The error can stay
    * level for a long way before fine detail comes into reach.
    */
-  PathSearch search(double ceiling) {
+  PathSearch search(double ceiling, BooleanSupplier isLate) {
     Space.Spacing spacing = space.spacing();
     // The ceiling is rounded so that the order of the sums cannot show in any lambda.
     double top = rounded(ceiling, 3);
@@ -55,14 +56,14 @@ final class SplinePath<F> implements Validator {
         IntStream.rangeClosed(0, spacing.deepest())
             .mapToDouble(k -> rounded(top / Math.pow(spacing.stride(), k), 6))
             .toArray();
-    PathSearch search = new PathSearch(this, () -> isExhausted() || schedule.isOutOfTime(0));
+    PathSearch search = new PathSearch(this, () -> isExhausted() || isLate.getAsBoolean());
     search.descend(lambdas, new EarlyStopping(2, 2, spacing.depth()), solved -> 1);
     double stride = spacing.stride();
     for (int halving = 0; halving < HALVINGS - (spacing.sparse() ? 1 : 0); halving++) {
       stride = Math.sqrt(stride);
       double centre = search.best().lambda();
       for (double lambda : new double[] {centre * stride, centre / stride}) {
-        if (search.best().lambda() == centre && !isExact() && !schedule.isOutOfTime(0)) {
+        if (search.best().lambda() == centre && !isExact() && !isLate.getAsBoolean()) {
           search.validate(rounded(lambda, 6));
         }
       }

@@ -10,6 +10,7 @@ import representer.fit.FitOptions;
 import representer.fit.Plan;
 import representer.fit.Problem;
 import representer.fit.Schedule;
+import representer.linalg.Speed;
 import representer.model.internal.SummaryKey;
 import representer.options.Limits;
 import representer.options.Option;
@@ -20,8 +21,10 @@ import representer.rows.Resources;
  *
  * @param size the most edges, for one feature, or the most centres
  * @param holdsOut whether lambda is validated on the scheme's folds, and not by GCV or AIC
+ * @param tuningRows about how many rows lambda is chosen on
+ * @param isHurried whether the time limit lowered those or the size
  */
-record SplinePlan(Problem problem, int size, boolean holdsOut) {
+record SplinePlan(Problem problem, int size, boolean holdsOut, long tuningRows, boolean isHurried) {
   static final String EXACT = "exact";
   static final String BINNED = "binned";
   static final String CENTRES = "centres";
@@ -57,7 +60,12 @@ record SplinePlan(Problem problem, int size, boolean holdsOut) {
     Suitability.check(problem);
     Optional<Integer> given = givenSize(problem);
     SplinePlan plan =
-        new SplinePlan(problem, given.orElseGet(() -> autoSize(problem)), needsFolds(problem));
+        new SplinePlan(
+            problem,
+            given.orElseGet(() -> autoSize(problem)),
+            needsFolds(problem),
+            problem.statistics().rows(),
+            false);
     int fewest = problem.width() == 1 ? FEWEST_BINS : Math.max(FEWEST_CENTRES, 2 * problem.width());
     if (given.isEmpty()) {
       SplinePlan full = plan;
@@ -85,7 +93,20 @@ record SplinePlan(Problem problem, int size, boolean holdsOut) {
   }
 
   private SplinePlan resized(int other) {
-    return new SplinePlan(problem, other, holdsOut);
+    return new SplinePlan(problem, other, holdsOut, tuningRows, isHurried);
+  }
+
+  SplinePlan hurried(int otherSize, long otherRows) {
+    return new SplinePlan(problem, otherSize, holdsOut, otherRows, true);
+  }
+
+  boolean hasGivenSize() {
+    return givenSize(problem).isPresent();
+  }
+
+  /** Says whether each lambda costs passes over folds, for which a sample could stand in. */
+  boolean tunesByPasses() {
+    return validates() && holdsOut && !problem.loss().isSquared();
   }
 
   private static Option<Integer> sizeOption(Problem problem) {
@@ -157,21 +178,9 @@ record SplinePlan(Problem problem, int size, boolean holdsOut) {
     return details;
   }
 
-  /** The times are rough: they share out a time limit, and steer the progress bar. */
+  /** The times share out a time limit, and steer the progress bar. */
   List<Schedule.Stage> stages() {
-    boolean line = problem.width() == 1;
-    double rows = (double) problem.statistics().rows() / problem.resources().parallelism();
-    double pass = rows * (line ? 2e-7 : 1e-10 * numbers()) + 0.01;
-    double solve = line ? 2e-7 * numbers() : 1e-11 * Math.pow((double) numbers(), 1.5);
-    int folds = holdsOut ? problem.scheme().folds() : 1;
-    double fit = problem.loss().isSquared() ? solve : 4 * (2 * pass + solve);
-    List<Schedule.Stage> stages = new ArrayList<>();
-    stages.add(new Schedule.Stage(PLACING, line ? pass : 4 * solve + 0.01));
-    if (validates()) {
-      stages.add(new Schedule.Stage(TUNING, folds * (2 * pass + 20 * fit)));
-    }
-    stages.add(new Schedule.Stage(FITTING, 2 * pass + 2 * fit));
-    return stages;
+    return new SplineCost(this, Speed.USUAL).stages();
   }
 
   Plan describe(String method) {
@@ -196,7 +205,7 @@ record SplinePlan(Problem problem, int size, boolean holdsOut) {
     List<Message> warnings = new ArrayList<>();
     int wanted =
         storesRows(problem) ? autoSize(problem) : Math.min(autoSize(problem), privateBins(problem));
-    if (!isExact() && givenSize(problem).isEmpty() && size < wanted) {
+    if (!isExact() && !hasGivenSize() && !isHurried && size < wanted) {
       warnings.add(
           Message.of(
               "memory lowered %s to %s; for a finer fit, raise %s",
@@ -217,12 +226,12 @@ record SplinePlan(Problem problem, int size, boolean holdsOut) {
     return storesRows(problem) && problem.sampler().distinctPoints() <= size;
   }
 
-  private long used() {
+  long used() {
     return Math.min(size, problem.sampler().distinctPoints());
   }
 
   /** Returns the numbers in one pass's sum. */
-  private long numbers() {
+  long numbers() {
     if (problem.width() > 1) {
       long side = (used() + problem.width() + 1) * NormalEquations.blocks(problem.loss());
       return side * side;

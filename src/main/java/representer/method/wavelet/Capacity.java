@@ -1,7 +1,9 @@
 package representer.method.wavelet;
 
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import representer.fit.Problem;
+import representer.linalg.Speed;
 import representer.options.Limits;
 import representer.rows.Resources;
 
@@ -21,6 +23,11 @@ record Capacity(int points, long driverBytes, long taskBytes, @Nullable String s
   /** The solver's arrays, for each label. */
   private static final int SOLVER_ARRAYS = 16;
 
+  /** What one label at one point takes to shrink once, at {@link Speed#USUAL}. */
+  private static final double SECONDS_A_VALUE = 4.5e-7;
+
+  private static final int BINNED_STEPS = 4;
+
   /** Halves the limit until memory can hold it. */
   static Capacity of(Problem problem) {
     Resources own = problem.resources();
@@ -34,6 +41,21 @@ record Capacity(int points, long driverBytes, long taskBytes, @Nullable String s
         need.driverBytes(),
         need.taskBytes(),
         points < most ? resources.flagFor(need(problem, 2 * points)) : null);
+  }
+
+  /** Returns the most points that can be shrunk in about this time. */
+  int pointsWithin(Problem problem, double seconds, Supplier<Speed> machine) {
+    int most = (int) Math.min(points, problem.statistics().rows());
+    long distinct = problem.sampler().distinctPoints();
+    double each = SECONDS_A_VALUE * problem.loss().outputs();
+    if (Speed.isAmple(seconds, each * Math.min(most, distinct))) {
+      return most;
+    }
+    double affordable = seconds / each / machine.get().slowness();
+    // Bins hold unequal numbers of rows, so their fit takes several steps.
+    return affordable >= Math.min(most, distinct)
+        ? most
+        : Math.min(most, (int) Math.max(FEWEST_POINTS, affordable / BINNED_STEPS));
   }
 
   private static Resources.Need need(Problem problem, int points) {

@@ -15,6 +15,7 @@ import representer.fit.Outcome;
 import representer.fit.Problem;
 import representer.fit.Progress;
 import representer.fit.Schedule;
+import representer.linalg.Speed;
 import representer.linalg.Vectors;
 import representer.method.wavelet.Shrinkage.Solution;
 import representer.model.internal.SummaryKey;
@@ -34,15 +35,24 @@ final class WaveletFit {
   private static final int LISTED_DETAILS = 1000;
   private static final double SECONDS_A_ROW = 2e-7;
 
+  /** However short the limit, a signal is not binned to save less time than this. */
+  private static final double LEAST_SECONDS = 1;
+
   private final Problem problem;
   private final Settings settings;
   private final Schedule schedule;
   private final Capacity capacity;
   private final Series series;
+
+  /** Whether the time limit made the bins. */
+  private final boolean hurried;
+
   private final Signal signal;
   private final Besov penalty;
 
-  private WaveletFit(Problem problem, Schedule schedule, Capacity capacity, Series series) {
+  private WaveletFit(
+      Problem problem, Schedule schedule, Capacity capacity, Series series, boolean hurried) {
+    this.hurried = hurried;
     this.problem = problem;
     this.settings = problem.settings();
     this.schedule = schedule;
@@ -59,21 +69,21 @@ final class WaveletFit {
   static Outcome run(Problem problem, DoubleSupplier clock, Progress progress) {
     Capacity capacity = Capacity.of(problem);
     long rows = problem.statistics().rows();
-    // A pass whose sums are known to be small needs no stage to merge them.
-    int most = (int) Math.min(capacity.points(), rows);
+    double pooling = SECONDS_A_ROW * rows;
+    double left = Math.max(problem.timeLimit() - clock.getAsDouble() - pooling, LEAST_SECONDS);
+    int most = capacity.pointsWithin(problem, left, () -> Speed.ofJava(left));
     double shrinking = SECONDS_A_ROW * most * problem.settings().get(WaveletOptions.SHIFTS);
     Schedule schedule =
         new Schedule(
-            List.of(
-                new Schedule.Stage(POOLING, SECONDS_A_ROW * rows),
-                new Schedule.Stage(SHRINKING, shrinking)),
+            List.of(new Schedule.Stage(POOLING, pooling), new Schedule.Stage(SHRINKING, shrinking)),
             problem.timeLimit(),
             clock,
             progress);
     schedule.begin(POOLING);
     Series series = Series.of(problem.rows(), problem.loss(), most);
     schedule.begin(SHRINKING);
-    return new WaveletFit(problem, schedule, capacity, series).fit();
+    boolean hurried = series.isBinned() && most < Math.min(capacity.points(), rows);
+    return new WaveletFit(problem, schedule, capacity, series, hurried).fit();
   }
 
   private static int coarseLevel(Settings settings, int points) {
@@ -115,7 +125,7 @@ final class WaveletFit {
         shifts == 1 && !series.isBinned() ? Outcome.PROVED : Outcome.NONE,
         details(threshold, thresholds.noise(), solution),
         null,
-        schedule.wasCutShort(),
+        schedule.wasCutShort() || hurried,
         warnings(thresholds.foundNoNoise(settings, threshold)));
   }
 
@@ -212,7 +222,7 @@ final class WaveletFit {
     List<Message> warnings = new ArrayList<>();
     if (series.isBinned()) {
       String cause =
-          capacity.shortOf() == null
+          capacity.shortOf() == null || hurried
               ? ""
               : ", because memory holds only %s points (raise %s)"
                   .formatted(capacity.points(), capacity.shortOf());

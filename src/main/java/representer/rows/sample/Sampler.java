@@ -4,6 +4,7 @@ import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import representer.rows.Block;
@@ -65,6 +66,15 @@ public final class Sampler {
     return overall.length > CAPACITY
         ? (long) (share * 0x1p63)
         : count < overall.length ? overall[count] : Long.MAX_VALUE;
+  }
+
+  /** Returns a view of the rows at this share of the distinct points. */
+  public Rows thin(Rows rows, double share) {
+    long bound = keyAbove(share);
+    return rows.map(
+        block ->
+            block.select(
+                IntStream.range(0, block.rows()).filter(i -> block.keys()[i] < bound).toArray()));
   }
 
   /** Returns the distinct points of the rarest class, counting no further than about a thousand. */

@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.DoubleSupplier;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.apache.spark.sql.SparkSession;
 import representer.fit.FitOptions;
 import representer.fit.Method;
@@ -74,7 +73,8 @@ public abstract class Boosting implements Method {
     int cells = problem.width() + problem.table().columns().labels().size();
     double most = mostCells(problem, problem.timeLimit() - clock.getAsDouble()) / cells;
     long rows = (long) Math.min(all, Math.max(FEWEST_ROWS, most));
-    Rows used = rows < all ? sample(problem, (double) rows / all) : problem.rows();
+    Rows used =
+        rows < all ? problem.sampler().thin(problem.rows(), (double) rows / all) : problem.rows();
     // Dealt rows have the same order in any layout, and so give the same trees.
     try (Workers dealt = used.deal(HashShuffle.of(workers(rows), rows, cells))) {
       Grown grown = grow(problem, dealt, clock, progress);
@@ -85,17 +85,5 @@ public abstract class Boosting implements Method {
       return new Outcome(
           forest, 0, 0, 0, forest.leaves(), 0, Outcome.NONE, details, null, cutShort, List.of());
     }
-  }
-
-  private static Rows sample(Problem problem, double share) {
-    long bound = problem.sampler().keyAbove(share);
-    return problem
-        .rows()
-        .map(
-            block ->
-                block.select(
-                    IntStream.range(0, block.rows())
-                        .filter(i -> block.keys()[i] < bound)
-                        .toArray()));
   }
 }

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.jspecify.annotations.Nullable;
+import representer.fit.Progress;
 import representer.rows.Failures;
 import representer.rows.Parcel;
 import representer.rows.Tasks;
@@ -24,7 +25,8 @@ record CellBatch(Cell[] cells, long deadline, long memory) implements Serializab
     FAILED,
     /** It needs the driver's memory. */
     TOO_LARGE,
-    NOT_STARTED
+    /** The time limit kept it from starting, or from finishing. */
+    OUT_OF_TIME
   }
 
   /** How a cell ended. */
@@ -62,13 +64,13 @@ record CellBatch(Cell[] cells, long deadline, long memory) implements Serializab
 
   private Outcome run(Cell cell) {
     if (System.currentTimeMillis() > deadline) {
-      return Outcome.of(Status.NOT_STARTED);
+      return Outcome.of(Status.OUT_OF_TIME);
     }
     long started = System.nanoTime();
     try {
       TrainAndTest split = cell.population().draw(cell, Tasks.local());
       return cell.fitsIn(split, memory)
-          ? Outcome.done(cell.run(split, started))
+          ? Outcome.done(cell.run(split, started, Progress.silent()))
           : Outcome.of(Status.TOO_LARGE);
     } catch (OutOfMemoryError full) {
       return Outcome.of(Status.TOO_LARGE);

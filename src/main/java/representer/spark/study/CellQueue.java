@@ -48,6 +48,11 @@ final class CellQueue {
     return batch;
   }
 
+  /** Says whether a replicate of this cell has taken longer than this. */
+  boolean isKnownToOutlast(Cell cell, double limit) {
+    return seconds.getOrDefault(kind(cell), Double.NEGATIVE_INFINITY) > limit;
+  }
+
   private double expected(Cell cell) {
     return seconds.getOrDefault(kind(cell), Double.POSITIVE_INFINITY);
   }

@@ -3,10 +3,12 @@ package representer.spark.study;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletionService;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorCompletionService;
@@ -14,6 +16,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
 import representer.fit.Progress;
 import representer.spark.exec.RddRows;
 import representer.study.cell.Cell;
@@ -29,6 +32,9 @@ public final class CellRunner {
 
   /** Batches grow on a large cluster, so that the driver starts no more jobs a second than this. */
   private static final double MOST_JOBS_A_SECOND = 50;
+
+  /** A large cell is given up this long after the deadline. */
+  private static final double GRACE_SECONDS = 1;
 
   /** The cells of a job: those found in the store, and the others with their endings. */
   private record JobResult(
@@ -47,6 +53,7 @@ public final class CellRunner {
   private double totalWork;
   private double endedWork;
   private boolean begun;
+  private @Nullable Cell abandoned;
 
   /**
    * @param deadline the epoch millisecond after which no cell starts, apart from a run's first
@@ -83,8 +90,12 @@ public final class CellRunner {
     } finally {
       submitters.shutdownNow();
     }
+    if (deadline < Long.MAX_VALUE) {
+      // One that no run has time for must not keep the others from ever starting.
+      large.sort(Comparator.comparingLong(Cell::rows));
+    }
     for (Cell cell : large) {
-      if (mayStart()) {
+      if (mayStart() && !small.isKnownToOutlast(cell, secondsLeft())) {
         runLarge(cell);
       }
     }
@@ -92,6 +103,11 @@ public final class CellRunner {
 
   public int computed() {
     return computed;
+  }
+
+  /** Returns the large cell that was under way when the time ran out. */
+  public Optional<Cell> abandoned() {
+    return Optional.ofNullable(abandoned);
   }
 
   /** Returns the messages of the cells that failed, by key. */
@@ -173,7 +189,10 @@ public final class CellRunner {
     }
     begun = true;
     show("large cells");
-    CellBatch.Outcome outcome = LargeCell.run(spark, cell);
+    CellBatch.Outcome outcome = LargeCell.run(spark, cell, secondsLeft());
+    if (outcome.status() == CellBatch.Status.OUT_OF_TIME) {
+      abandoned = cell;
+    }
     keep(cell, outcome);
     record(cell, outcome);
   }
@@ -200,13 +219,17 @@ public final class CellRunner {
         count(cell);
       }
       case TOO_LARGE -> large.add(cell);
-      case NOT_STARTED -> {}
+      case OUT_OF_TIME -> {}
     }
   }
 
   /** However short its limit, a run starts at least one cell. */
   private boolean mayStart() {
     return !begun || System.currentTimeMillis() <= deadline;
+  }
+
+  private double secondsLeft() {
+    return (deadline - System.currentTimeMillis()) / 1000.0 + GRACE_SECONDS;
   }
 
   /** Another run on the folder may have finished it. */

@@ -2,15 +2,18 @@ package representer.spark.study;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.storage.StorageLevel;
+import representer.fit.Progress;
 import representer.rows.Block;
 import representer.rows.Rows;
 import representer.rows.Tasks;
 import representer.spark.exec.RddRows;
 import representer.spark.exec.SparkTasks;
+import representer.spark.exec.TimedJobs;
 import representer.study.Synthetic;
 import representer.study.cell.Cell;
 import representer.study.cell.SyntheticPopulation;
@@ -30,12 +33,30 @@ final class LargeCell implements AutoCloseable {
     this.spark = spark;
   }
 
-  static CellBatch.Outcome run(JavaSparkContext spark, Cell cell) {
+  /**
+   * Gives the cell up after this many seconds, at its next pass or step. A fit that was hurried
+   * instead would be stored as if it were the estimator's.
+   */
+  static CellBatch.Outcome run(JavaSparkContext spark, Cell cell, double seconds) {
     long started = System.nanoTime();
-    try (LargeCell large = new LargeCell(spark)) {
-      return CellBatch.Outcome.done(cell.run(large.split(cell), started));
-    } catch (Exception | OutOfMemoryError | LinkageError failure) { // SparkException is undeclared.
-      return CellBatch.Outcome.failed(failure);
+    try (LargeCell large = new LargeCell(spark);
+        TimedJobs jobs = new TimedJobs(spark.sc(), seconds)) {
+      Progress untilLate =
+          (stage, detail, done) -> {
+            if (jobs.isLate()) {
+              throw new CancellationException();
+            }
+          };
+      try {
+        return CellBatch.Outcome.done(
+            jobs.run("a large cell", () -> cell.run(large.split(cell), started, untilLate)));
+      } catch (Exception
+          | OutOfMemoryError
+          | LinkageError failure) { // SparkException is undeclared.
+        return jobs.isLate()
+            ? CellBatch.Outcome.of(CellBatch.Status.OUT_OF_TIME)
+            : CellBatch.Outcome.failed(failure);
+      }
     }
   }
 

@@ -9,6 +9,7 @@ import java.util.stream.IntStream;
 import representer.BadInputException;
 import representer.Version;
 import representer.fit.Method;
+import representer.fit.Progress;
 import representer.model.internal.Json;
 import representer.options.Settings;
 import representer.rows.sample.Seeds;
@@ -91,12 +92,14 @@ public record Cell(
    *
    * @param started when work on it began, by {@link System#nanoTime()}
    */
-  public Result run(TrainAndTest split, long started) {
+  public Result run(TrainAndTest split, long started, Progress progress) {
     int labels = split.training().columns().labels().size();
     List<Trial> trials =
         estimator.separate() && labels > 1
-            ? IntStream.range(0, labels).mapToObj(c -> Trial.best(this, split.only(c))).toList()
-            : List.of(Trial.best(this, split));
+            ? IntStream.range(0, labels)
+                .mapToObj(c -> Trial.best(this, split.only(c), progress))
+                .toList()
+            : List.of(Trial.best(this, split, progress));
     Map<String, Double> measures = new HashMap<>();
     Measurements.of(trials, inspects ? split.test() : null)
         .forEach((measure, value) -> measures.put(measure.word(), value));

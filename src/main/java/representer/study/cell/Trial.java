@@ -33,9 +33,9 @@ record Trial(Fitted fitted, double risk, Set<Caveat> caveats) {
   /**
    * Tunes and fits. Bins and centres that the method chose are doubled until they do not matter.
    */
-  static Trial best(Cell cell, TrainAndTest split) {
+  static Trial best(Cell cell, TrainAndTest split, Progress progress) {
     Map<String, String> options = cell.estimator().options(cell);
-    Trial trial = tuned(cell, split, options);
+    Trial trial = tuned(cell, split, progress, options);
     if (!(cell.population() instanceof SyntheticPopulation)) {
       return trial;
     }
@@ -46,42 +46,41 @@ record Trial(Fitted fitted, double risk, Set<Caveat> caveats) {
       }
       options = with(options, size.get().key(), 2 * trial.summary().find(size.get()).orElseThrow());
       try {
-        Trial finer = fit(cell, split, trial.pinning(options));
+        Trial finer = fit(cell, split, progress, trial.pinning(options));
         if (Math.abs(finer.risk - trial.risk) <= MOVED * trial.risk) {
           return trial.checked();
         }
         if (doublings == MOST_DOUBLINGS) {
           return trial.checked().with(Caveat.COARSE, true);
         }
-        trial = tuned(cell, split, options);
+        trial = tuned(cell, split, progress, options);
       } catch (BadInputException tooLarge) {
         return trial.checked().with(Caveat.COARSE, true);
       }
     }
   }
 
-  private static Trial tuned(Cell cell, TrainAndTest split, Map<String, String> options) {
+  private static Trial tuned(
+      Cell cell, TrainAndTest split, Progress progress, Map<String, String> options) {
     Oracle oracle = cell.estimator().oracle();
     if (oracle == null) {
-      Trial trial = fit(cell, split, options);
+      Trial trial = fit(cell, split, progress, options);
       return trial.with(Caveat.EDGE, trial.validatedAtEdge());
     }
     Oracle.Choice<Trial> choice =
         oracle.search(
-            () -> fit(cell, split, options).summary().lambda(),
-            lambda -> fit(cell, split, with(options, LAMBDA, lambda)),
+            () -> fit(cell, split, progress, options).summary().lambda(),
+            lambda -> fit(cell, split, progress, with(options, LAMBDA, lambda)),
             Trial::risk);
     return choice.fit().with(Caveat.EDGE, choice.atEdge());
   }
 
-  private static Trial fit(Cell cell, TrainAndTest split, Map<String, String> options) {
+  private static Trial fit(
+      Cell cell, TrainAndTest split, Progress progress, Map<String, String> options) {
     Method method = cell.estimator().open();
     Fitted fitted =
         method.fitOnce(
-            split.training(),
-            Settings.of(method.options(), options),
-            Progress.silent(),
-            Checkpoint.none());
+            split.training(), Settings.of(method.options(), options), progress, Checkpoint.none());
     double risk = RiskPass.risk(fitted, split.test());
     if (!Double.isFinite(risk)) {
       throw new ArithmeticException("the risk overflows");

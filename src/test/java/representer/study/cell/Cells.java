@@ -3,6 +3,7 @@ package representer.study.cell;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import representer.fit.Progress;
 import representer.options.Settings;
 import representer.rows.Tasks;
 import representer.study.TargetFamily;
@@ -29,7 +30,7 @@ public final class Cells {
   }
 
   public static Result run(Cell cell) {
-    return cell.run(cell.population().draw(cell, Tasks.local()), 0);
+    return cell.run(cell.population().draw(cell, Tasks.local()), 0, Progress.silent());
   }
 
   private static Map<String, String> map(String... options) {
