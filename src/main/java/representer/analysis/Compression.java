@@ -5,18 +5,21 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.Consumer;
-import java.util.function.IntUnaryOperator;
+import java.util.function.ToIntBiFunction;
 import java.util.stream.IntStream;
 import representer.BadInputException;
 import representer.Message;
+import representer.feature.Transform;
 import representer.fit.Effort;
 import representer.fit.FitOptions;
 import representer.fit.Outcome;
 import representer.linalg.Backend;
 import representer.loss.Loss;
 import representer.model.internal.Fitted;
+import representer.model.internal.FittedFunction;
 import representer.model.internal.Network;
 import representer.model.internal.Network.Layer;
 import representer.model.internal.Provenance;
@@ -28,7 +31,8 @@ import representer.rows.Rows;
 import representer.table.Table;
 
 /**
- * A narrower network for nearly the same function. Lists have an entry for each hidden layer.
+ * A narrower network for nearly the same function. Lists have an entry for each hidden layer,
+ * member after member.
  *
  * @param model its summary describes it, on the rows that it was compressed on
  * @param liveBefore the units that had weights both in and out
@@ -61,11 +65,11 @@ public record Compression(
 
   private static final int DRIVER_COPIES = 24;
 
-  /** Returns a model's network, or refuses the model. */
-  public static Network networkOf(Fitted fitted) {
-    Network network = fitted.network().orElse(null);
-    if (network != null && network.hasHiddenLayer()) {
-      return network;
+  /** Returns a model's networks, or refuses the model. */
+  public static List<Network> networksOf(Fitted fitted) {
+    List<Network> networks = fitted.function().networks();
+    if (networks.stream().anyMatch(Network::hasHiddenLayer)) {
+      return networks;
     }
     throw BadInputException.of(
         "compress needs a network with a hidden layer, from fit network or from fit measure with relu atoms of power 1, and this %s model has none",
@@ -79,32 +83,38 @@ public record Compression(
   public static Compression of(
       Fitted fitted, Table scaled, OptionalDouble maxChange, Consumer<String> log) {
     long start = System.nanoTime();
-    Network original = networkOf(fitted);
-    checkMemory(original, scaled.rows());
+    FittedFunction original = fitted.function();
+    networksOf(fitted).forEach(network -> checkMemory(network, scaled.rows()));
     Effort effort = new Effort();
     Rows rows = effort.counting(scaled.rows());
-    Loss loss = fitted.loss();
-    WeightDecay decay = WeightDecay.of(fitted);
-    // This also refuses rows that cannot guide the choice.
-    ErrorBudget budget =
-        ErrorBudget.of(fitted, maxChange, Discrepancy.of(original, original, loss, rows));
-    Network network = new Compressor(original, loss, rows).run(budget, decay, log);
-    Discrepancy discrepancy = Discrepancy.of(original, network, loss, rows);
-    List<Long> widths = byLayer(network, l -> network.layers().get(l).units());
+    FittedFunction narrower = narrowed(fitted, rows, maxChange, log);
+    Discrepancy discrepancy = Discrepancy.of(original, narrower, fitted.loss(), rows);
+    // A mean of members varies less than they do, so the same change is a larger share of it.
+    for (double most = maxChange.orElse(0);
+        most > 0 && discrepancy.error() > maxChange.getAsDouble(); ) {
+      most *= 0.8 * maxChange.getAsDouble() / discrepancy.error();
+      narrower = narrowed(fitted, rows, OptionalDouble.of(most), log);
+      discrepancy = Discrepancy.of(original, narrower, fitted.loss(), rows);
+    }
+    List<Long> widths = byLayer(narrower, (layers, l) -> layers.get(l).units());
     Map<String, Object> details = new LinkedHashMap<>();
     details.put("widths", widths);
     SummaryKey.COMPRESSION_ERROR.put(details, discrepancy.error());
     details.put("compressionDivergence", discrepancy.divergence());
     SummaryKey.TRAINING_LOSS.put(details, discrepancy.loss());
     details.put("badRows", scaled.badRows());
-    details.put("holdsRows", network.holdsRows());
+    details.put("holdsRows", narrower.holdsRows());
     Summary before = fitted.summary();
     details.putAll(fitted.loss().details());
     before.find(SummaryKey.COLUMNS).ifPresent(columns -> SummaryKey.COLUMNS.put(details, columns));
     before
         .find(SummaryKey.CONSTANT_FEATURE_COUNT)
         .ifPresent(count -> SummaryKey.CONSTANT_FEATURE_COUNT.put(details, count));
-    double norm = decay.norm(network);
+    before.find(SummaryKey.STACK).ifPresent(members -> SummaryKey.STACK.put(details, members));
+    Optional<String> objectiveIs = before.find(SummaryKey.OBJECTIVE_IS);
+    objectiveIs.ifPresent(what -> SummaryKey.OBJECTIVE_IS.put(details, what));
+    double norm =
+        objectiveIs.isPresent() ? 0 : WeightDecay.of(fitted).norm(narrower.networks().get(0));
     Summary summary =
         new Summary(
             before.method(),
@@ -115,13 +125,7 @@ public record Compression(
             before.lambda(),
             discrepancy.loss() + before.lambda() * norm,
             norm,
-            byLayer(
-                    network,
-                    l ->
-                        network.layers().get(l).isRelu()
-                            ? LayerDiagnostics.live(network.layers(), l).length
-                            : 0)
-                .stream()
+            byLayer(narrower, (layers, l) -> layers.get(l).isRelu() ? live(layers, l) : 0).stream()
                 .mapToLong(count -> count)
                 .sum(),
             // No objective is below 0, and nothing more is known: this is no minimiser.
@@ -139,20 +143,47 @@ public record Compression(
     settings.remove(FitOptions.CALIBRATE.name());
     return new Compression(
         new Fitted(
-            fitted.columns(), fitted.scaling(), network, settings, summary, Provenance.now()),
-        byLayer(original, l -> original.layers().get(l).units()),
-        byLayer(original, l -> LayerDiagnostics.live(original.layers(), l).length),
+            fitted.columns(), fitted.scaling(), narrower, settings, summary, Provenance.now()),
+        byLayer(original, (layers, l) -> layers.get(l).units()),
+        byLayer(original, Compression::live),
         widths,
         discrepancy.error(),
         discrepancy.lossBefore(),
         discrepancy.loss());
   }
 
-  private static List<Long> byLayer(Network network, IntUnaryOperator count) {
-    return IntStream.range(0, network.layers().size() - 1)
-        .map(count)
-        .asLongStream()
-        .boxed()
+  /** Each network is compressed on its own inputs, within the whole budget. */
+  private static FittedFunction narrowed(
+      Fitted fitted, Rows rows, OptionalDouble maxChange, Consumer<String> log) {
+    Loss loss = fitted.loss();
+    return fitted
+        .function()
+        .withNetworks(
+            List.of(),
+            (transforms, network) -> {
+              Rows inputs = rows;
+              for (Transform transform : transforms) {
+                inputs = inputs.map(transform.onBlocks());
+              }
+              // This also refuses rows that cannot guide the choice.
+              Discrepancy none = Discrepancy.of(network, network, loss, inputs);
+              return new Compressor(network, loss, inputs)
+                  .run(ErrorBudget.of(fitted, maxChange, none), WeightDecay.of(fitted), log);
+            });
+  }
+
+  private static int live(List<Layer> layers, int layer) {
+    return LayerDiagnostics.live(layers, layer).length;
+  }
+
+  private static List<Long> byLayer(
+      FittedFunction function, ToIntBiFunction<List<Layer>, Integer> count) {
+    return function.networks().stream()
+        .map(Network::layers)
+        .flatMap(
+            layers ->
+                IntStream.range(0, layers.size() - 1)
+                    .mapToObj(l -> (long) count.applyAsInt(layers, l)))
         .toList();
   }
 

@@ -7,7 +7,7 @@ import java.util.stream.IntStream;
 import representer.BadInputException;
 import representer.linalg.Vectors;
 import representer.loss.Loss;
-import representer.model.internal.Network;
+import representer.model.internal.FittedFunction;
 import representer.rows.Block;
 import representer.rows.Pass;
 import representer.rows.Rows;
@@ -32,7 +32,7 @@ record Discrepancy(
     double lossBefore,
     double loss,
     double clippedLoss) {
-  static Discrepancy of(Network original, Network narrower, Loss loss, Rows rows) {
+  static Discrepancy of(FittedFunction original, FittedFunction narrower, Loss loss, Rows rows) {
     Sums sums = rows.run(new Compare(original, narrower, loss));
     Moments outputs = sums.outputs;
     if (sums.rows == 0) {
@@ -76,7 +76,8 @@ record Discrepancy(
     }
   }
 
-  private record Compare(Network original, Network narrower, Loss loss) implements Pass<Sums> {
+  private record Compare(FittedFunction original, FittedFunction narrower, Loss loss)
+      implements Pass<Sums> {
     @Override
     public Sums sum(Iterator<Block> blocks) {
       int outputs = original.outputs();

@@ -1,10 +1,13 @@
 package representer.analysis;
 
+import java.util.List;
 import java.util.Map;
 import representer.model.internal.Fitted;
 import representer.model.internal.FunctionSpace;
 import representer.model.internal.Network;
 import representer.model.internal.Network.Layer;
+import representer.model.internal.StackMember;
+import representer.model.internal.Summary;
 import representer.model.internal.SummaryKey;
 
 /** Names the function space of a fit. */
@@ -12,7 +15,21 @@ final class Spaces {
   private Spaces() {}
 
   static FunctionSpace of(Fitted fitted) {
+    if (fitted.summary().find(SummaryKey.OBJECTIVE_IS).isPresent()) {
+      return new FunctionSpace(unpenalised(fitted.summary()), "none");
+    }
     return fitted.function().afterTransforms().space().orElseGet(() -> ofMethod(fitted));
+  }
+
+  private static String unpenalised(Summary summary) {
+    List<String> members =
+        summary.list(SummaryKey.STACK).stream()
+            .filter(member -> member.weight() > 0)
+            .map(StackMember::method)
+            .toList();
+    return members.isEmpty()
+        ? "means of ReLU networks on embedded columns"
+        : "weighted means of fits by " + String.join(" and ", members);
   }
 
   private static FunctionSpace ofMethod(Fitted fitted) {

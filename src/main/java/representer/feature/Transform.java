@@ -1,6 +1,7 @@
 package representer.feature;
 
 import java.util.List;
+import representer.rows.BlockMap;
 import representer.rows.Rows;
 import representer.space.Units;
 import representer.store.Storable;
@@ -9,6 +10,11 @@ import representer.store.Storable;
 public interface Transform extends Storable {
   /** Maps row-major rows, and leaves them untouched. A single row must need no BLAS. */
   double[] apply(double[] x, int rows);
+
+  /** Returns it as a map of dense blocks. */
+  default BlockMap onBlocks() {
+    return block -> block.withX(apply(block.x(), block.rows()));
+  }
 
   /** Returns J' g, where J is its Jacobian at the point x and g is a gradient in its outputs. */
   double[] pullBack(double[] x, double[] gradient);

@@ -105,6 +105,11 @@ public interface Method {
    */
   Outcome solve(Problem problem, DoubleSupplier clock, Progress progress);
 
+  /** Solves a problem that has folds, and keeps fits without them, by which it can be stacked. */
+  default Validated solveWithFolds(Problem problem, DoubleSupplier clock, Progress progress) {
+    return Validated.byRefitting(this, problem, clock, progress);
+  }
+
   /** Checks or trims a fitted model, before it scores any row. */
   default Fitted finish(Fitted fitted, Settings settings) {
     return fitted;

@@ -44,6 +44,9 @@ public record Outcome(
   /** No bound is known but 0, so the gap is 1, and only a limit counts against convergence. */
   public static final String NONE = "none";
 
+  public static final Message NO_BETTER =
+      Message.of("on held-out rows the fit does no better than a constant");
+
   private static final Message CUT_SHORT =
       Message.of(
           "the time limit cut the fit short, so this is the best model so far; raise --time-limit");

@@ -54,7 +54,7 @@ record Prepared(Problem source, List<Transform> transforms, Problem problem) {
     }
     List<Input> categories = varying(source, coded);
     if (!categories.isEmpty()) {
-      if (method.modelOption().flatMap(settings::find).isPresent()) {
+      if (!asked && method.modelOption().flatMap(settings::find).isPresent()) {
         // That model would read the scaled features as if they were the table's.
         throw BadInputException.of(
             "a fit that builds on a saved model cannot code the many levels of '%s': leave it out with --drop",
@@ -189,8 +189,7 @@ record Prepared(Problem source, List<Transform> transforms, Problem problem) {
   }
 
   private static CrossFitting.Result alike(Transform transform) {
-    return new CrossFitting.Result(
-        transform, block -> block.withX(transform.apply(block.x(), block.rows())));
+    return new CrossFitting.Result(transform, transform.onBlocks());
   }
 
   /** Makes a model of the table's own columns. */

@@ -3,6 +3,7 @@ package representer.method;
 import java.util.List;
 import java.util.Optional;
 import representer.fit.Method;
+import representer.method.auto.AutoMethod;
 import representer.method.kernel.KernelMethod;
 import representer.method.network.NetworkMethod;
 import representer.method.sparse.lasso.LassoMethod;
@@ -14,6 +15,7 @@ import representer.method.wavelet.WaveletMethod;
 public final class Methods {
   public static final List<Method> ALL =
       List.of(
+          new AutoMethod(),
           new KernelMethod(),
           new LassoMethod(),
           new SplineMethod(),

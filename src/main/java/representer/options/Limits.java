@@ -82,6 +82,8 @@ public final class Limits {
   /** A network travels with its optimiser's state as one array of bytes. */
   public static final int NETWORK_PARAMETERS = 50_000_000;
 
+  public static final int MEMBERS = 100;
+
   public static final int WORKERS = 10_000;
 
   public static final int JOB_BYTES = 1 << 20;

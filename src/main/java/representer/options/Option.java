@@ -59,10 +59,14 @@ public record Option<T>(
   }
 
   public static Option<Boolean> toggle(String name, boolean fallback, String help) {
+    return toggle(name, String.valueOf(fallback), help);
+  }
+
+  /** Its default is {@code true}, {@code false} or {@link #AUTO}. */
+  public static Option<Boolean> toggle(String name, String fallback, String help) {
     Function<String, Optional<Boolean>> parser =
         text -> oneOf(List.of("true", "false"), text).map(Boolean::valueOf);
-    return new Option<>(
-        name, Boolean.class, "true|false", "true or false", String.valueOf(fallback), help, parser);
+    return new Option<>(name, Boolean.class, "true|false", "true or false", fallback, help, parser);
   }
 
   /** An option that is {@code auto} by default, or one of the given words. */

@@ -49,6 +49,11 @@ public final class Settings {
     return given.containsKey(option.name());
   }
 
+  /** Says whether the option has the value that it has by default. */
+  public boolean isDefault(Option<?> option) {
+    return find(option).equals(without(option).find(option));
+  }
+
   /** Returns these settings with one option at its default. */
   public Settings without(Option<?> option) {
     Map<String, String> changed = new HashMap<>(given);

@@ -82,11 +82,14 @@ final class CompressCommand {
   }
 
   private static long parameters(Fitted fitted) {
-    Network network = Compression.networkOf(fitted);
-    return network.skip().length
-        + network.layers().stream()
-            .mapToLong(layer -> (long) layer.weights().length + layer.units())
-            .sum();
+    long count = 0;
+    for (Network network : Compression.networksOf(fitted)) {
+      count += network.skip().length;
+      for (Network.Layer layer : network.layers()) {
+        count += layer.weights().length + layer.units();
+      }
+    }
+    return count;
   }
 
   private static String listed(List<Long> counts) {

@@ -10,6 +10,7 @@ import representer.fit.Outcome;
 import representer.fit.Plan;
 import representer.model.internal.Fitted;
 import representer.model.internal.Json;
+import representer.model.internal.StackMember;
 import representer.model.internal.Summary;
 import representer.model.internal.SummaryKey;
 
@@ -23,6 +24,8 @@ public final class FitReport {
               Stream.of(
                   "flops", "kernelSpec", "workerSeconds", "filledCells", "badRows", "holdsRows"),
               Stream.of(
+                      SummaryKey.STACK,
+                      SummaryKey.OBJECTIVE_IS,
                       SummaryKey.TERMS,
                       SummaryKey.PATH,
                       SummaryKey.TRACE,
@@ -66,10 +69,13 @@ public final class FitReport {
       report.add("classes", listed(fitted.columns().classes()));
     }
     addDetails(summary.details(), report);
-    report
-        .add("lambda", summary.lambda())
-        .add("atoms", summary.atoms())
-        .add("norm", summary.norm());
+    summary.list(SummaryKey.STACK).forEach(member -> addMember(member, summary, report));
+    if (summary.find(SummaryKey.OBJECTIVE_IS).isEmpty()) {
+      report
+          .add("lambda", summary.lambda())
+          .add("atoms", summary.atoms())
+          .add("norm", summary.norm());
+    }
     if (fitted.function().holdsRows()) {
       report.add(
           "privacy",
@@ -84,7 +90,7 @@ public final class FitReport {
             .orElse("");
     String gap =
         summary.gapKind().equals(Outcome.NONE)
-            ? ""
+            ? summary.find(SummaryKey.OBJECTIVE_IS).map(what -> " (" + what + ")").orElse("")
             : " (gap %s, %s%s)".formatted(Report.text(summary.gap()), summary.gapKind(), over);
     report.add(
         "objective",
@@ -141,6 +147,18 @@ public final class FitReport {
     shown.forEach(
         (key, value) ->
             report.add(Report.words(key), value instanceof List<?> list ? listed(list) : value));
+  }
+
+  private static void addMember(StackMember member, Summary summary, Report report) {
+    Summary.Validation validation = summary.validation();
+    String error =
+        member.error() == null || validation == null
+            ? ""
+            : ", validation %s %s".formatted(validation.metric(), Report.text(member.error()));
+    report.add(
+        "member " + member.method(),
+        "weight %s%s, in %s"
+            .formatted(Report.text(member.weight()), error, Report.duration(member.seconds())));
   }
 
   private static void addBacktest(Summary summary, double error, Report report) {

@@ -170,6 +170,13 @@ public record Scheme(String name, int folds, int parts, boolean given, @Nullable
     return new Scheme(folds + "-fold", folds, folds, false);
   }
 
+  /** Names the scheme when only so many of its folds are validated on. */
+  public String nameOfFirst(int validated) {
+    return validated == folds
+        ? name
+        : (validated == 1 ? "one fold of " : validated + " folds of ") + name;
+  }
+
   /** Gives rows that have keys their folds. */
   public Rows assign(Rows rows, Sampler sampler) {
     if (related != null) {

@@ -17,6 +17,7 @@ import representer.fit.Outcome;
 import representer.fit.Plan;
 import representer.fit.Problem;
 import representer.fit.Progress;
+import representer.fit.Validated;
 import representer.model.internal.Fitted;
 import representer.model.internal.Network;
 import representer.options.Option;
@@ -121,9 +122,16 @@ public final class KernelMethod implements Method {
   @Override
   public Outcome solve(Problem problem, DoubleSupplier clock, Progress progress) {
     if (KernelOptions.learns(problem.settings())) {
-      return new LearnedFit(LearnedPlan.of(problem), clock, progress).run();
+      return solveWithFolds(problem, clock, progress).outcome();
     }
     return new KernelFit(plan(problem), clock, progress).run();
+  }
+
+  @Override
+  public Validated solveWithFolds(Problem problem, DoubleSupplier clock, Progress progress) {
+    return KernelOptions.learns(problem.settings())
+        ? new LearnedFit(LearnedPlan.of(problem), clock, progress).run()
+        : Method.super.solveWithFolds(problem, clock, progress);
   }
 
   private KernelPlan plan(Problem problem) {

@@ -14,6 +14,7 @@ import representer.fit.Outcome;
 import representer.fit.Problem;
 import representer.fit.Progress;
 import representer.fit.Schedule;
+import representer.fit.Validated;
 import representer.fit.tuning.HeldOutLoss;
 import representer.fit.tuning.PathSearch;
 import representer.fit.tuning.Predictor;
@@ -78,7 +79,7 @@ final class LearnedFit {
             });
   }
 
-  Outcome run() {
+  Validated run() {
     schedule.begin(LearnedPlan.LEARN);
     List<LearnedKernel> kernels = learn();
     List<FittedFunction> heldOut = plan.folds() > 0 ? validate(kernels) : List.of();
@@ -92,7 +93,8 @@ final class LearnedFit {
     KernelPlan last = Sizing.plan(whole, List.of(kernel.spec()));
     Outcome solved =
         new KernelFit(last, () -> clock.getAsDouble() - start, progress.during(done, 1, "")).run();
-    return outcome(solved, kernel, outputs);
+    return new Validated(
+        outcome(solved, kernel, outputs), heldOut.stream().map(outputs::after).toList());
   }
 
   /** A solve is sized to a share of the time that is left. */

@@ -6,6 +6,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.DoubleSupplier;
 import org.jspecify.annotations.Nullable;
+import representer.BadInputException;
+import representer.Message;
 import representer.fit.Collinearity;
 import representer.fit.FitOptions;
 import representer.fit.InterceptOnly;
@@ -15,6 +17,7 @@ import representer.fit.Plan;
 import representer.fit.Problem;
 import representer.fit.Progress;
 import representer.fit.Schedule;
+import representer.fit.Validated;
 import representer.linalg.NullSpace;
 import representer.model.internal.Fitted;
 import representer.options.Limits;
@@ -22,7 +25,9 @@ import representer.options.Option;
 import representer.options.Settings;
 import representer.table.Table;
 
-/** The least mean loss plus weight decay, over networks of a given shape. */
+/**
+ * Embedded networks, or else the least mean loss plus weight decay over networks of a given shape.
+ */
 public final class NetworkMethod implements Method {
   private final @Nullable Fitted saved;
 
@@ -41,7 +46,7 @@ public final class NetworkMethod implements Method {
 
   @Override
   public String description() {
-    return "Train a ReLU network under weight decay, shallow or deep, by data-parallel steps.";
+    return "Train ReLU networks: several with embedded columns, or one of a given shape under weight decay.";
   }
 
   @Override
@@ -52,6 +57,34 @@ public final class NetworkMethod implements Method {
   @Override
   public void checkOwn(Settings settings) {
     NetworkOptions.check(settings);
+  }
+
+  @Override
+  public Settings resolve(Settings settings) {
+    if (!embeds(settings)) {
+      return settings;
+    }
+    Settings resolved = settings.with(NetworkOptions.EMBED, true);
+    for (Option<?> kept : List.of(NetworkOptions.HIDDEN, NetworkOptions.MEMBERS)) {
+      if (saved != null && !settings.isGiven(kept)) {
+        resolved = resolved.with(kept, saved.settings().getOrDefault(kept.name(), Option.AUTO));
+      }
+    }
+    return resolved;
+  }
+
+  private boolean embeds(Settings settings) {
+    return NetworkOptions.embeds(
+        startsEmbedded() ? settings.without(NetworkOptions.START) : settings);
+  }
+
+  private boolean startsEmbedded() {
+    return saved != null && Boolean.parseBoolean(saved.settings().get(NetworkOptions.EMBED.name()));
+  }
+
+  @Override
+  public boolean preparesColumns(Settings settings) {
+    return embeds(settings);
   }
 
   @Override
@@ -71,12 +104,24 @@ public final class NetworkMethod implements Method {
 
   @Override
   public Problem prepare(Table table, Settings settings) {
+    if (saved != null && embeds(settings) && !startsEmbedded()) {
+      throw BadInputException.of(
+          "the model in --start is no embedded network: leave out --start or --embed true");
+    }
     boolean freeBiases =
         settings.get(FitOptions.INTERCEPT) && !settings.get(NetworkOptions.PENALIZE_BIASES);
-    Problem exact = Problem.of(table, settings, /* ignoresShifts= */ freeBiases);
+    Problem exact =
+        Problem.of(
+            startsEmbedded()
+                ? table.warning(
+                    Message.of(
+                        "embedded networks take only their --hidden and --members from --start, and are trained afresh, since they must stop on rows that they have not seen"))
+                : table,
+            resolve(settings),
+            /* ignoresShifts= */ freeBiases);
     // Training magnifies any difference in the last bits.
     Problem problem = exact.withScaling(exact.scaling().rounded());
-    if (!InterceptOnly.suits(problem)) {
+    if (!InterceptOnly.suits(problem) && !embeds(settings)) {
       place(problem).check();
     }
     return problem;
@@ -99,6 +144,9 @@ public final class NetworkMethod implements Method {
 
   @Override
   public Plan describe(Problem problem) {
+    if (embeds(problem.settings())) {
+      return EnsemblePlan.of(problem).describe(name());
+    }
     Placement placement = place(problem);
     TrainingSchedule training = placement.training();
     boolean validates = NetworkFit.validates(problem, saved != null);
@@ -117,12 +165,22 @@ public final class NetworkMethod implements Method {
 
   @Override
   public Outcome solve(Problem problem, DoubleSupplier clock, Progress progress) {
+    if (embeds(problem.settings())) {
+      return solveWithFolds(problem, clock, progress).outcome();
+    }
     NullSpace collinear =
         hasFreeWeights(problem) && problem.width() <= Limits.COLLINEAR_FEATURES
             ? Collinearity.of(problem, problem.rows())
             : NullSpace.none(problem.width());
     Problem flat = collinear.isExact() ? problem : problem.map(Collinearity.flattening(collinear));
     return new NetworkFit(place(flat), collinear, start(problem), clock, progress).run();
+  }
+
+  @Override
+  public Validated solveWithFolds(Problem problem, DoubleSupplier clock, Progress progress) {
+    return embeds(problem.settings())
+        ? new EnsembleFit(EnsemblePlan.of(problem)).run(clock, progress)
+        : Method.super.solveWithFolds(problem, clock, progress);
   }
 
   /** Says whether any weight on the features escapes the decay. */

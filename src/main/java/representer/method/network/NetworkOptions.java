@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import representer.BadInputException;
+import representer.Message;
 import representer.fit.FitOptions;
 import representer.options.Limits;
 import representer.options.Option;
@@ -17,11 +18,23 @@ final class NetworkOptions {
   static final String RELU = "relu";
   static final String ADAM = "adam";
 
+  static final Option<Boolean> EMBED =
+      Option.toggle(
+          "embed",
+          Option.AUTO,
+          "Train members with embedded columns and early stopping, in place of minimising J; auto does unless a shape, optimiser, --start or --lambda is given.");
+  static final Option<Integer> MEMBERS =
+      Option.integer(
+          "members",
+          1,
+          Limits.MEMBERS,
+          Option.AUTO,
+          "Embedded networks to average; auto is 6 on a small table and 4 on a large one.");
   static final Option<String> HIDDEN =
       widths(
           "hidden",
           Option.AUTO,
-          "Widths of the hidden layers; auto is 128,128, or 128 behind --linear-layers, or those of --start.");
+          "Widths of the hidden layers; auto is three layers that widen with the table for embedded networks, and otherwise 128,128, or 128 behind --linear-layers, or those of --start.");
 
   static final Option<Integer> LINEAR_LAYERS =
       Option.integer(
@@ -104,6 +117,8 @@ final class NetworkOptions {
   static final List<Option<?>> ALL =
       Stream.<Option<?>>concat(
               Stream.of(
+                  EMBED,
+                  MEMBERS,
                   HIDDEN,
                   LINEAR_LAYERS,
                   BOTTLENECKS,
@@ -120,6 +135,22 @@ final class NetworkOptions {
                   START),
               FitOptions.ALL.stream())
           .toList();
+
+  /** These belong to the problem of weight decay, or to its optimiser. */
+  private static final List<Option<?>> ONLY_PLAIN =
+      List.of(
+          LINEAR_LAYERS,
+          BOTTLENECKS,
+          ACTIVATION,
+          SKIP,
+          PENALIZE_BIASES,
+          LOCAL_STEPS,
+          OPTIMIZER,
+          STEP_SIZE,
+          GROW,
+          FitOptions.LAMBDA,
+          FitOptions.STANDARDIZE,
+          FitOptions.INTERCEPT);
 
   private static final int USUAL_WIDTH = 128;
 
@@ -169,7 +200,36 @@ final class NetworkOptions {
         || !settings.get(ACTIVATION).equals(RELU);
   }
 
+  /** Says whether the fit is of embedded networks. */
+  static boolean embeds(Settings settings) {
+    return settings.find(EMBED).orElseGet(() -> namingPlain(settings).isEmpty());
+  }
+
+  /** Returns an option that asks for the problem of weight decay, unless --embed says otherwise. */
+  private static Optional<Option<?>> namingPlain(Settings settings) {
+    return Stream.concat(ONLY_PLAIN.stream(), Stream.of(HIDDEN, START))
+        .filter(
+            option ->
+                !option.equals(FitOptions.STANDARDIZE) && !option.equals(FitOptions.INTERCEPT)
+                    || !settings.isDefault(option))
+        .filter(option -> settings.isGiven(option) && settings.find(option).isPresent())
+        .findFirst();
+  }
+
   static void check(Settings settings) {
+    for (Option<?> option : ONLY_PLAIN) {
+      if (embeds(settings) && !settings.isDefault(option)) {
+        throw BadInputException.of(
+            "embedded networks do not take %s: leave out it or --embed true", option.flag());
+      }
+    }
+    if (!embeds(settings) && settings.find(MEMBERS).orElse(1) > 1) {
+      throw BadInputException.of(
+          "--members is for embedded networks, and %s asks for a plain one: leave out one of them, or give --embed true",
+          settings.find(EMBED).isPresent()
+              ? Message.of("--embed false")
+              : namingPlain(settings).orElseThrow().flag());
+    }
     if (bottlenecks(settings).size() > hidden(settings).size()) {
       throw BadInputException.of(
           "each of the %s --bottlenecks follows a hidden layer, but --hidden has %s",

@@ -18,6 +18,10 @@ public record Stage(String name, Method method, String doc, List<ParamSpec> own)
   public static final List<Stage> ALL =
       List.of(
           of(
+              "AutoModel",
+              "auto",
+              "The most accurate regression or classification that needs no choices: embedded networks and a learned kernel, stacked by their held-out predictions. It takes no regParam."),
+          of(
               "KernelMachine",
               "kernel",
               "Kernel regression and classification: the least mean loss plus regParam |f|^2 / 2 over an RKHS. Whatever is left unset, such as regParam or bandwidth, is chosen by validation."),
@@ -40,7 +44,7 @@ public record Stage(String name, Method method, String doc, List<ParamSpec> own)
           of(
               "ReluNetwork",
               "network",
-              "Regression and classification by a ReLU network, shallow or deep: the least mean loss plus regParam times the mean over layers of their squared weights. If regParam is unset, validation chooses it."));
+              "Regression and classification by a ReLU network. By default it is the mean of several, with embedded columns. With a shape, an optimizer, start or regParam set, it is the one of least mean loss plus regParam times the mean over layers of their squared weights."));
 
   public static Stage named(String name) {
     return ALL.stream().filter(stage -> stage.name.equals(name)).findFirst().orElseThrow();

@@ -2,7 +2,9 @@ package representer.model.internal;
 
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import representer.feature.ColumnWarp;
+import representer.feature.Transform;
 import representer.feature.Warp;
 import representer.space.Units;
 import representer.store.Stored;
@@ -63,6 +65,12 @@ public record Adjusted(FittedFunction function, Warp warp) implements FittedFunc
   @Override
   public int heldRows() {
     return function.heldRows();
+  }
+
+  @Override
+  public FittedFunction withNetworks(
+      List<Transform> before, BiFunction<List<Transform>, Network, Network> change) {
+    return new Adjusted(function.withNetworks(before, change), warp);
   }
 
   @Override

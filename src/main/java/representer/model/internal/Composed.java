@@ -2,6 +2,8 @@ package representer.model.internal;
 
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
 import representer.feature.ColumnWarp;
 import representer.feature.Transform;
 import representer.linalg.Vectors;
@@ -88,6 +90,13 @@ public record Composed(Transform transform, FittedFunction function) implements 
   @Override
   public int heldRows() {
     return Math.max(transform.heldRows(), function.heldRows());
+  }
+
+  @Override
+  public FittedFunction withNetworks(
+      List<Transform> before, BiFunction<List<Transform>, Network, Network> change) {
+    List<Transform> all = Stream.concat(before.stream(), Stream.of(transform)).toList();
+    return new Composed(transform, function.withNetworks(all, change));
   }
 
   @Override

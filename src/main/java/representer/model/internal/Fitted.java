@@ -118,9 +118,9 @@ public record Fitted(
 
   /** Returns its function as a network, if it is one, for work that reads the network's inputs. */
   public Optional<Network> network() {
-    if (function.asNetwork().isEmpty() && function.afterTransforms().asNetwork().isPresent()) {
+    if (function.asNetwork().isEmpty() && !function.networks().isEmpty()) {
       throw BadInputException.of(
-          "this model's network reads coded categories or other prepared columns, so it cannot be compressed or built on");
+          "this model's networks read embedded columns or coded categories, so it cannot be built on: use one from fit network with --embed false, and no category of many levels");
     }
     return function.asNetwork();
   }

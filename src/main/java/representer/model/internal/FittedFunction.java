@@ -1,9 +1,12 @@
 package representer.model.internal;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import representer.feature.ColumnWarp;
+import representer.feature.Transform;
 import representer.linalg.Vectors;
 import representer.space.Units;
 import representer.store.Storable;
@@ -79,6 +82,29 @@ public interface FittedFunction extends Storable {
   /** Returns it as a network of the scaled features, if it is one. */
   default Optional<Network> asNetwork() {
     return Optional.empty();
+  }
+
+  /**
+   * Returns it with every network inside it changed.
+   *
+   * @param before the transforms that lead to its own inputs
+   * @param change takes those that lead to a network's, and the network
+   */
+  default FittedFunction withNetworks(
+      List<Transform> before, BiFunction<List<Transform>, Network, Network> change) {
+    return asNetwork().<FittedFunction>map(network -> change.apply(before, network)).orElse(this);
+  }
+
+  /** Returns every network inside it. */
+  default List<Network> networks() {
+    List<Network> all = new ArrayList<>();
+    withNetworks(
+        List.of(),
+        (before, network) -> {
+          all.add(network);
+          return network;
+        });
+    return all;
   }
 
   /** Returns it as a sum of atoms of the scaled features, if it is kept as one. */

@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.function.Function;
 import representer.BadInputException;
 import representer.feature.DateCycles;
+import representer.feature.Embedding;
 import representer.feature.LearnedFeatures;
 import representer.feature.LevelCodes;
 import representer.feature.Rescale;
@@ -19,6 +20,8 @@ record Kinds(Map<String, Function<Stored, Storable>> restorers) {
       new Kinds(Map.of())
           .with(Adjusted.KIND, Adjusted::restore)
           .with(LearnedFeatures.KIND, LearnedFeatures::restore)
+          .with(Embedding.KIND, Embedding::restore)
+          .with(WeightedSum.KIND, WeightedSum::restore)
           .with(RobustScale.KIND, RobustScale::restore)
           .with(Warp.KIND, Warp::restore)
           .with(AtomExpansion.KIND, AtomExpansion::restore)

@@ -17,6 +17,8 @@ public record SummaryKey<T>(String key, TypeToken<T> type) {
       new SummaryKey<>("path", new TypeToken<>() {});
   public static final SummaryKey<List<TraceStep>> TRACE =
       new SummaryKey<>("trace", new TypeToken<>() {});
+  public static final SummaryKey<List<StackMember>> STACK =
+      new SummaryKey<>("stack", new TypeToken<>() {});
   public static final SummaryKey<List<Term>> TERMS =
       new SummaryKey<>("terms", new TypeToken<>() {});
   public static final SummaryKey<List<Object>> COLUMNS =
@@ -35,6 +37,10 @@ public record SummaryKey<T>(String key, TypeToken<T> type) {
   public static final SummaryKey<Long> SIZE = of("size", Long.class);
   public static final SummaryKey<Long> BINS = of("bins", Long.class);
   public static final SummaryKey<Double> BIN_WIDTH = of("binWidth", Double.class);
+
+  /** What the objective is, if the fit minimises no loss + lambda R. */
+  public static final SummaryKey<String> OBJECTIVE_IS = of("objectiveIs", String.class);
+
   public static final SummaryKey<String> GAP_OVER = of("gapOver", String.class);
 
   /** The {@link #GAP_OVER} of a gap that no approximation restricts. */

@@ -113,6 +113,15 @@ public record Folds(int parts, int heldOut, long[] dealtKeys, int[] dealtParts)
             .toArray());
   }
 
+  /** Returns the rows that any of the first folds scores, of which there may be none. */
+  public static Block scoredByAny(Block block, int folds) {
+    return block.select(
+        IntStream.range(0, block.rows())
+            .filter(
+                i -> validatedIn(block.folds()[i]) != NONE && validatedIn(block.folds()[i]) < folds)
+            .toArray());
+  }
+
   /** Keeps the rows that a fold trains on or scores, and makes it the first and only fold. */
   public static Block asHoldOut(Block block, int heldOut) {
     int[] folds = block.folds();

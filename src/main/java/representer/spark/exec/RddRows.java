@@ -62,7 +62,10 @@ public final class RddRows implements Rows {
 
   @Override
   public Tasks tasks() {
-    return new SparkTasks(spark);
+    // In local mode a job would only copy the work to other threads of this process.
+    return spark.isLocal() && spark.defaultParallelism() == Parallel.cores()
+        ? Tasks.local()
+        : new SparkTasks(spark);
   }
 
   @Override

@@ -1,0 +1,81 @@
+package representer.method.auto;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import representer.fit.FitOptions;
+import representer.fit.Method;
+import representer.fit.Plan;
+import representer.fit.Problem;
+import representer.method.kernel.KernelMethod;
+import representer.method.network.K;
+import representer.method.network.NetworkMethod;
+import representer.method.sparse.lasso.LassoMethod;
+
+/** The methods that earn their time on a table, in the order in which they are fitted. */
+record Roster(Problem problem, List<Member> members) {
+  static final Method LASSO = new LassoMethod();
+
+  /** The linear lasso can compete while there are fewer points than this for each feature. */
+  private static final int POINTS_A_FEATURE = 50;
+
+  /** Beyond this many points a kernel costs many times what the networks do, and adds little. */
+  private static final int KERNEL_POINTS = 200_000;
+
+  /**
+   * @param share of the time, beside those of the other members
+   */
+  record Member(Method method, double share) {}
+
+  static Roster of(Problem problem) {
+    long points = problem.sampler().distinctPoints();
+    List<Member> members = new ArrayList<>();
+    if (problem.isSparse() || points < (long) K.i("ppf", POINTS_A_FEATURE) * problem.width()) {
+      members.add(new Member(LASSO, 0.2));
+    }
+    if (!problem.isSparse()) {
+      if (K.i("net", 1) > 0) members.add(new Member(new NetworkMethod(), K.d("nshare", 1)));
+      if (points <= KERNEL_POINTS && K.i("ker", 1) > 0) {
+        members.add(new Member(new KernelMethod(), 1));
+      }
+    }
+    return new Roster(problem, members);
+  }
+
+  /** Returns the problem as a member takes it, with so many seconds or infinity. */
+  Problem problemOf(Member member, double seconds) {
+    Method method = member.method();
+    return problem
+        .withSettings(
+            method.resolve(FitOptions.within(problem.settings().only(method.options()), seconds)))
+        .withCheckpoint(problem.checkpoint().at(method.name()));
+  }
+
+  /** Returns the sum of the shares of this member and those after it. */
+  double sharesFrom(int member) {
+    return members.stream().skip(member).mapToDouble(Member::share).sum();
+  }
+
+  Plan describe(String name) {
+    List<Plan> plans =
+        members.stream()
+            .map(
+                member ->
+                    member
+                        .method()
+                        .describe(
+                            problemOf(
+                                member, problem.timeLimit() * member.share() / sharesFrom(0))))
+            .toList();
+    return Plan.of(
+        name,
+        problem,
+        Map.of("members", plans.stream().map(Plan::method).toList()),
+        plans.get(plans.size() - 1).scheme(),
+        plans.stream()
+            .flatMap(plan -> plan.steps().stream().map(step -> step + ", " + plan.method()))
+            .toList(),
+        plans.stream().mapToLong(Plan::driverBytes).max().orElseThrow(),
+        plans.stream().mapToLong(Plan::taskBytes).max().orElseThrow());
+  }
+}

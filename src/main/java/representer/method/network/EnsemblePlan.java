@@ -1,0 +1,192 @@
+package representer.method.network;
+
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import representer.BadInputException;
+import representer.Message;
+import representer.fit.FitOptions;
+import representer.fit.Levels;
+import representer.fit.Plan;
+import representer.fit.Problem;
+import representer.fit.tuning.Scheme;
+import representer.options.Limits;
+import representer.options.Settings;
+import representer.rows.HashShuffle;
+import representer.rows.Resources;
+import representer.rows.Rows;
+import representer.rows.sample.Folds;
+import representer.rows.sample.Seeds;
+
+/**
+ * The sizes of a fit of embedded networks. The first runs each hold out one of the scheme's folds,
+ * and the rest train on every row. The model is the mean of the last runs, its members.
+ *
+ * @param folds the runs that hold out a fold
+ * @param batchSize of a run, over all its workers
+ */
+record EnsemblePlan(
+    Placement placement,
+    MemberShape shape,
+    int folds,
+    int runs,
+    int members,
+    long steps,
+    int batchSize) {
+  static final String TRAIN = "training";
+
+  /** What an ordinary core does in a second, counting all that surrounds the products. */
+  private static final double FLOPS = 6e10;
+
+  static EnsemblePlan of(Problem problem) {
+    Settings settings = problem.settings();
+    Scheme scheme = problem.scheme();
+    double points = (double) problem.sampler().distinctPoints();
+    boolean validates = !Levels.defeatFolds(problem) && (points >= 3 || scheme.given());
+    int folds = validates ? scheme.folds() : 0;
+    int members =
+        settings.find(NetworkOptions.MEMBERS).orElse(folds > 1 ? K.i("K5", 6) : K.i("K", 4));
+    // A run that holds out the latest rows is no good for forecasts.
+    int runs = folds + (scheme.runsForward() ? members : Math.max(1, members - folds));
+    double growth = Math.max(1, points / K.d("n0", 25_000));
+    int width = K.i("width", 128) * (int) Math.min(4, Math.pow(growth, K.d("wp", 0.2)));
+    int batchSize =
+        settings
+            .find(NetworkOptions.BATCH_SIZE)
+            .orElse(
+                (int)
+                        Math.max(
+                            64,
+                            Math.min(
+                                K.d("bmax", 512) * Math.min(8, Math.pow(growth, 0.25)),
+                                points / K.d("bdiv", 48)))
+                    / 16
+                    * 16);
+    long steps =
+        settings
+            .find(NetworkOptions.EPOCHS)
+            .map(epochs -> (long) Math.ceil(epochs * points / batchSize))
+            .orElse(Math.round(K.d("steps", 768) * Math.pow(growth, K.d("sp", 0.4))));
+    MemberShape shape =
+        MemberShape.of(
+            EmbeddingShape.of(problem),
+            settings.find(NetworkOptions.HIDDEN).isPresent()
+                ? NetworkOptions.hidden(settings)
+                : Collections.nCopies(K.i("depth", 3), width),
+            problem.loss().outputs());
+    EnsemblePlan plan =
+        new EnsemblePlan(
+            Placement.of(problem, shape.network()), shape, folds, runs, members, steps, batchSize);
+    plan.check();
+    return plan;
+  }
+
+  Problem problem() {
+    return placement.problem();
+  }
+
+  int workers() {
+    return placement.isGathered() ? 1 : placement.workers();
+  }
+
+  /**
+   * Returns the batch of one worker. Those that share a run share its batch, but not too thinly.
+   */
+  private int workerBatch() {
+    return Math.max(
+        Math.min(batchSize, K.i("minb", 256)), batchSize / Math.max(1, workers() / runs));
+  }
+
+  /** Returns the rows that one step of a run reads. */
+  double rowsAStep() {
+    return workerBatch() * Math.max(1, (double) workers() / runs);
+  }
+
+  int rounds() {
+    return (int) Math.min(steps, workers() > runs ? K.i("R2", 96) : K.i("R", 24));
+  }
+
+  double flopsAStep() {
+    return Math.max(runs, workers()) * shape.flops(workerBatch());
+  }
+
+  double seconds() {
+    int cores = Math.min(Math.max(runs, workers()), problem().rows().tasks().parallelism());
+    return steps * flopsAStep() / FLOPS / cores;
+  }
+
+  MemberRound.Run run() {
+    TrainingUnits units = TrainingUnits.of(problem(), shape.network().depth());
+    // The embedding scales the features.
+    units = new TrainingUnits(1, units.output(), units.centres(), units.depth());
+    return new MemberRound.Run(
+        shape,
+        new Objective(problem().loss(), units, /* penalizesBiases= */ false, 0),
+        IntStream.range(0, runs).map(k -> k < folds ? k : Folds.NONE).toArray(),
+        workerBatch(),
+        K.d("lr", 0.025) * Math.pow(Math.min(1, 768.0 / steps), K.d("lp", 0.5)),
+        K.d("wd", 0.2),
+        Math.min(0.1, K.d("ema", 0.02) * 768 / steps),
+        Seeds.derive(problem().settings().get(FitOptions.SEED), "batches"));
+  }
+
+  MemberRows deal() {
+    Rows positions = problem().rows().map(shape.embedding());
+    HashShuffle shuffle =
+        HashShuffle.of(
+            workers(),
+            problem().statistics().rows(),
+            problem().width() + problem().statistics().labels().width() + 3);
+    return placement.isGathered()
+        ? MemberRows.whole(positions, shuffle)
+        : MemberRows.dealt(positions, shuffle);
+  }
+
+  /** A task holds every run's state as it came, and its own runs' twice over. */
+  private long taskBytes() {
+    return Float.BYTES * shape.parameters() * (8L * runs + 16)
+        + 2 * BatchBackprop.bytes(shape.network(), Math.max(512, workerBatch()));
+  }
+
+  private long driverBytes() {
+    return Float.BYTES * shape.parameters() * 20 * runs + placement.driverBytes();
+  }
+
+  private void check() {
+    if (runs * shape.parameters() > Limits.NETWORK_PARAMETERS) {
+      throw BadInputException.of(
+          "these networks have %s parameters, and the limit is %s: lower --hidden or --members",
+          runs * shape.parameters(), Limits.NETWORK_PARAMETERS);
+    }
+    placement.check();
+    problem()
+        .resources()
+        .require(
+            new Resources.Need(driverBytes(), taskBytes()),
+            "training these networks",
+            Message.of("lower --hidden, --members or --batch-size"));
+  }
+
+  String schemeName() {
+    return folds > 0 ? problem().scheme().name() : "none";
+  }
+
+  Map<String, Object> toDetails() {
+    Map<String, Object> details = new LinkedHashMap<>();
+    details.put("embed", true);
+    details.put("members", (long) members);
+    details.put("widths", shape.network().widths());
+    details.put("parameters", members * shape.parameters());
+    details.put("workers", (long) workers());
+    details.put("batchSize", (long) workerBatch());
+    details.put("steps", steps);
+    return details;
+  }
+
+  Plan describe(String method) {
+    return Plan.of(
+        method, problem(), toDetails(), schemeName(), List.of(TRAIN), driverBytes(), taskBytes());
+  }
+}

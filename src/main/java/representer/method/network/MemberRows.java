@@ -1,0 +1,128 @@
+package representer.method.network;
+
+import com.google.common.collect.Lists;
+import java.util.Iterator;
+import java.util.List;
+import java.util.TreeMap;
+import representer.method.network.MemberRound.Trained;
+import representer.rows.Block;
+import representer.rows.HashShuffle;
+import representer.rows.LocalRows;
+import representer.rows.LocalWorkers;
+import representer.rows.Pass;
+import representer.rows.Rows;
+import representer.rows.Tasks;
+import representer.rows.Workers;
+
+/** The shuffled rows that members train on, and how a round is spread over the cores. */
+interface MemberRows extends AutoCloseable {
+  Rows rows();
+
+  /** Returns the members' results by their numbers. */
+  TreeMap<Integer, Trained> run(MemberRound round, int number);
+
+  @Override
+  void close();
+
+  /** A small table goes whole to every executor, and each member is a task. */
+  static MemberRows whole(Rows rows, HashShuffle shuffle) {
+    Block[] blocks = LocalWorkers.of(rows, shuffle).shares().get(0).toArray(Block[]::new);
+    Tasks tasks = rows.tasks();
+    Tasks.Shared<Block[]> shared = tasks.share(blocks);
+    return new MemberRows() {
+      @Override
+      public Rows rows() {
+        return new LocalRows(List.of(blocks));
+      }
+
+      @Override
+      public TreeMap<Integer, Trained> run(MemberRound round, int number) {
+        return tasks.run(new OnWhole(round, shared));
+      }
+
+      @Override
+      public void close() {
+        shared.close();
+      }
+    };
+  }
+
+  /** A large one is dealt to workers, and the members move on to the next worker each round. */
+  static MemberRows dealt(Rows rows, HashShuffle shuffle) {
+    Workers workers = rows.deal(shuffle);
+    return new MemberRows() {
+      @Override
+      public Rows rows() {
+        return workers;
+      }
+
+      @Override
+      public TreeMap<Integer, Trained> run(MemberRound round, int number) {
+        return workers.run(new OnShares(round, number, shuffle));
+      }
+
+      @Override
+      public void close() {
+        workers.close();
+      }
+    };
+  }
+
+  /** One task a member. */
+  record OnWhole(MemberRound round, Tasks.Shared<Block[]> table)
+      implements Tasks.Work<TreeMap<Integer, Trained>> {
+    @Override
+    public int pieces() {
+      return round.states().size();
+    }
+
+    @Override
+    public TreeMap<Integer, Trained> run(int member) {
+      return round.train(member, List.of(table.get()), round.first());
+    }
+
+    @Override
+    public TreeMap<Integer, Trained> merge(
+        TreeMap<Integer, Trained> left, TreeMap<Integer, Trained> right) {
+      return MemberRound.merge(left, right);
+    }
+
+    @Override
+    public long bytes() {
+      return round.bytes();
+    }
+  }
+
+  /**
+   * One task a worker. With more workers than members, several train each member and are averaged.
+   * With fewer, each trains several in turn.
+   */
+  record OnShares(MemberRound round, int number, HashShuffle shuffle)
+      implements Pass<TreeMap<Integer, Trained>> {
+    @Override
+    public TreeMap<Integer, Trained> sum(Iterator<Block> blocks) {
+      List<Block> share = Lists.newArrayList(blocks);
+      TreeMap<Integer, Trained> results = new TreeMap<>();
+      if (!share.isEmpty()) {
+        int members = round.states().size();
+        int turns = Math.min(members, shuffle.workers());
+        int first = (shuffle.workerOf(share.get(0)) + number) % turns;
+        for (int member = first; member < members; member += turns) {
+          results.putAll(round.train(member, share, (long) (number / turns) * round.steps()));
+        }
+      }
+      return results;
+    }
+
+    @Override
+    public TreeMap<Integer, Trained> merge(
+        TreeMap<Integer, Trained> left, TreeMap<Integer, Trained> right) {
+      return MemberRound.merge(left, right);
+    }
+
+    @Override
+    public long bytes() {
+      return round.bytes();
+    }
+  }
+}
