@@ -98,12 +98,12 @@ final class EnsembleFit {
             network.batch.add(block, i, block.weights()[i]);
           }
           if (network.batch.isFull()) {
-            sum += network.loss();
+            sum += network.loss(null);
             network.batch.clear();
           }
         }
       }
-      return sum + network.loss();
+      return sum + network.loss(null);
     }
   }
 

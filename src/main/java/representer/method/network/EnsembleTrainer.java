@@ -71,12 +71,12 @@ record EnsembleTrainer(
         0,
         0,
         0,
-        new Best(weights, Double.MAX_VALUE, 0, 0),
+        new Best(weights, 1e300, 0, 0),
         /* isHurried= */ false);
   }
 
   private static boolean hasOverfitted(Status status) {
-    return status.done - status.best.done > K.d("pat", 1);
+    return status.done - status.best.done > K.d("pat", 0.25);
   }
 
   /** A schedule that would miss the deadline is spread over the steps that there is time for. */
@@ -114,7 +114,13 @@ record EnsembleTrainer(
         status.rounds + 1,
         steps,
         round.to(),
-        loss <= status.best.loss ? new Best(averages, loss, steps, round.to()) : status.best,
+        loss
+                <= status.best.loss
+                    * (1
+                        + K.d("slack", 0)
+                            / Math.sqrt(problem.sampler().distinctPoints() * plan.folds() / 5.0))
+            ? new Best(averages, Math.min(loss, status.best.loss), steps, round.to())
+            : status.best,
         round.to() * (double) plan.steps() > (double) steps + 0.5);
   }
 }

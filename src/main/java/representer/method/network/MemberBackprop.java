@@ -1,5 +1,6 @@
 package representer.method.network;
 
+import org.jspecify.annotations.Nullable;
 import representer.linalg.Arena;
 import representer.linalg.Precision;
 
@@ -28,9 +29,9 @@ final class MemberBackprop {
   }
 
   /** Returns the rows' shares of the loss, in training units. */
-  double loss() {
+  double loss(@Nullable Dropout dropout) {
     embedding.forward(theta, batch.x, embedded);
-    network.forward(embedded, batch);
+    network.forward(embedded, batch, dropout);
     return batch.differentiate();
   }
 

@@ -11,8 +11,8 @@ import representer.linalg.Products;
  * the least singular value that is kept. For one thread.
  */
 final class Muon {
-  private final int iterations = K.i("ns", 4);
-  private final double leastKept = K.d("nsl", 0.03);
+  private final int iterations = K.i("ns", 5);
+  private final double leastKept = K.d("nsl", 0.01);
   private final Matrix[] iterates;
   private final Matrix square;
   private final float[] cells;
@@ -30,7 +30,7 @@ final class Muon {
   }
 
   static double flops(int rows, int columns) {
-    return 4.0 * K.i("ns", 4) * rows * columns * Math.min(rows, columns);
+    return 4.0 * K.i("ns", 5) * rows * columns * Math.min(rows, columns);
   }
 
   /** Replaces a row-major matrix of size about 1, from an offset on, by its direction. */
