@@ -19,9 +19,15 @@ import representer.table.Input;
  * @param related whether rows have groups or times. A training row then counts only the rows that
  *     teach it, since a row to be scored will find neither its own group nor later rows.
  * @param keepsRare whether levels so rare that their means give rows away are coded
+ * @param ranks whether the commonest levels are numbered too
  */
 public record LevelCoder(
-    Columns columns, List<Input> coded, Moments labels, boolean related, boolean keepsRare)
+    Columns columns,
+    List<Input> coded,
+    Moments labels,
+    boolean related,
+    boolean keepsRare,
+    boolean ranks)
     implements Transform.Learner {
 
   @Override
@@ -50,6 +56,8 @@ public record LevelCoder(
         greatest[c] = Math.max(greatest[c], part.get(c).greatestCount());
       }
     }
+    List<double[]> numbers =
+        ranks ? whole.stream().map(LevelCodes.Coded::ranks).toList() : List.of();
     // Training and scoring share one range of counts.
     Function<List<LevelCodes.Coded>, LevelCodes> transform =
         codes ->
@@ -59,6 +67,7 @@ public record LevelCoder(
                 IntStream.range(0, greatest.length)
                     .mapToObj(c -> codes.get(c).between(whole.get(c).leastCount(), greatest[c]))
                     .toList(),
+                numbers,
                 means.heldRows());
     return new CrossFitting.Result(
         transform.apply(whole), parts.byPart(training.stream().map(transform).toList()));

@@ -3,6 +3,7 @@ package representer.feature;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -19,11 +20,16 @@ import representer.store.Stored;
  *
  * @param width the number of inputs
  * @param targets the names of the labels or classes that were averaged
+ * @param ranks for each category, or for none, each level's place from 1 among the commonest, or 0.
+ *     They follow all other outputs, for a method that learns a vector for each level.
  * @param heldRows the training rows in levels so rare that their labels can be read from the means
  */
-public record LevelCodes(int width, List<String> targets, List<Coded> categories, int heldRows)
+public record LevelCodes(
+    int width, List<String> targets, List<Coded> categories, List<double[]> ranks, int heldRows)
     implements Transform {
   public static final String KIND = "levels";
+
+  private static final int MOST_RANKED = 8191;
 
   /**
    * @param table a row for each level: its outputs
@@ -46,6 +52,25 @@ public record LevelCodes(int width, List<String> targets, List<Coded> categories
           deviations(table, each),
           leastCount(table, each),
           greatestCount(table, each));
+    }
+
+    /** Numbers the levels that have rows enough to learn a vector from, commonest first. */
+    double[] ranks() {
+      int each = deviations.length;
+      double[] ranks = new double[category.levels()];
+      int[] common =
+          IntStream.range(0, ranks.length)
+              .filter(
+                  level ->
+                      table[(level + 1) * each - 1]
+                          >= (float) Math.log1p(Integer.getInteger("k.minc", 16)))
+              .boxed()
+              .sorted(Comparator.comparingDouble(level -> -table[(level + 1) * each - 1]))
+              .limit(MOST_RANKED)
+              .mapToInt(level -> level)
+              .toArray();
+      IntStream.range(0, common.length).forEach(k -> ranks[common[k]] = k + 1);
+      return ranks;
     }
 
     Coded between(float least, float greatest) {
@@ -110,6 +135,9 @@ public record LevelCodes(int width, List<String> targets, List<Coded> categories
             .mapToObj(k -> stored.field("target" + k))
             .toList(),
         categories,
+        IntStream.range(0, stored.arrays().containsKey("ranks0") ? categories.size() : 0)
+            .mapToObj(c -> stored.array("ranks" + c).values())
+            .toList(),
         Integer.parseInt(stored.field("heldRows")));
   }
 
@@ -133,7 +161,15 @@ public record LevelCodes(int width, List<String> targets, List<Coded> categories
       arrays.put("centres" + c, new Npy(coded.category().centres(), 1));
       arrays.put("spreads" + c, new Npy(coded.category().spreads(), 1));
     }
+    for (int c = 0; c < ranks.size(); c++) {
+      arrays.put("ranks" + c, new Npy(ranks.get(c), 1));
+    }
     return new Stored(KIND, fields, arrays);
+  }
+
+  /** Names the output that is a category's rank. */
+  public static String rankOf(String column) {
+    return "rank(%s)".formatted(column);
   }
 
   /** Returns the number of outputs of one category. */
@@ -152,7 +188,7 @@ public record LevelCodes(int width, List<String> targets, List<Coded> categories
   public double[] apply(double[] x, int rows) {
     int[] others = others();
     int each = each();
-    int all = others.length + categories.size() * each;
+    int all = others.length + categories.size() * each + ranks.size();
     double[] z = new double[rows * all];
     for (int i = 0; i < rows; i++) {
       for (int j = 0; j < others.length; j++) {
@@ -168,6 +204,9 @@ public record LevelCodes(int width, List<String> targets, List<Coded> categories
         }
         int count = to + each - 1;
         z[count] = level >= 0 ? Math.min(z[count], coded.greatestCount()) : coded.leastCount();
+        if (!ranks.isEmpty() && level >= 0) {
+          z[(i + 1) * all - ranks.size() + c] = ranks.get(c)[level];
+        }
       }
     }
     return z;
@@ -184,8 +223,11 @@ public record LevelCodes(int width, List<String> targets, List<Coded> categories
     for (int j : others()) {
       pulled[j] = gradient[from++];
     }
-    for (Coded coded : categories) {
-      double squares = 0;
+    for (int c = 0; c < categories.size(); c++) {
+      Coded coded = categories.get(c);
+      // The next rank is an unrelated level, whose squared difference is twice the variance.
+      double squares =
+          ranks.isEmpty() ? 0 : Math.pow(gradient[gradient.length - ranks.size() + c], 2) / 2;
       for (double deviation : coded.deviations()) {
         squares += Math.pow(deviation * gradient[from++], 2);
       }
@@ -213,6 +255,9 @@ public record LevelCodes(int width, List<String> targets, List<Coded> categories
       targets.forEach(target -> names.add("mean(%s by %s)".formatted(target, name)));
       names.add("logcount(%s)".formatted(name));
     }
+    categories.stream()
+        .limit(ranks.size())
+        .forEach(coded -> names.add(rankOf(coded.category().name())));
     return inputs.select(others()).followedBy(names);
   }
 }

@@ -87,6 +87,13 @@ public interface Method {
     return false;
   }
 
+  /**
+   * Says whether a coded category should also give its level's rank; see {@link Problem#isRank}.
+   */
+  default boolean embedsLevels(Settings settings) {
+    return false;
+  }
+
   /** Returns the transforms to learn, in order, before {@link #prepare} sees the table. */
   default List<Transform.Learner> transforms(Columns columns, Settings settings) {
     return List.of();

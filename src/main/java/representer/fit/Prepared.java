@@ -9,6 +9,7 @@ import representer.Message;
 import representer.feature.CrossFitting;
 import representer.feature.CycleFinder;
 import representer.feature.LevelCoder;
+import representer.feature.LevelCodes;
 import representer.feature.Rescale;
 import representer.feature.Transform;
 import representer.fit.tuning.Scheme;
@@ -60,7 +61,7 @@ record Prepared(Problem source, List<Transform> transforms, Problem problem) {
             "a fit that builds on a saved model cannot code the many levels of '%s': leave it out with --drop",
             categories.get(0).name());
       }
-      learners.add(coder(source, categories));
+      learners.add(coder(source, categories, method.embedsLevels(settings)));
     }
     learners.addAll(own);
     if (learners.isEmpty() || source.width() == 0) {
@@ -69,7 +70,17 @@ record Prepared(Problem source, List<Transform> transforms, Problem problem) {
     return of(
         method,
         splittingLevels(source.withScaling(source.scaling().rounded()), categories),
-        learners);
+        learners,
+        method.embedsLevels(settings)
+            ? categories.stream().map(Prepared::ranked).toList()
+            : List.of());
+  }
+
+  /** Marks a category's rank as a position among levels, and so as no number. */
+  private static Input ranked(Input category) {
+    return Input.pending(
+            LevelCodes.rankOf(category.name()), Input.CATEGORY, List.of(""), null, category.rules())
+        .withFills(List.of(), Input.Imputation.PRIOR);
   }
 
   /**
@@ -123,11 +134,12 @@ record Prepared(Problem source, List<Transform> transforms, Problem problem) {
         .toList();
   }
 
-  private static LevelCoder coder(Problem source, List<Input> categories) {
+  private static LevelCoder coder(Problem source, List<Input> categories, boolean ranks) {
     Columns columns = source.table().columns();
     int outputs = Math.max(columns.labels().size(), columns.classes().size());
     long width =
-        source.width() + categories.stream().mapToLong(one -> outputs + 1 - one.width()).sum();
+        source.width()
+            + categories.stream().mapToLong(one -> outputs + (ranks ? 2 : 1) - one.width()).sum();
     if (width > Limits.FEATURES) {
       throw BadInputException.of(
           "with the levels of '%s' coded there are %s features, and the limit is %s: use fewer, or leave it out with --drop",
@@ -138,7 +150,8 @@ record Prepared(Problem source, List<Transform> transforms, Problem problem) {
         categories,
         source.statistics().labels(),
         !source.table().schemeColumns().isEmpty(),
-        source.settings().get(FitOptions.STORE_ROWS));
+        source.settings().get(FitOptions.STORE_ROWS),
+        ranks);
   }
 
   /** A new level of a coded category takes the prior, and not the mean of the known levels. */
@@ -156,7 +169,8 @@ record Prepared(Problem source, List<Transform> transforms, Problem problem) {
                 .toList()));
   }
 
-  private static Prepared of(Method method, Problem source, List<Transform.Learner> learners) {
+  private static Prepared of(
+      Method method, Problem source, List<Transform.Learner> learners, List<Input> ranks) {
     boolean byFold = learners.stream().anyMatch(Transform.Learner::seesLabels);
     Scheme scheme = byFold ? source.scheme().forFeaturesFromLabels() : source.scheme();
     Table table = source.table();
@@ -182,7 +196,7 @@ record Prepared(Problem source, List<Transform> transforms, Problem problem) {
     Table transformed =
         table
             .withRows(byFold ? rows : rows.withoutKeys())
-            .withColumns(table.columns().with(units.names(), List.of()));
+            .withColumns(table.columns().with(units.names(), ranks));
     Problem problem = method.prepare(transformed, source.settings());
     problem.effort().addPasses(passes);
     return new Prepared(source, transforms, byFold ? problem.withScheme(scheme) : problem);

@@ -179,8 +179,7 @@ public record Problem(
     TableStatistics own =
         TableStatistics.of(
             mapped, width, statistics.labels().width(), statistics.classShares().length);
-    double[] ones = IntStream.range(0, width).mapToDouble(j -> 1).toArray();
-    Scaling none = new Scaling(width, IntStream.range(0, width).toArray(), new double[width], ones);
+    Scaling none = Scaling.identity(width);
     return new Problem(
         table, settings, own, none, sampler, scheme, loss, mapped, effort, checkpoint);
   }
@@ -219,6 +218,13 @@ public record Problem(
   /** Says whether the rows come as sparse blocks, in which columns with zeros are not centred. */
   public boolean isSparse() {
     return statistics.isSparse();
+  }
+
+  /** Says whether a feature that varies only numbers a category's levels, and measures nothing. */
+  public boolean isRank(int feature) {
+    String name = table.columns().features().get(scaling.columns()[feature]);
+    return table.columns().inputs().stream()
+        .anyMatch(input -> input.isCoded() && input.name().equals(name));
   }
 
   /** Returns the deviation of a feature that varies, once it is scaled. */

@@ -27,7 +27,7 @@ final class AutoFit {
   /** The share of the time limit that a first member is given however late it starts. */
   private static final double LEAST_SHARE = 0.1;
 
-  private record Tried(String method, Validated fit, double seconds) {}
+  private record Tried(Roster.Member member, Validated fit, double seconds) {}
 
   private final Roster roster;
   private final Problem problem;
@@ -89,7 +89,11 @@ final class AutoFit {
             ? new Validated(method.solve(own, since, part), List.of())
             : method.solveWithFolds(own, since, part);
     cutShort |= fit.outcome().cutShort();
-    tried.add(new Tried(method.name(), fit, since.getAsDouble()));
+    tried.add(
+        new Tried(
+            member,
+            fit.map(function -> roster.onAllFeatures(member, function)),
+            since.getAsDouble()));
   }
 
   private Outcome alone(Tried member) {

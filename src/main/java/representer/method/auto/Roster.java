@@ -3,6 +3,8 @@ package representer.method.auto;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
+import representer.feature.Rescale;
 import representer.fit.FitOptions;
 import representer.fit.Method;
 import representer.fit.Plan;
@@ -11,6 +13,9 @@ import representer.method.kernel.KernelMethod;
 import representer.method.network.K;
 import representer.method.network.NetworkMethod;
 import representer.method.sparse.lasso.LassoMethod;
+import representer.model.internal.Composed;
+import representer.model.internal.FittedFunction;
+import representer.rows.stats.Scaling;
 
 /** The methods that earn their time on a table, in the order in which they are fitted. */
 record Roster(Problem problem, List<Member> members) {
@@ -45,10 +50,30 @@ record Roster(Problem problem, List<Member> members) {
   /** Returns the problem as a member takes it, with so many seconds or infinity. */
   Problem problemOf(Member member, double seconds) {
     Method method = member.method();
-    return problem
+    return (readsRanks(member) ? problem : problem.withScaling(withoutRanks(problem.scaling())))
         .withSettings(
             method.resolve(FitOptions.within(problem.settings().only(method.options()), seconds)))
         .withCheckpoint(problem.checkpoint().at(method.name()));
+  }
+
+  /** Returns a member's function as one of all the features. */
+  FittedFunction onAllFeatures(Member member, FittedFunction function) {
+    if (readsRanks(member)) {
+      return function;
+    }
+    return new Composed(new Rescale(withoutRanks(Scaling.identity(problem.width()))), function);
+  }
+
+  /** Says whether a member takes every rank, of which there may be none. */
+  private boolean readsRanks(Member member) {
+    return problem.isSparse()
+        || member.method().embedsLevels(problem.settings().only(member.method().options()))
+        || IntStream.range(0, problem.width()).noneMatch(problem::isRank);
+  }
+
+  private Scaling withoutRanks(Scaling scaling) {
+    return scaling.select(
+        IntStream.range(0, problem.width()).filter(j -> !problem.isRank(j)).toArray());
   }
 
   /** Returns the sum of the shares of this member and those after it. */

@@ -119,26 +119,20 @@ final class BatchBackprop {
   /** Fills in the batch's outputs. */
   void forward(Batch batch) {
     write(batch.x, features);
-    propagate(batch, null);
+    propagate(batch);
   }
 
-  /**
-   * The same, from these inputs in place of the batch's features. Needs float. The gradient leaves
-   * out dropout's scaling, which is one factor for each layer.
-   */
-  void forward(float[] embedded, Batch batch, @Nullable Dropout dropout) {
+  /** The same, from these inputs in place of the batch's features. Needs float. */
+  void forward(float[] embedded, Batch batch) {
     features.writeAll(embedded, 0);
-    propagate(batch, dropout);
+    propagate(batch);
   }
 
-  private void propagate(Batch batch, @Nullable Dropout dropout) {
+  private void propagate(Batch batch) {
     for (int p = 0; p < parameters.length; p++) {
       forward[p].run();
       if (isRelu[p]) {
         rectifier.apply(values[p]);
-        if (dropout != null) {
-          dropout.apply(values[p]);
-        }
       }
     }
     read(values[depth - 1], batch.outputs);

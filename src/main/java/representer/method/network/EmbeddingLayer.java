@@ -60,7 +60,7 @@ final class EmbeddingLayer {
   static void initialize(EmbeddingShape shape, float[] theta, int offset, SplittableRandom random) {
     for (Column column : shape.columns()) {
       Arrays.fill(theta, offset + column.start(), offset + column.ramps(), 1);
-      for (int p = column.ramps(); p < column.frequencies(); p++) {
+      for (int p = column.ramps(); p < column.frequencies() && !column.isLevels(); p++) {
         double deviation =
             p < column.mixes()
                 ? 0.1 / Math.sqrt(column.rampMeans().length)
@@ -102,6 +102,12 @@ final class EmbeddingLayer {
 
   private void tabulate(Column column, int channel, float[] theta, int wave, float[] table) {
     int channels = column.channels();
+    if (column.isLevels()) {
+      for (int k = 0, p = offset + column.ramps() + channel; k < table.length; k++, p += channels) {
+        table[k] = theta[p];
+      }
+      return;
+    }
     float[] means = column.rampMeans();
     float mean = 0;
     table[0] = 0;
@@ -199,6 +205,12 @@ final class EmbeddingLayer {
       total += inTable[k];
     }
     gradient[scale] = inScale;
+    if (column.isLevels()) {
+      for (int k = 0; k < table.length; k++) {
+        gradient[offset + column.ramps() + k * column.channels() + channel] = inTable[k];
+      }
+      return;
+    }
     float beyond = total;
     for (int k = 0, p = offset + column.ramps() + channel;
         k < table.length - 1;

@@ -15,6 +15,7 @@ import representer.rows.Block;
 import representer.rows.BlockMap;
 import representer.rows.sample.Targets;
 import representer.rows.stats.Moments;
+import representer.rows.stats.Scaling;
 
 /**
  * What the members' embeddings share: each feature's knots, and where its parameters lie. As a map
@@ -31,7 +32,8 @@ record EmbeddingShape(List<Column> columns) implements BlockMap {
 
   /**
    * One feature. Its parameters are a scale for each channel, each ramp's and then each wave's mix
-   * of the channels, and the waves' frequencies and phases.
+   * of the channels, and the waves' frequencies and phases. A category's rank has no ramps or
+   * waves, and in place of the ramps' mixes has each level's own vector.
    *
    * @param scaled the feature at each knot, robustly scaled and centred
    * @param rampMeans for each piece, the rows' mean of the ramp that rises from 0 to 1 over it
@@ -40,6 +42,10 @@ record EmbeddingShape(List<Column> columns) implements BlockMap {
   record Column(
       double[] knots, float[] scaled, float[] rampMeans, int channels, int waves, int start)
       implements Serializable {
+    boolean isLevels() {
+      return scaled.length == 0;
+    }
+
     int ramps() {
       return start + channels;
     }
@@ -78,14 +84,26 @@ record EmbeddingShape(List<Column> columns) implements BlockMap {
         IntStream.range(0, width).filter(j -> isNumber(Vectors.row(values, j, points))).count();
     List<Column> columns = new ArrayList<>();
     for (int j = 0; j < width; j++) {
+      int start = j == 0 ? 0 : columns.get(j - 1).end();
       columns.add(
-          column(
-              Vectors.row(values, j, points),
-              Vectors.row(scaled, j, points),
-              numbers <= MOST_EMBEDDED,
-              j == 0 ? 0 : columns.get(j - 1).end()));
+          problem.isRank(j)
+              ? levels(problem, j, start)
+              : column(
+                  Vectors.row(values, j, points),
+                  Vectors.row(scaled, j, points),
+                  numbers <= MOST_EMBEDDED,
+                  start));
     }
     return new EmbeddingShape(columns);
+  }
+
+  /** Every rank is a knot, with 0 for the levels that are rare or new. */
+  private static Column levels(Problem problem, int feature, int start) {
+    Scaling scaling = problem.scaling();
+    int count = 1 + (int) problem.statistics().features().max(scaling.columns()[feature]);
+    double[] knots = new double[count];
+    Arrays.setAll(knots, k -> (k - scaling.centres()[feature]) / scaling.spreads()[feature]);
+    return new Column(knots, new float[0], new float[count], K.i("lch", 8), 0, start);
   }
 
   private static double[] extremes(Moments features) {

@@ -98,12 +98,12 @@ final class EnsembleFit {
             network.batch.add(block, i, block.weights()[i]);
           }
           if (network.batch.isFull()) {
-            sum += network.loss(null);
+            sum += network.loss();
             network.batch.clear();
           }
         }
       }
-      return sum + network.loss(null);
+      return sum + network.loss();
     }
   }
 

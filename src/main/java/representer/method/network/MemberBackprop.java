@@ -1,6 +1,5 @@
 package representer.method.network;
 
-import org.jspecify.annotations.Nullable;
 import representer.linalg.Arena;
 import representer.linalg.Precision;
 
@@ -29,9 +28,9 @@ final class MemberBackprop {
   }
 
   /** Returns the rows' shares of the loss, in training units. */
-  double loss(@Nullable Dropout dropout) {
+  double loss() {
     embedding.forward(theta, batch.x, embedded);
-    network.forward(embedded, batch, dropout);
+    network.forward(embedded, batch);
     return batch.differentiate();
   }
 

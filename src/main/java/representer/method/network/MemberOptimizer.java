@@ -76,7 +76,11 @@ final class MemberOptimizer {
     for (Column column : shape.embedding().columns()) {
       int at = shape.offset();
       set(at + column.start(), at + column.ramps(), scaleRate, 0);
-      set(at + column.ramps(), at + column.frequencies(), mixRate, decay);
+      set(
+          at + column.ramps(),
+          at + column.frequencies(),
+          column.isLevels() ? K.d("rl", 0.5) : mixRate,
+          decay);
       set(at + column.frequencies(), at + column.end(), waveRate, 0);
     }
   }

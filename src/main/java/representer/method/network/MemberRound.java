@@ -61,18 +61,11 @@ record MemberRound(Run run, List<State> states, long first, int steps, double fr
       MemberBackprop network =
           new MemberBackprop(run.shape, run.objective, sampler.batchSize(), arena);
       MemberOptimizer optimizer = new MemberOptimizer(run.shape, run.decay, arena);
-      Dropout dropout =
-          K.d("drop", 0) == 0
-              ? null
-              : new Dropout(
-                  K.d("drop", 0),
-                  sampler.batchSize(),
-                  Seeds.combine(Seeds.combine(run.seed, member), first));
       for (int s = 0; s < steps; s++) {
         long step = first + s + 1;
         sampler.draw(network.batch);
         network.load(state.weights());
-        network.loss(dropout);
+        network.loss();
         network.gradient(gradient);
         optimizer.step(
             state, gradient, step, stepSize(s), Math.max(run.averaging, 4.0 / (step + 3)));

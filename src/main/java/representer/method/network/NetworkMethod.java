@@ -88,6 +88,11 @@ public final class NetworkMethod implements Method {
   }
 
   @Override
+  public boolean embedsLevels(Settings settings) {
+    return embeds(settings) && K.i("lev", 1) > 0;
+  }
+
+  @Override
   public boolean resumes() {
     return true;
   }

@@ -1,6 +1,8 @@
 package representer.rows.stats;
 
 import java.util.Arrays;
+import java.util.stream.IntStream;
+import representer.linalg.Vectors;
 import representer.rows.Block;
 import representer.rows.BlockMap;
 
@@ -42,6 +44,21 @@ public record Scaling(int width, int[] columns, double[] centres, double[] sprea
     Arrays.setAll(steadyCentres, j -> round(centres[j], spreads[j]));
     double[] steadySpreads = Arrays.stream(spreads).map(spread -> round(spread, spread)).toArray();
     return new Scaling(width, columns, steadyCentres, steadySpreads);
+  }
+
+  public static Scaling identity(int width) {
+    double[] ones = new double[width];
+    Arrays.fill(ones, 1);
+    return new Scaling(width, IntStream.range(0, width).toArray(), new double[width], ones);
+  }
+
+  /** Returns the scaling that gives only these of its outputs. */
+  public Scaling select(int[] outputs) {
+    return new Scaling(
+        width,
+        Arrays.stream(outputs).map(j -> columns[j]).toArray(),
+        Vectors.rows(centres, outputs, 1),
+        Vectors.rows(spreads, outputs, 1));
   }
 
   /** Rounds a value to about ten digits of a scale. */

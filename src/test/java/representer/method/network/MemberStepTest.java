@@ -60,7 +60,7 @@ class MemberStepTest {
       Block positions = run.shape().embedding().apply(rows);
       IntStream.range(0, ROWS).forEach(i -> network.batch.add(positions, i, 1.0 / ROWS));
       network.load(theta);
-      assertThat(network.loss(null)).isCloseTo(meanLoss(run, theta, rows), within(1e-5));
+      assertThat(network.loss()).isCloseTo(meanLoss(run, theta, rows), within(1e-5));
       network.gradient(gradient);
     }
 
