@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.DoubleSupplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import representer.Message;
 import representer.feature.Rescale;
@@ -31,6 +32,13 @@ import representer.table.Table;
 public record Validated(Outcome outcome, List<FittedFunction> withoutFolds) {
   /** About the most rows on which a training loss is measured, if no objective needs it. */
   private static final int MEASURED_ROWS = 1 << 12;
+
+  /** Returns the same with every function changed. */
+  public Validated map(UnaryOperator<FittedFunction> change) {
+    return new Validated(
+        outcome.withFunction(change.apply(outcome.function())),
+        withoutFolds.stream().map(change).toList());
+  }
 
   /** Solves a problem, and then each of its first folds' training rows at the lambda chosen. */
   static Validated byRefitting(

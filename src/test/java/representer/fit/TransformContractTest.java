@@ -139,6 +139,7 @@ class TransformContractTest {
   /** A case's width is that of the table, one more than the method sees. */
   static Stream<Case> cases() {
     return Stream.of(
+        of("auto", 3, 0, "folds=2"),
         of("kernel", 4, 0, ""),
         of("kernel", 3, 3, "approximation=features size=32 bandwidth=1.5 lambda=1e-3"),
         of("lasso", 4, 0, "dictionary=linear,relu size=50 path-length=5 min-ratio=0.03"),

@@ -96,14 +96,14 @@ final class AutoFit {
             since.getAsDouble()));
   }
 
-  private Outcome alone(Tried member) {
-    Outcome own = member.fit().outcome();
+  private Outcome alone(Tried one) {
+    Outcome own = one.fit().outcome();
     Summary.Validation validation = own.validation();
     warnings.addAll(own.warnings());
     Map<String, Object> details = new LinkedHashMap<>();
     SummaryKey.OBJECTIVE_IS.put(details, "that of its only member");
     SummaryKey.STACK.put(
-        details, List.of(described(member, 1, validation == null ? null : validation.error())));
+        details, List.of(described(one, 1, validation == null ? null : validation.error())));
     return new Outcome(
         own.function(),
         own.lambda(),
@@ -122,17 +122,11 @@ final class AutoFit {
     Stack stack =
         Stack.of(
             problem,
-            tried.stream().map(member -> member.fit().withoutFolds()).toList(),
-            tried.stream()
-                .mapToDouble(
-                    member ->
-                        member.method().equals("network")
-                            ? representer.method.network.K.d("odds", 1.5)
-                            : 1)
-                .toArray());
+            tried.stream().map(one -> one.fit().withoutFolds()).toList(),
+            tried.stream().mapToDouble(one -> one.member().odds()).toArray());
     double[] weights = stack.weights();
     FittedFunction function =
-        stack.combine(tried.stream().map(member -> member.fit().outcome().function()).toList());
+        stack.combine(tried.stream().map(one -> one.fit().outcome().function()).toList());
     Map<String, Object> details = new LinkedHashMap<>();
     SummaryKey.STACK.put(
         details,
@@ -148,16 +142,16 @@ final class AutoFit {
         problem, function, atoms, details, stack.validation(), cutShort, warnings);
   }
 
-  private static StackMember described(Tried member, double weight, @Nullable Double error) {
-    Outcome own = member.fit().outcome();
+  private static StackMember described(Tried one, double weight, @Nullable Double error) {
+    Outcome own = one.fit().outcome();
     return new StackMember(
-        member.method(),
+        one.member().method().name(),
         weight,
         error,
         own.lambda(),
         own.atoms(),
         own.gap(),
         own.gapKind(),
-        member.seconds());
+        one.seconds());
   }
 }

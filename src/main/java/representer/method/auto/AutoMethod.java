@@ -62,6 +62,11 @@ public final class AutoMethod implements Method {
   }
 
   @Override
+  public boolean embedsLevels(Settings settings) {
+    return true;
+  }
+
+  @Override
   public boolean resumes() {
     return true;
   }

@@ -29,19 +29,21 @@ record Roster(Problem problem, List<Member> members) {
 
   /**
    * @param share of the time, beside those of the other members
+   * @param odds a factor on its weight. One network is validated, and a mean of several is better.
    */
-  record Member(Method method, double share) {}
+  record Member(Method method, double share, double odds) {}
 
   static Roster of(Problem problem) {
     long points = problem.sampler().distinctPoints();
     List<Member> members = new ArrayList<>();
     if (problem.isSparse() || points < (long) K.i("ppf", POINTS_A_FEATURE) * problem.width()) {
-      members.add(new Member(LASSO, 0.2));
+      members.add(new Member(LASSO, 0.2, 1));
     }
     if (!problem.isSparse()) {
-      if (K.i("net", 1) > 0) members.add(new Member(new NetworkMethod(), K.d("nshare", 1)));
+      if (K.i("net", 1) > 0)
+        members.add(new Member(new NetworkMethod(), K.d("nshare", 1), K.d("odds", 1.5)));
       if (points <= KERNEL_POINTS && K.i("ker", 1) > 0) {
-        members.add(new Member(new KernelMethod(), 1));
+        members.add(new Member(new KernelMethod(), 1, 1));
       }
     }
     return new Roster(problem, members);

@@ -126,7 +126,7 @@ record EnsemblePlan(
         new Objective(problem().loss(), units, /* penalizesBiases= */ false, 0),
         IntStream.range(0, runs).map(k -> k < folds ? k : Folds.NONE).toArray(),
         workerBatch(),
-        K.d("lr", 0.025) * Math.pow(Math.min(1, 768.0 / steps), K.d("lp", 0.5)),
+        K.d("lr", 0.02) * Math.pow(Math.min(1, 768.0 / steps), K.d("lp", 0.5)),
         K.d("wd", 0.2),
         Math.min(0.1, K.d("ema", 0.02) * 768 / steps),
         Seeds.derive(problem().settings().get(FitOptions.SEED), "batches"));

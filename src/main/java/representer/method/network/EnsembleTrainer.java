@@ -117,7 +117,7 @@ record EnsembleTrainer(
         loss
                 <= status.best.loss
                     * (1
-                        + K.d("slack", 1)
+                        + K.d("slack", 2)
                             / Math.sqrt(problem.sampler().distinctPoints() * plan.folds() / 5.0))
             ? new Best(averages, Math.min(loss, status.best.loss), steps, round.to())
             : status.best,

@@ -83,6 +83,7 @@ class ResumingTest {
           lasso   | dictionary=relu size=300 path-length=70 min-ratio=0.02 folds=2            | 0.02
           lasso   | dictionary=relu size=3000 lambda=0.002 tol=1e-8                           | 1e-5
           measure | path-length=4 min-ratio=0.03 folds=2 max-atoms=12                         | 2
+          network | embed=true hidden=16,16 folds=2 members=3 epochs=10                       | 0
           network | hidden=16,16 lambda=0.003 epochs=60 workers=3                             | 0
           network | hidden=16,16 folds=2 epochs=20 workers=2 optimizer=sgd                    | 0
           """)
