@@ -63,16 +63,16 @@ def reading(programs: Programs, scale: float) -> Outcome:
     for part in range(files):
         _numbers(scratch / f"parts/{part}.csv", 20, 8, part)
     parquet = programs.table(("friedman1", "--dimension", str(wide)), 10_000, 1)
-    quickstart: Command = ["run", ROOT / "jobs/quickstart.conf", "--set", f"model={programs.model}"]
+    kernel: Command = ["run", ROOT / "jobs/kernel.conf", "--set", f"model={programs.model}"]
     commands: dict[str, Command] = {
         "500 x 8, CSV": _lasso(programs, _numbers(scratch / "small.csv", 500, 8, 0)),
         f"300 x {wider:,}, CSV": _lasso(programs, _numbers(scratch / "wide.csv", 300, wider, 0)),
-        "the quickstart": quickstart,
+        "fit kernel, on concrete": kernel,
         f"10,000 x {wide:,}, Parquet": _lasso(programs, parquet),
         f"{files:,} CSV files of 20 x 8": _lasso(programs, scratch / "parts"),
     }
     # A launcher's first run may build its jar and its class archive.
-    _in_turn([[launcher, *quickstart] for launcher in launchers], 1)
+    _in_turn([[launcher, *kernel] for launcher in launchers], 1)
     rows = []
     for name, words in commands.items():
         (seconds, run), *others = _in_turn([[each, *words] for each in launchers], programs.repeats)

@@ -265,6 +265,72 @@ class _CommonParams(Stage):
         return self._assign({"calibrate": value})
 
 
+class _AutoModelParams(_CommonParams):
+    checkpoint = Declared("checkpoint", to_text, "Folder in which the fit keeps its progress; if it is killed, the same call goes on from there.")
+
+    def getCheckpoint(self) -> str:
+        return self.getOrDefault(self.checkpoint)
+
+    def setCheckpoint(self, value: str | float | Sequence[str | int] | None) -> Self:
+        return self._assign({"checkpoint": value})
+
+
+class AutoModelModel(FunctionModel, _AutoModelParams):
+    """The function that a `AutoModel` fitted."""
+
+
+class AutoModel(FunctionEstimator[AutoModelModel], _AutoModelParams):
+    """The most accurate regression or classification that needs no choices:
+    embedded networks and a learned kernel, stacked by their held-out
+    predictions. It takes no regParam.
+    """
+
+    _model = AutoModelModel
+
+    @keywords
+    def __init__(
+        self,
+        *,
+        checkpoint: str | float | Sequence[str | int] | None = None,
+        inputCols: list[str] | None = None,
+        categoricalCols: list[str] | None = None,
+        outliers: str | None = "missing",
+        labelCol: str | None = "label",
+        labelCols: list[str] | None = None,
+        numClasses: int | None = None,
+        weightCol: str | None = None,
+        foldCol: str | None = None,
+        validationIndicatorCol: str | None = None,
+        groupCol: str | None = None,
+        timeCol: str | None = None,
+        featuresCol: str | None = "features",
+        badRows: str | None = "refuse",
+        dateOrder: str | None = "auto",
+        missing: str | float | Sequence[str | int] | None = "auto",
+        predictionCol: str | None = "prediction",
+        probabilityCol: str | None = "probability",
+        rawPredictionCol: str | None = "rawPrediction",
+        interval: float | None = None,
+        lowerCol: str | None = "lower",
+        upperCol: str | None = "upper",
+        regParam: float | Literal["auto"] | None = None,
+        loss: str | None = "auto",
+        huberCorner: float | Literal["auto"] | None = None,
+        standardize: bool | None = True,
+        intercept: bool | None = True,
+        folds: int | Literal["auto"] | None = None,
+        tol: float | None = 1.0E-4,
+        maxIter: int | None = 1000,
+        precision: str | None = "auto",
+        seed: int | None = 0,
+        timeLimit: float | None = None,
+        storeRows: bool | None = True,
+        calibrate: float | None = None,
+    ) -> None: ...
+
+    setParams = set_params(__init__)
+
+
 class _KernelMachineParams(_CommonParams):
     kernel = Declared("kernel", to_text, "One of gaussian, laplace, matern, sinc, linear, polynomial, arccos, ntk, tangent, learned, or a chain such as ntk:depth=2,laplace. Auto is learned, or gaussian if a bandwidth is given.", "auto")
     bandwidth = Declared("bandwidth", TypeConverters.toFloat, "Length scale of gaussian, laplace, matern and sinc, in standardised units. Must be a number above 0; unset is auto.", auto=True)
@@ -886,7 +952,9 @@ class SparseMeasure(FunctionEstimator[SparseMeasureModel], _SparseMeasureParams)
 
 
 class _ReluNetworkParams(_CommonParams):
-    hidden = Declared("hidden", to_text, "Widths of the hidden layers; auto is 128,128, or 128 behind --linear-layers, or those of --start.", "auto")
+    embed = Declared("embed", TypeConverters.toBoolean, "Train members with embedded columns and early stopping, in place of minimising J; auto does unless a shape, optimiser, --start or --lambda is given.", auto=True)
+    members = Declared("members", TypeConverters.toInt, "Embedded networks to average; auto is 6 on a small table and 4 on a large one. Must be a whole number from 1 to 100; unset is auto.", auto=True)
+    hidden = Declared("hidden", to_text, "Widths of the hidden layers; auto is three layers that widen with the table for embedded networks, and otherwise 128,128, or 128 behind --linear-layers, or those of --start.", "auto")
     linearLayers = Declared("linearLayers", TypeConverters.toInt, "Linear layers in front, which favour functions of few directions. Must be a whole number from 0 to 64.", 0)
     bottlenecks = Declared("bottlenecks", to_text, "Widths of linear layers that follow the hidden layers in turn.")
     activation = Declared("activation", to_text, "What follows each hidden layer. Must be one of relu, linear.", "relu")
@@ -901,6 +969,18 @@ class _ReluNetworkParams(_CommonParams):
     grow = Declared("grow", TypeConverters.toBoolean, "With one hidden layer, replace unused neurons by those that the search for the gap finds.", True)
     start = Declared("start", to_text, "Start from this saved network, or measure of relu atoms.")
     checkpoint = Declared("checkpoint", to_text, "Folder in which the fit keeps its progress; if it is killed, the same call goes on from there.")
+
+    def getEmbed(self) -> bool:
+        return self.getOrDefault(self.embed)
+
+    def setEmbed(self, value: bool | Literal["auto"] | None) -> Self:
+        return self._assign({"embed": value})
+
+    def getMembers(self) -> int:
+        return self.getOrDefault(self.members)
+
+    def setMembers(self, value: int | Literal["auto"] | None) -> Self:
+        return self._assign({"members": value})
 
     def getHidden(self) -> str:
         return self.getOrDefault(self.hidden)
@@ -998,9 +1078,10 @@ class ReluNetworkModel(FunctionModel, _ReluNetworkParams):
 
 
 class ReluNetwork(FunctionEstimator[ReluNetworkModel], _ReluNetworkParams):
-    """Regression and classification by a ReLU network, shallow or deep: the least
-    mean loss plus regParam times the mean over layers of their squared weights.
-    If regParam is unset, validation chooses it.
+    """Regression and classification by a ReLU network. By default it is the mean
+    of several, with embedded columns. With a shape, an optimizer, start or
+    regParam set, it is the one of least mean loss plus regParam times the mean
+    over layers of their squared weights.
     """
 
     _model = ReluNetworkModel
@@ -1009,6 +1090,8 @@ class ReluNetwork(FunctionEstimator[ReluNetworkModel], _ReluNetworkParams):
     def __init__(
         self,
         *,
+        embed: bool | Literal["auto"] | None = None,
+        members: int | Literal["auto"] | None = None,
         hidden: str | float | Sequence[str | int] | None = "auto",
         linearLayers: int | None = 0,
         bottlenecks: str | float | Sequence[str | int] | None = None,

@@ -29,6 +29,9 @@ public record LevelCodes(
     implements Transform {
   public static final String KIND = "levels";
 
+  /** A level is ranked if it has this many rows, and is among so many of the commonest. */
+  private static final int RANKED_COUNT = 16;
+
   private static final int MOST_RANKED = 8191;
 
   /**
@@ -54,23 +57,36 @@ public record LevelCodes(
           greatestCount(table, each));
     }
 
-    /** Numbers the levels that have rows enough to learn a vector from, commonest first. */
+    /**
+     * Numbers the levels that have rows enough to learn a vector from, commonest first. Where most
+     * rows are at small levels, vectors overfit before they help, and no level is numbered.
+     */
     double[] ranks() {
-      int each = deviations.length;
-      double[] ranks = new double[category.levels()];
+      double[] counts = counts();
       int[] common =
-          IntStream.range(0, ranks.length)
-              .filter(
-                  level ->
-                      table[(level + 1) * each - 1]
-                          >= (float) Math.log1p(Integer.getInteger("k.minc", 16)))
+          IntStream.range(0, counts.length)
+              .filter(level -> counts[level] >= RANKED_COUNT - 0.5)
               .boxed()
-              .sorted(Comparator.comparingDouble(level -> -table[(level + 1) * each - 1]))
+              .sorted(Comparator.comparingDouble(level -> -counts[level]))
               .limit(MOST_RANKED)
               .mapToInt(level -> level)
               .toArray();
-      IntStream.range(0, common.length).forEach(k -> ranks[common[k]] = k + 1);
+      double inLarge =
+          IntStream.of(common)
+              .mapToDouble(level -> counts[level])
+              .filter(count -> count >= 2 * RANKED_COUNT - 0.5)
+              .sum();
+      double[] ranks = new double[counts.length];
+      if (2 * inLarge >= Arrays.stream(counts).sum()) {
+        IntStream.range(0, common.length).forEach(k -> ranks[common[k]] = k + 1);
+      }
       return ranks;
+    }
+
+    double[] counts() {
+      return IntStream.rangeClosed(1, category.levels())
+          .mapToDouble(level -> Math.expm1(table[level * deviations.length - 1]))
+          .toArray();
     }
 
     Coded between(float least, float greatest) {
@@ -240,10 +256,7 @@ public record LevelCodes(
   public double[] levelWeights(String column) {
     return categories.stream()
         .filter(coded -> coded.category().name().equals(column))
-        .flatMapToDouble(
-            coded ->
-                IntStream.rangeClosed(1, coded.category().levels())
-                    .mapToDouble(level -> Math.expm1(coded.table()[level * each() - 1])))
+        .flatMapToDouble(coded -> Arrays.stream(coded.counts()))
         .toArray();
   }
 

@@ -38,7 +38,9 @@ final class Fitting {
             .filter(Calibrator::refits)
             .map(held -> forecaster(table, held))
             .orElseGet(() -> backtested(table, calibrator));
-    return fitted.withSettings(settings.asText()).withSummary(fitted.summary().withSeconds(now()));
+    return fitted
+        .withSettings(method.resolve(settings).asText())
+        .withSummary(fitted.summary().withSeconds(now()));
   }
 
   /** The intervals come from a fit to the earlier rows, and the model from the same on all rows. */

@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -23,6 +24,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import representer.analysis.Inspection;
 import representer.linalg.RowMajor;
+import representer.method.Methods;
 import representer.model.Model;
 import representer.model.internal.Fitted;
 import representer.model.internal.ModelFolder;
@@ -165,6 +167,29 @@ class LevelCodingTest {
         blocks.stream().flatMapToDouble(block -> Arrays.stream(block.y())).toArray(),
         blocks.stream().flatMapToDouble(block -> Arrays.stream(block.weights())).toArray(),
         blocks.stream().flatMapToInt(block -> Arrays.stream(block.folds())).toArray());
+  }
+
+  /** Each level has a slope of its own, which its mean label does not show. */
+  @Test
+  void networksLearnAVectorForEachCommonLevel() {
+    UnaryOperator<Shops> sloped =
+        shops ->
+            shops.with(
+                shops
+                    .toy()
+                    .withY(
+                        i ->
+                            new double[] {
+                              shops.toy().x()[i][1] * Math.sin(shops.toy().x()[i][2])
+                            }));
+    Fitted fitted =
+        Fits.fit(
+            Methods.named("network").orElseThrow(),
+            sloped.apply(Shops.of(6000, 120, 0, 1)).table(),
+            "embed=true hidden=32,32 members=2 epochs=10");
+
+    // Without the slopes the error is 0.7.
+    assertThat(sloped.apply(Shops.of(1000, 120, 0, 2)).error(fitted)).isLessThan(0.15);
   }
 
   @Test

@@ -35,13 +35,14 @@ final class AutoFit {
   private final Progress progress;
   private final List<Tried> tried = new ArrayList<>();
   private final List<Message> warnings = new ArrayList<>();
-  private boolean cutShort = false;
+  private boolean cutShort;
 
   AutoFit(Roster roster, DoubleSupplier clock, Progress progress) {
     this.roster = roster;
     this.clock = clock;
     this.progress = progress;
     problem = roster.problem();
+    cutShort = roster.isHurried();
   }
 
   Outcome run() {

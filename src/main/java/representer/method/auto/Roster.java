@@ -17,8 +17,12 @@ import representer.model.internal.Composed;
 import representer.model.internal.FittedFunction;
 import representer.rows.stats.Scaling;
 
-/** The methods that earn their time on a table, in the order in which they are fitted. */
-record Roster(Problem problem, List<Member> members) {
+/**
+ * The methods that earn their time on a table, in the order in which they are fitted.
+ *
+ * @param isHurried whether one is left out for want of time
+ */
+record Roster(Problem problem, List<Member> members, boolean isHurried) {
   static final Method LASSO = new LassoMethod();
 
   /** The linear lasso can compete while there are fewer points than this for each feature. */
@@ -26,6 +30,11 @@ record Roster(Problem problem, List<Member> members) {
 
   /** Beyond this many points a kernel costs many times what the networks do, and adds little. */
   private static final int KERNEL_POINTS = 200_000;
+
+  /** With less time than these allow, the networks make better use of all of it. */
+  private static final double KERNEL_SECONDS = 3;
+
+  private static final double KERNEL_SECONDS_A_POINT = 6e-4;
 
   /**
    * @param share of the time, beside those of the other members
@@ -35,18 +44,23 @@ record Roster(Problem problem, List<Member> members) {
 
   static Roster of(Problem problem) {
     long points = problem.sampler().distinctPoints();
+    boolean suitsKernel = !problem.isSparse() && points <= KERNEL_POINTS;
+    boolean hasTime =
+        problem.timeLimit()
+            >= KERNEL_SECONDS
+                + KERNEL_SECONDS_A_POINT * points / problem.rows().tasks().parallelism();
     List<Member> members = new ArrayList<>();
-    if (problem.isSparse() || points < (long) K.i("ppf", POINTS_A_FEATURE) * problem.width()) {
+    if (problem.isSparse() || points < (long) POINTS_A_FEATURE * problem.width()) {
       members.add(new Member(LASSO, 0.2, 1));
     }
     if (!problem.isSparse()) {
-      if (K.i("net", 1) > 0)
-        members.add(new Member(new NetworkMethod(), K.d("nshare", 1), K.d("odds", 1.5)));
-      if (points <= KERNEL_POINTS && K.i("ker", 1) > 0) {
+
+      members.add(new Member(new NetworkMethod(), K.d("nshare", 1), K.d("odds", 1.5)));
+      if (suitsKernel && hasTime) {
         members.add(new Member(new KernelMethod(), 1, 1));
       }
     }
-    return new Roster(problem, members);
+    return new Roster(problem, members, suitsKernel && !hasTime);
   }
 
   /** Returns the problem as a member takes it, with so many seconds or infinity. */

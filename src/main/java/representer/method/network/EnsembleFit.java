@@ -124,7 +124,7 @@ final class EnsembleFit {
         neurons,
         details,
         Validated.validation(problem, withoutFolds),
-        end.isHurried(),
+        end.isHurried() || plan.isHurried(),
         List.of());
   }
 }

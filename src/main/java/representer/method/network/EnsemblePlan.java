@@ -26,6 +26,7 @@ import representer.rows.sample.Seeds;
  *
  * @param folds the runs that hold out a fold
  * @param batchSize of a run, over all its workers
+ * @param isHurried whether it is smaller than usual, to suit a time limit
  */
 record EnsemblePlan(
     Placement placement,
@@ -34,53 +35,88 @@ record EnsemblePlan(
     int runs,
     int members,
     long steps,
-    int batchSize) {
+    int batchSize,
+    boolean isHurried) {
   static final String TRAIN = "training";
 
   /** What an ordinary core does in a second, counting all that surrounds the products. */
   private static final double FLOPS = 6e10;
 
+  /** The sizes below suit this many points. Each grows as a power of the points beyond. */
+  private static final double USUAL_POINTS = 25_000;
+
+  private static final int WIDTH = 128;
+  private static final int DEPTH = 3;
+  private static final int STEPS = 768;
+  private static final int BATCH = 512;
+
+  /** Under this many points, half the width is as accurate and several times as quick. */
+  private static final int FEW_POINTS = 1000;
+
+  /**
+   * Within a time limit there are fewer members, and then narrower ones, before far fewer steps.
+   */
   static EnsemblePlan of(Problem problem) {
+    EmbeddingShape embedding = EmbeddingShape.of(problem);
+    double points = (double) problem.sampler().distinctPoints();
+    int width =
+        points < FEW_POINTS
+            ? WIDTH / 2
+            : WIDTH / 2 * (int) Math.min(8, 2 * growth(problem, K.d("wp", 0.15)));
+    EnsemblePlan plan = of(problem, embedding, width, /* isHurried= */ false);
+    if (plan.seconds() > problem.timeLimit()) {
+      plan = of(problem, embedding, width, /* isHurried= */ true);
+    }
+    while (plan.seconds() > 2 * problem.timeLimit() && width >= WIDTH) {
+      width /= 2;
+      plan = of(problem, embedding, width, /* isHurried= */ true);
+    }
+    plan.check();
+    return plan;
+  }
+
+  private static double growth(Problem problem, double power) {
+    return Math.pow(Math.max(1, problem.sampler().distinctPoints() / USUAL_POINTS), power);
+  }
+
+  private static EnsemblePlan of(
+      Problem problem, EmbeddingShape embedding, int width, boolean isHurried) {
     Settings settings = problem.settings();
     Scheme scheme = problem.scheme();
     double points = (double) problem.sampler().distinctPoints();
     boolean validates = !Levels.defeatFolds(problem) && (points >= 3 || scheme.given());
-    int folds = validates ? scheme.folds() : 0;
+    int folds = !validates ? 0 : isHurried && !scheme.given() ? 1 : scheme.folds();
     int members =
-        settings.find(NetworkOptions.MEMBERS).orElse(folds > 1 ? K.i("K5", 6) : K.i("K", 4));
+        settings.find(NetworkOptions.MEMBERS).orElse(isHurried ? 2 : folds > 1 ? 6 : K.i("K", 4));
     // A run that holds out the latest rows is no good for forecasts.
     int runs = folds + (scheme.runsForward() ? members : Math.max(1, members - folds));
-    double growth = Math.max(1, points / K.d("n0", 25_000));
-    int width = K.i("width", 128) * (int) Math.min(4, Math.pow(growth, K.d("wp", 0.2)));
+    double usualBatch =
+        Math.min(points / 48, BATCH * Math.min(8, growth(problem, K.d("bp", 0.25))));
     int batchSize =
         settings
             .find(NetworkOptions.BATCH_SIZE)
-            .orElse(
-                (int)
-                        Math.max(
-                            64,
-                            Math.min(
-                                K.d("bmax", 512) * Math.min(8, Math.pow(growth, 0.25)),
-                                points / K.d("bdiv", 48)))
-                    / 16
-                    * 16);
+            .orElse(64 * (int) Math.max(1, Math.rint(usualBatch / 64)));
     long steps =
         settings
             .find(NetworkOptions.EPOCHS)
-            .map(epochs -> (long) Math.ceil(epochs * points / batchSize))
-            .orElse(Math.round(K.d("steps", 768) * Math.pow(growth, K.d("sp", 0.4))));
+            .map(epochs -> (long) Math.ceil(epochs * Math.max(1, points / batchSize)))
+            .orElse(Math.round(K.i("steps", STEPS) * growth(problem, K.d("sp", 0.4))));
     MemberShape shape =
         MemberShape.of(
-            EmbeddingShape.of(problem),
+            embedding,
             settings.find(NetworkOptions.HIDDEN).isPresent()
                 ? NetworkOptions.hidden(settings)
-                : Collections.nCopies(K.i("depth", 3), width),
+                : Collections.nCopies(DEPTH, width),
             problem.loss().outputs());
-    EnsemblePlan plan =
-        new EnsemblePlan(
-            Placement.of(problem, shape.network()), shape, folds, runs, members, steps, batchSize);
-    plan.check();
-    return plan;
+    return new EnsemblePlan(
+        Placement.of(problem, shape.network()),
+        shape,
+        folds,
+        runs,
+        members,
+        steps,
+        batchSize,
+        isHurried);
   }
 
   Problem problem() {
@@ -170,7 +206,7 @@ record EnsemblePlan(
   }
 
   String schemeName() {
-    return folds > 0 ? problem().scheme().name() : "none";
+    return folds > 0 ? problem().scheme().nameOfFirst(folds) : "none";
   }
 
   Map<String, Object> toDetails() {

@@ -26,6 +26,9 @@ record EnsembleTrainer(
   /** Under a time limit, the first round only measures the speed. */
   private static final int TRIAL_STEPS = 8;
 
+  /** No time limit leaves fewer steps than this, which are enough for the main effects. */
+  private static final int LEAST_STEPS = 40;
+
   /**
    * The runs after some round.
    *
@@ -86,7 +89,11 @@ record EnsembleTrainer(
     if (Double.isNaN(stepSeconds)) {
       steps = secondsLeft < 2 * plan.seconds() ? Math.min(steps, TRIAL_STEPS) : steps;
     } else if (secondsLeft < left * stepSeconds) {
-      left = Math.max(1, Math.floor(secondsLeft / stepSeconds));
+      left =
+          Math.min(
+              left,
+              Math.max(
+                  Math.max(1, LEAST_STEPS - status.steps), Math.floor(secondsLeft / stepSeconds)));
       steps = Math.min(steps, Math.max(TRIAL_STEPS, Math.ceil(left / 4)));
     }
     double to = steps >= left ? 1 : status.done + (1 - status.done) * steps / left;

@@ -45,7 +45,7 @@ class AutoTest {
 
   @Test
   void itStacksItsMembersAndSavesOneModel(@TempDir Path folder) throws IOException {
-    Fitted fitted = fit(Toy.regression(400, 2, 1), "");
+    Fitted fitted = fit(Toy.regression(400, 2, 1), "folds=5");
     Toy fresh = Toy.regression(2000, 2, 2);
     ModelFolder.save(fitted, new LocalStore(folder), false);
     Fitted loaded = ModelFolder.load(new LocalStore(folder));
