@@ -1,23 +1,19 @@
 package representer.table.audit;
 
-import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import representer.Message;
 import representer.options.Limits;
 import representer.rows.Rows;
 import representer.table.CellRules;
-import representer.table.Cells;
 import representer.table.Columns;
 import representer.table.FeatureNames;
 import representer.table.Input;
@@ -31,9 +27,6 @@ import representer.table.Missing;
 public final class Audit {
   /** With fewer missing cells, an indicator would only learn their rows by heart. */
   private static final int FEWEST_INDICATED = 5;
-
-  /** Levels are checked for other spellings of each other up to this many. */
-  private static final int MOST_COMPARED = 50_000;
 
   /**
    * What the user and the table allow.
@@ -74,7 +67,6 @@ public final class Audit {
       Input input = byFirst.remove(read.features().get(j));
       if (input != null) {
         inputs.put(j, input);
-
         j += input.width() - 1;
       } else if (scope.dense() && scope.trimsFeatures()) {
         inputs.put(
@@ -148,14 +140,13 @@ public final class Audit {
     Extremes.Core whole = profile.extremes.whole(place(feature));
     if (!input.fills().isEmpty()) {
       // A saved model's encoding stands.
-
       return input.withTraining(whole.least(), whole.greatest(), input.missing());
     }
     if (leftOut.contains(feature)) {
       steps.add(new Completion.Step(feature, Missing.USUAL, 0, 0));
       return input;
     }
-    warnings.addAll(input.levels().size() > MOST_COMPARED ? List.of() : respellings(input));
+    warnings.addAll(OddValues.respellings(input));
     if (input.isCoded()) {
       return input.withTraining(0, 1, input.missing());
     }
@@ -201,7 +192,7 @@ public final class Audit {
       warnings.add(
           Message.of(
               "%sset aside as missing: --outliers keep uses them",
-              setAside(
+              OddValues.setAside(
                   input.name(),
                   core,
                   whole.rows() - core.rows(),
@@ -213,23 +204,6 @@ public final class Audit {
         .withTraining(core.least(), core.greatest(), missing);
   }
 
-  private static String setAside(String name, Extremes.Core core, long cells, String unit) {
-    return "in column '%s', %s %s far from all the rest (%s%s), and %s "
-        .formatted(
-            name,
-            cells,
-            cells == 1 ? "cell lies" : "cells lie",
-            unit,
-            core.outliers().stream()
-                .map(
-                    value ->
-                        Math.abs(value) < 1e15
-                            ? Cells.canonical(unit.isEmpty() ? value : Math.floor(value))
-                            : value.toString())
-                .collect(Collectors.joining(", ")),
-            cells == 1 ? "is" : "are");
-  }
-
   /** Returns the mean, rounded so that it and the rows' hashes do not depend on the layout. */
   private static double rounded(Extremes.Core core) {
     double range = core.greatest() - core.least();
@@ -237,21 +211,6 @@ public final class Audit {
     return range > 0
         ? core.least() + Math.rint((core.mean() - core.least()) / range * steps) / steps * range
         : core.least();
-  }
-
-  private static List<Message> respellings(Input input) {
-    Map<String, String> seen = new HashMap<>();
-    for (String level : input.levels()) {
-      String folded = Normalizer.normalize(level, Normalizer.Form.NFKC).toLowerCase(Locale.ROOT);
-      String other = seen.put(folded.replaceAll("\\s+|\\.$", ""), level);
-      if (other != null) {
-        return List.of(
-            Message.of(
-                "column '%s' has both %s and %s, which are taken as two categories",
-                input.name(), Cells.quoted(other), Cells.quoted(level)));
-      }
-    }
-    return List.of();
   }
 
   private void warnOfLabels() {
@@ -286,7 +245,7 @@ public final class Audit {
         found.add(
             Message.of(
                 "%staken as a missing label: --outliers keep uses them",
-                setAside(read.labels().get(c), core, profile.rows - core.rows(), "")));
+                OddValues.setAside(read.labels().get(c), core, profile.rows - core.rows(), "")));
       }
     }
     found.addAll(totals());
