@@ -14,14 +14,11 @@ record ActiveSet(Variation penalty, CellQuadratic cells, double lambda) {
   /** How far |u| may exceed lambda, as a share of it, in a draft. */
   private static final double DRAFT = 3e-3;
 
-  /** Rounds are cheap, and a loose fit has stray knots, so a final one goes at least this far. */
-  private static final double FINAL = 1e-9;
-
   /** After this many rounds without progress, only rounding error is left. */
   private static final int PATIENCE = 3;
 
   PiecewisePolynomial minimise(PiecewisePolynomial start, Convergence until) {
-    double tolerance = until.draft() ? DRAFT : Math.min(FINAL, until.tolerance() / 4);
+    double tolerance = until.draft() ? DRAFT : until.tolerance() / 4;
     PiecewisePolynomial best = start;
     double least = Double.POSITIVE_INFINITY;
     int idle = 0;
@@ -33,8 +30,7 @@ record ActiveSet(Variation penalty, CellQuadratic cells, double lambda) {
       if (step.stationary()) {
         removeDrift(f, knots, dual);
       }
-      double imbalance = imbalance(f, knots, dual);
-      double violation = Math.max(imbalance, peak(dual) / lambda - 1);
+      double violation = Math.max(imbalance(f, knots, dual), peak(dual) / lambda - 1);
       idle = step.fell() || violation < least / 2 ? 0 : idle + 1;
       if (step.fell() || violation < least) {
         best = f;
@@ -46,7 +42,7 @@ record ActiveSet(Variation penalty, CellQuadratic cells, double lambda) {
           || until.outOfTime().getAsBoolean()) {
         return best;
       }
-      double level = lambda * (1 + Math.max(tolerance / 2, imbalance));
+      double level = lambda * (1 + tolerance / 2);
       step = descend(f, withViolators(knots, dual, level), dual);
     }
   }

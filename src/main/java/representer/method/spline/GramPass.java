@@ -117,9 +117,6 @@ record GramPass(PlateBasis basis, Loss loss, double[] f, double damping, RowSubs
     }
 
     private void addBlock(int pair, Matrix tile, double[][] points, double[][] curvatures) {
-      if (Arrays.stream(curvatures).allMatch(curvature -> curvature[pair] == 0)) {
-        return;
-      }
       for (int i = 0; i < points.length; i++) {
         weighted.write(i, Vectors.times(curvatures[i][pair], points[i]), 0);
       }

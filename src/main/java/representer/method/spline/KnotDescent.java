@@ -99,7 +99,7 @@ final class KnotDescent {
         value = objective(candidate);
       }
       boolean fell = value < objective - noise;
-      if (fell || (value <= objective + noise && (mostClosed <= 1 || hasNewKnot(candidate)))) {
+      if (fell || (value <= objective + noise && mostClosed <= 1)) {
         return new Step(pruned(candidate), fell, start.outputs() == 1);
       }
       if (mostClosed <= 1) {
@@ -175,10 +175,6 @@ final class KnotDescent {
 
   private double objective(PiecewisePolynomial f) {
     return pieces.loss(f) + lambda * penalty.norm(f);
-  }
-
-  private boolean hasNewKnot(PiecewisePolynomial f) {
-    return IntStream.range(1, sizes.length).anyMatch(j -> sizes[j] == 0 && f.mass(j) > 0);
   }
 
   private static PiecewisePolynomial pruned(PiecewisePolynomial f) {

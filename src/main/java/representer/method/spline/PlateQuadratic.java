@@ -17,9 +17,6 @@ record PlateQuadratic(PlateBasis basis, NormalEquations gram, int blocks, Effort
 
   private static final int REFINEMENTS = 3;
 
-  /** A difference of sums cannot resolve a loss below this share of them. */
-  private static final double CANCELLED = 1e-13;
-
   @Override
   public double weight() {
     return gram.weight();
@@ -34,7 +31,7 @@ record PlateQuadratic(PlateBasis basis, NormalEquations gram, int blocks, Effort
   @Override
   public double loss(double[] f) {
     double sum = gram.constant() - Vectors.dot(f, Vectors.plus(gram.targets(), 1, residual(f)));
-    return weight() > 0 ? Math.max(sum, CANCELLED * gram.constant()) / 2 / weight() : 0;
+    return weight() > 0 ? Math.max(sum, 0) / 2 / weight() : 0;
   }
 
   /** The trace is above every eigenvalue. */

@@ -25,9 +25,6 @@ final class SplineFit<F> {
   /** For classes, an objective this low may mean that the polynomial separates the classes. */
   private static final double SEPARATED = 1e-7;
 
-  /** Drafts of separated classes stop at this share of the loss of a constant. */
-  private static final double DRAFT_SEPARATED = 1e-5;
-
   /** This many times the ceiling leaves only the unpenalised polynomial. */
   private static final double RIGID = 1e12;
 
@@ -98,7 +95,7 @@ final class SplineFit<F> {
 
   private Criterion<F> criterion(Rows rows, Space<F> tuning) {
     Convergence draft = until(true, this::searchIsLate);
-    double floor = floor(DRAFT_SEPARATED);
+    double floor = floor();
     if (plan.holdsOut()) {
       FoldCriterion<F> folds = new FoldCriterion<>(problem, rows, tuning, start, draft, floor);
       allRows = folds.allRows();
@@ -122,8 +119,8 @@ final class SplineFit<F> {
       point = new Newton.Point<>(smooth.f(), space.evaluate(smooth.f(), lambda, Folds.NONE));
     } else {
       Newton<F> newton = new Newton<>(space, lambda, Folds.NONE, until);
-      point = newton.minimise(draft, floor(SEPARATED));
-      if (point.evaluation().objective() <= floor(SEPARATED)) {
+      point = newton.minimise(draft, floor());
+      if (point.evaluation().objective() <= floor()) {
         separated = polynomialSeparates();
         point = separated ? point : newton.minimise(point.f(), Newton.NO_FLOOR);
       }
@@ -160,7 +157,7 @@ final class SplineFit<F> {
   private boolean polynomialSeparates() {
     Newton<F> rigid =
         new Newton<>(space, RIGID * ceiling(space), Folds.NONE, until(true, schedule::isPastLimit));
-    return rigid.minimise(start, floor(SEPARATED)).evaluation().objective() <= floor(SEPARATED);
+    return rigid.minimise(start, floor()).evaluation().objective() <= floor();
   }
 
   /** Returns a test that takes the next step to last as long as the one since it was last asked. */
@@ -173,8 +170,8 @@ final class SplineFit<F> {
     };
   }
 
-  private double floor(double share) {
-    return problem.loss().family().takesClasses() ? share * scale : Newton.NO_FLOOR;
+  private double floor() {
+    return problem.loss().family().takesClasses() ? SEPARATED * scale : Newton.NO_FLOOR;
   }
 
   private Convergence until(boolean draft, BooleanSupplier outOfTime) {

@@ -22,7 +22,7 @@ final class SplinePath<F> implements Validator {
   /** Errors under this share of a constant's are rounding. */
   private static final double NEGLIGIBLE = 1e-24;
 
-  /** The stride is halved this often about the best lambda; once less where fits are sparse. */
+  /** The stride is halved this often about the best lambda. */
   private static final int HALVINGS = 3;
 
   /** A sparse fit overfits with three times the atoms of the best, and this many more. */
@@ -59,7 +59,7 @@ final class SplinePath<F> implements Validator {
     PathSearch search = new PathSearch(this, () -> isExhausted() || isLate.getAsBoolean());
     search.descend(lambdas, new EarlyStopping(2, 2, spacing.depth()), solved -> 1);
     double stride = spacing.stride();
-    for (int halving = 0; halving < HALVINGS - (spacing.sparse() ? 1 : 0); halving++) {
+    for (int halving = 0; halving < HALVINGS; halving++) {
       stride = Math.sqrt(stride);
       double centre = search.best().lambda();
       for (double lambda : new double[] {centre * stride, centre / stride}) {

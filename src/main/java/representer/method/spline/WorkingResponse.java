@@ -9,18 +9,12 @@ import representer.loss.Loss;
  * has the loss's gradient at f, and nearly its Hessian. It keeps scratch space.
  */
 final class WorkingResponse {
-  /**
-   * A curvature of at least this share of the gradient, for each spread of f, keeps z in bounds.
-   */
-  private static final double FLATTEST = 1e-6;
-
   private static final double LEAST = 1e-30;
 
   private final Loss loss;
   private final double damping;
   private final double[] gradient;
   private final double[] hessian;
-  private final double[] floors;
   private final double[][] equations;
 
   /**
@@ -32,7 +26,6 @@ final class WorkingResponse {
     int outputs = loss.outputs();
     gradient = new double[outputs];
     hessian = new double[outputs];
-    floors = Arrays.stream(loss.spreads()).map(spread -> FLATTEST / spread).toArray();
     equations = new double[loss.ignoresCommonShift() ? outputs + 1 : outputs][outputs + 1];
   }
 
@@ -73,6 +66,6 @@ final class WorkingResponse {
   }
 
   private double root(int c) {
-    return Math.sqrt(Math.max(hessian[c], floors[c] * Math.abs(gradient[c]) + LEAST));
+    return Math.sqrt(Math.max(hessian[c], LEAST));
   }
 }

@@ -25,9 +25,6 @@ record Shrinkage(
 
   Solution solve(Signal signal) {
     double[][] f = signal.y();
-    if (threshold == 0) {
-      return new Solution(f, penalty.transform().forward(f), signal.scatter(), 0, 0, 1);
-    }
     double[][] z = f;
     double curvature = 1;
     double momentum = 1;
@@ -38,7 +35,7 @@ record Shrinkage(
           penalty.shrink(signal.descend(z, 1 / curvature), threshold / curvature);
       double[][] next = penalty.transform().inverse(coefficients);
       double objective = signal.loss(next) + threshold * penalty.norm(coefficients);
-      Step step = Step.of(signal.weights(), curvature, f, z, next);
+      Step step = Step.of(signal.weights(), curvature, z, next);
 
       lowerBound = Math.max(lowerBound, objective - step.excess());
       if (best == null || objective <= best.objective()) {
@@ -52,7 +49,7 @@ record Shrinkage(
       if (step.curvature() > curvature) {
         curvature = Math.max(BACKTRACK * curvature, step.curvature());
       } else {
-        double before = step.turnsBack() ? 1 : momentum;
+        double before = momentum;
         momentum = (1 + Math.sqrt(1 + 4 * before * before)) / 2;
         z = beyond(f, next, (before - 1) / momentum);
         f = next;
@@ -74,25 +71,22 @@ record Shrinkage(
    *
    * @param excess the duality gap at next
    * @param curvature the loss's along the step
-   * @param turnsBack whether the step opposes the momentum
    */
-  private record Step(double excess, double curvature, boolean turnsBack) {
-    static Step of(double[] weights, double assumed, double[][] f, double[][] z, double[][] next) {
+  private record Step(double excess, double curvature) {
+    static Step of(double[] weights, double assumed, double[][] z, double[][] next) {
       double excess = 0;
       double weighted = 0;
       double squares = 0;
-      double against = 0;
-      for (int c = 0; c < f.length; c++) {
+      for (int c = 0; c < z.length; c++) {
         for (int i = 0; i < weights.length; i++) {
           double move = z[c][i] - next[c][i];
           double miss = (assumed - weights[i]) * move;
           excess += miss * miss / weights[i];
           weighted += weights[i] * move * move;
           squares += move * move;
-          against += move * (next[c][i] - f[c][i]);
         }
       }
-      return new Step(excess / 2, squares > 0 ? weighted / squares : 0, against > 0);
+      return new Step(excess / 2, squares > 0 ? weighted / squares : 0);
     }
   }
 }
