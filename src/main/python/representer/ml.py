@@ -52,7 +52,7 @@ class _CommonParams(Stage):
     standardize = Declared("standardize", TypeConverters.toBoolean, "Give each feature mean 0 and deviation 1.", True)
     intercept = Declared("intercept", TypeConverters.toBoolean, "Fit an intercept, which is never penalised.", True)
     folds = Declared("folds", TypeConverters.toInt, "Validate on this many folds; auto picks a scheme by the table's size. Must be a whole number from 2 to 100; unset is auto.", auto=True)
-    tol = Declared("tol", TypeConverters.toFloat, "Stop once the objective is within this share of its minimum. Must be a number between 0 and 1.", 1.0E-4)
+    tol = Declared("tol", TypeConverters.toFloat, "Stop once the objective is within this share of its minimum. A learned kernel's default is 0.01. Must be a number between 0 and 1.", 1.0E-4)
     maxIter = Declared("maxIter", TypeConverters.toInt, "Most iterations of any one solve. Must be a whole number from 1 to 1000000.", 1000)
     precision = Declared("precision", to_text, "Auto makes features in float wherever that cannot affect the tolerance.", "auto")
     seed = Declared("seed", TypeConverters.toInt, "Seed of the folds, samples and random features. Must be a whole number.", 0)

@@ -35,6 +35,9 @@ public interface Method {
   /** Refuses those that this method in particular cannot take. */
   void checkOwn(Settings settings);
 
+  /** Has its hot loops compiled, beside other work. It changes no result. */
+  default void warmUp(Settings settings) {}
+
   /** Returns the settings with any default spelled out that stands for a choice of problem. */
   default Settings resolve(Settings settings) {
     return settings;

@@ -16,6 +16,16 @@ final class NativeStorage implements Storage {
   private static final long WINDOW_BYTES = 1L << 30;
   private static final int ALIGNMENT = 64;
 
+  /**
+   * The GNU allocator keeps blocks up to the largest that it has freed, and hands larger ones back
+   * to the system. Their page faults would then cost more than a small matrix's arithmetic.
+   */
+  private static final long KEPT_BYTES = 16L << 20;
+
+  static {
+    Pointer.free(Pointer.malloc(KEPT_BYTES));
+  }
+
   private final Pointer allocation;
   private final Pointer aligned;
   private final Buffer[] windows;

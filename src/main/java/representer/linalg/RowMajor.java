@@ -48,6 +48,12 @@ public final class RowMajor {
         .toArray();
   }
 
+  public static double[] rowSums(double[] a, int width) {
+    return IntStream.range(0, a.length / width)
+        .mapToDouble(i -> Arrays.stream(a, i * width, (i + 1) * width).sum())
+        .toArray();
+  }
+
   /** Returns the length of each column. */
   public static double[] columnNorms(double[] a, int width) {
     double[] squares = new double[width];

@@ -170,7 +170,7 @@ public final class VectorMath {
     return FUSED ? Math.fma(a, b, c) : a * b + c;
   }
 
-  private static double fma(double a, double b, double c) {
+  static double fma(double a, double b, double c) {
     return FUSED ? Math.fma(a, b, c) : a * b + c;
   }
 }

@@ -49,7 +49,7 @@ public final class Vectors {
   public static void addSquaredDifferences(double[] values, double from, double[] sums) {
     for (int j = 0; j < sums.length; j++) {
       double difference = values[j] - from;
-      sums[j] += difference * difference;
+      sums[j] = VectorMath.fma(difference, difference, sums[j]);
     }
   }
 
@@ -57,6 +57,13 @@ public final class Vectors {
   public static void addAbsoluteDifferences(double[] values, double from, double[] sums) {
     for (int j = 0; j < sums.length; j++) {
       sums[j] += Math.abs(values[j] - from);
+    }
+  }
+
+  /** Replaces each value by its square root. */
+  public static void takeRoots(double[] squares) {
+    for (int j = 0; j < squares.length; j++) {
+      squares[j] = Math.sqrt(squares[j]);
     }
   }
 

@@ -4,6 +4,7 @@ import java.io.Serializable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.spark.ml.param.BooleanParam;
 import org.apache.spark.ml.param.DoubleParam;
 import org.apache.spark.ml.param.IntParam;
@@ -77,7 +78,12 @@ final class OptionParams {
     Map<String, String> values = new HashMap<>();
     for (Option<?> option : options) {
       Param<Object> param = owner.getParam(name(option));
-      if (owner.isDefined(param)) {
+      // A method may have a default of its own for an option that was not given.
+      boolean isUsual =
+          !owner.isSet(param)
+              && owner.isDefined(param)
+              && ParamSpec.of(option).defaultValue().equals(Optional.of(owner.getOrDefault(param)));
+      if (owner.isDefined(param) && !isUsual) {
         values.put(option.name(), owner.getOrDefault(param).toString());
       }
     }

@@ -35,10 +35,10 @@ public final class Limits {
   /** Rows held out for intervals, however large the table. */
   public static final int CALIBRATION_ROWS = 100_000;
 
-  /** Centres, random features, or distinct rows of an exact fit whose loss is not squared. */
+  /** Centres or random features. */
   public static final int KERNEL_SIZE = 32_768;
 
-  /** Distinct rows of an exact kernel fit under squared loss. */
+  /** Distinct rows of an exact kernel fit. Under a loss other than squared, repeats count too. */
   public static final int EXACT_ROWS = 10_000_000;
 
   /** Those rows, times their features and labels. They reach the driver as one job's result. */

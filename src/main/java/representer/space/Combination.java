@@ -43,7 +43,7 @@ public record Combination(FeatureMap features, double[] coefficients, double[] i
       Matrix weights = arena.copyOf(Precision.DOUBLE, coefficients, outputs(), features.size());
       Matrix tile = arena.matrix(Precision.DOUBLE, TILE_ROWS, features.size());
       Matrix sums = arena.matrix(Precision.DOUBLE, TILE_ROWS, outputs());
-      FeatureMap.Tiler tiler = features.tiler(arena, Precision.DOUBLE, TILE_ROWS);
+      FeatureMap.Tiler tiler = features.tiler(arena, Precision.DOUBLE, TILE_ROWS, rows);
       for (int from = 0; from < rows; from += TILE_ROWS) {
         int count = Math.min(TILE_ROWS, rows - from);
         tiler.fill(x, from, tile.rowRange(0, count));

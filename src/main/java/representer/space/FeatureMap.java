@@ -50,4 +50,9 @@ public interface FeatureMap extends Serializable {
 
   /** Returns a tiler for tiles of up to {@code rows} rows, whose memory belongs to the arena. */
   Tiler tiler(Arena arena, Precision precision, int rows);
+
+  /** Returns a tiler for work on {@code total} rows in all, which may be too little to tune for. */
+  default Tiler tiler(Arena arena, Precision precision, int rows, int total) {
+    return tiler(arena, precision, rows);
+  }
 }

@@ -17,6 +17,9 @@ import representer.linalg.Vectors;
  */
 record LearnedSections(double share, double[] centres, int width)
     implements Sections, FusedTile.Source {
+  /** Work on no more coordinates than this would not repay loading the Vector API. */
+  private static final int FEW_COORDINATES = 1 << 24;
+
   LearnedSections {
     if (width % 2 != 0) {
       throw new IllegalArgumentException("a point of the learned kernel has two equal halves");
@@ -95,6 +98,14 @@ record LearnedSections(double share, double[] centres, int width)
       return new LearnedTiles.Plain(this);
     }
     return precision == Precision.FLOAT ? fusedTile() : new LearnedTiles.Doubles(this);
+  }
+
+  /** Plain loops give the same bits in double, and are far quicker until compiled. */
+  @Override
+  public Tiler tiler(Arena arena, Precision precision, int rows, int total) {
+    return precision == Precision.DOUBLE && (long) total * centres.length <= FEW_COORDINATES
+        ? new LearnedTiles.Plain(this)
+        : tiler(arena, precision, rows);
   }
 
   @Override

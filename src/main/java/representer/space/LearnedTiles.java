@@ -52,25 +52,18 @@ final class LearnedTiles {
 
   static final class Doubles implements FeatureMap.Tiler {
     private final double share;
-    private final int stride;
-    private final Panels u;
-    private final Panels v;
-    private final double[] centresU;
-    private final double[] centresV;
+    private final Panels panels;
+    private final double[] centres;
     private final double[] rows;
     private final double[] values;
     private final double[] second;
 
     Doubles(LearnedSections sections) {
-      int half = sections.width() / 2;
       share = sections.share();
-      stride = Panels.padded(sections.size(), DoubleLoops.PANEL);
-      u = new Panels(2 * half, 0, half);
-      v = new Panels(2 * half, half, half);
-      centresU = u.doubles(sections.centres(), DoubleLoops.PANEL);
-      centresV = v.doubles(sections.centres(), DoubleLoops.PANEL);
-      rows = new double[DoubleLoops.ROWS * half];
-      values = new double[DoubleLoops.ROWS * stride];
+      panels = new Panels(sections.width(), 0, sections.width());
+      centres = panels.doubles(sections.centres(), DoubleLoops.PANEL);
+      rows = new double[DoubleLoops.ROWS * sections.width()];
+      values = new double[DoubleLoops.ROWS * (centres.length / sections.width())];
       second = new double[values.length];
     }
 
@@ -78,13 +71,11 @@ final class LearnedTiles {
     public void fill(double[] x, int first, Matrix tile) {
       for (int from = 0; from < tile.rows(); from += DoubleLoops.ROWS) {
         int count = Math.min(DoubleLoops.ROWS, tile.rows() - from);
-        u.pack(x, first + from, count, DoubleLoops.ROWS, rows);
-        DoubleLoops.euclidean(rows, centresU, u.width(), values, stride);
-        v.pack(x, first + from, count, DoubleLoops.ROWS, rows);
-        DoubleLoops.manhattan(rows, centresV, v.width(), second, stride);
+        panels.pack(x, first + from, count, DoubleLoops.ROWS, rows);
+        DoubleLoops.distances(rows, centres, values, second);
         mix(share, values, second);
         for (int i = 0; i < count; i++) {
-          tile.write(from + i, values, i * stride);
+          tile.write(from + i, values, i * (values.length / DoubleLoops.ROWS));
         }
       }
     }
@@ -117,15 +108,9 @@ final class LearnedTiles {
           Vectors.addSquaredDifferences(coordinates[k], x[at], values);
           Vectors.addAbsoluteDifferences(coordinates[k + half], x[at + half], second);
         }
-        takeRoots(values);
+        Vectors.takeRoots(values);
         mix(share, values, second);
         tile.write(i, values, 0);
-      }
-    }
-
-    private static void takeRoots(double[] squares) {
-      for (int j = 0; j < squares.length; j++) {
-        squares[j] = Math.sqrt(squares[j]);
       }
     }
   }

@@ -89,6 +89,20 @@ class TileProductsTest {
   }
 
   @Test
+  void vectorLoopsInDoubleGiveTheBitsOfPlainOnes() {
+    assertThat(Simd.problem()).isEmpty();
+    double[] x = random.doubles(6L * SIZE, -1, 1).toArray();
+    LearnedSections sections = new LearnedSections(0.3, x, 6);
+    try (Arena arena = new Arena()) {
+      Matrix plain = arena.matrix(Precision.DOUBLE, 7, SIZE);
+      Matrix vector = arena.matrix(Precision.DOUBLE, 7, SIZE);
+      new LearnedTiles.Plain(sections).fill(x, 4, plain);
+      new LearnedTiles.Doubles(sections).fill(x, 4, vector);
+      assertThat(vector.toArray()).isEqualTo(plain.toArray());
+    }
+  }
+
+  @Test
   void decayKeepsItsStatedError() {
     assertThat(Simd.problem()).isEmpty();
     float[] values = new float[1 << 14];

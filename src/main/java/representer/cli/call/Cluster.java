@@ -24,6 +24,7 @@ public final class Cluster implements Sessions, AutoCloseable {
 
   private final Runnable beforeStart;
   private final boolean alone;
+  private Runnable warmUp = () -> {};
   private @Nullable SparkSession started;
   private @Nullable Configuration hadoop;
 
@@ -36,6 +37,11 @@ public final class Cluster implements Sessions, AutoCloseable {
   public Cluster(Runnable beforeStart, boolean alone) {
     this.alone = alone;
     this.beforeStart = beforeStart;
+  }
+
+  /** Gives it work that is worth doing only for a large table, and so while Spark starts. */
+  public void warmUpWith(Runnable work) {
+    warmUp = work;
   }
 
   /** Returns the running session's Hadoop settings, or those that a new one would have. */
@@ -95,6 +101,9 @@ public final class Cluster implements Sessions, AutoCloseable {
     beforeStart.run();
     // The time for this passes while Spark starts.
     ForkJoinPool.commonPool().execute(VectorMath::warmUp);
+    Thread warming = new Thread(warmUp, "warm-up");
+    warming.setDaemon(true);
+    warming.start();
     try {
       started = SparkSession.builder().config(withDefaults(new SparkConf())).getOrCreate();
       return started;

@@ -92,6 +92,7 @@ final class FitCommand {
     Output pathOutput = dry ? null : PathTable.open(call, training.data(), test);
     ReportFile page = dry ? null : ReportFile.open(call, training.data(), test);
 
+    call.cluster().warmUpWith(() -> method.warmUp(settings));
     try (TrainingTable rows = training.read(method.inputs(), method.intake(settings))) {
       training.checkTest(rows.table().columns());
       if (page == null) {

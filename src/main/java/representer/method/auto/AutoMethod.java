@@ -10,6 +10,7 @@ import representer.fit.Plan;
 import representer.fit.Problem;
 import representer.fit.Progress;
 import representer.fit.checkpoint.Checkpoint;
+import representer.method.kernel.KernelMethod;
 import representer.model.internal.Fitted;
 import representer.options.Option;
 import representer.options.Settings;
@@ -85,6 +86,12 @@ public final class AutoMethod implements Method {
     return table.columns().features().size() > WIDEST_MADE_DENSE
         ? table
         : table.withRows(table.rows().map(Block::toDense));
+  }
+
+  @Override
+  public void warmUp(Settings settings) {
+    Method kernel = new KernelMethod();
+    kernel.warmUp(settings.only(kernel.options()));
   }
 
   @Override

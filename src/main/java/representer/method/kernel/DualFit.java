@@ -183,6 +183,10 @@ final class DualFit {
     return history.get(history.size() - 1 - passes);
   }
 
+  int heldOut() {
+    return system.heldOut();
+  }
+
   double[] trial() {
     return trial;
   }

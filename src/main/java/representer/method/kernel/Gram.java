@@ -58,7 +58,13 @@ final class Gram implements AutoCloseable {
         scaled[at] = vectors[at] / scales[c];
       }
     }
-    double[][] sums = tasks.run(new GramProduct(shared, size, bands, precision, scaled));
+    Tasks.Shared<double[]> sent = tasks.share(scaled);
+    double[][] sums;
+    try {
+      sums = tasks.run(new GramProduct(shared, size, bands, precision, sent, count));
+    } finally {
+      sent.close();
+    }
     double[] products = new double[vectors.length];
     for (int band = 0, from = 0; band < bands; from += sums[band++].length / count) {
       int length = sums[band].length / count;

@@ -15,10 +15,15 @@ import representer.space.TileProducts;
  * <p>The result has an array for each band, with a row for each v. It is empty for a band that no
  * piece so far has touched.
  *
- * @param vectors one a row
+ * @param vectors {@code count} of them, one a row
  */
 record GramProduct(
-    Tasks.Shared<Sections> points, int size, int bands, Precision precision, double[] vectors)
+    Tasks.Shared<Sections> points,
+    int size,
+    int bands,
+    Precision precision,
+    Tasks.Shared<double[]> vectors,
+    int count)
     implements Tasks.Work<double[][]> {
   /** What a tile's centres may take of a core's second-level cache. */
   private static final int CENTRE_BYTES = 400_000;
@@ -41,9 +46,9 @@ record GramProduct(
     int row = piece < below ? (int) ((Math.sqrt(8.0 * piece + 1) + 1) / 2) : piece - below;
     int column = piece < below ? piece - row * (row - 1) / 2 : row;
     double[][] sums = new double[bands][0];
-    sums[row] = new double[count() * length(row)];
-    sums[column] = new double[count() * length(column)];
-    double[] byRow = Vectors.transpose(part(start(row), length(row)), count(), length(row));
+    sums[row] = new double[count * length(row)];
+    sums[column] = new double[count * length(column)];
+    double[] byRow = Vectors.transpose(part(start(row), length(row)), count, length(row));
     int step = tileCentres(points.get().inner(), precision);
     for (int from = start(column); from < start(column + 1); from += step) {
       int centres = Math.min(step, start(column + 1) - from);
@@ -65,7 +70,6 @@ record GramProduct(
   private double[] addStrip(int band, double[] byRow, int first, int centres, double[] sums) {
     Sections all = points.get();
     Sections some = all.select(IntStream.range(first, first + centres).toArray());
-    int count = count();
     int top = start(band);
     int length = length(band);
     int mirrored = Math.max(top, first + centres);
@@ -92,15 +96,11 @@ record GramProduct(
 
   /** Returns some points' entries of each vector. */
   private double[] part(int from, int length) {
-    double[] part = new double[count() * length];
-    for (int c = 0; c < count(); c++) {
-      System.arraycopy(vectors, c * size + from, part, c * length, length);
+    double[] part = new double[count * length];
+    for (int c = 0; c < count; c++) {
+      System.arraycopy(vectors.get(), c * size + from, part, c * length, length);
     }
     return part;
-  }
-
-  private int count() {
-    return vectors.length / size;
   }
 
   private int start(int band) {
@@ -125,6 +125,6 @@ record GramProduct(
 
   @Override
   public long bytes() {
-    return 2L * Double.BYTES * vectors.length / bands;
+    return 2L * Double.BYTES * count * size / bands;
   }
 }

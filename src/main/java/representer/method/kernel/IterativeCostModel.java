@@ -6,7 +6,8 @@ import representer.linalg.Precision;
 import representer.rows.Resources;
 
 /**
- * The sizes in an {@link IterativeSolver}, with the memory and time that follow from them.
+ * The sizes in an {@link IterativeSolver} or a {@link NewtonSolver}, with the memory and time that
+ * follow from them.
  *
  * @param inner the length of the inner products behind a value of the kernel
  * @param rough whether the kernel has a kink at distance 0
@@ -24,6 +25,8 @@ record IterativeCostModel(Problem problem, int inner, boolean rough, int size, i
 
   /** About the entries of the groups' matrices, for each point. */
   private static final int ENTRIES_PER_POINT = 11 * GROUP;
+
+  private static final int NEWTON_STEPS = 9;
 
   private static final int LEAST_RANK = 64;
   private static final int MOST_RANK = 2048;
@@ -49,16 +52,29 @@ record IterativeCostModel(Problem problem, int inner, boolean rough, int size, i
     double pass = coreSeconds(1) * DRIVER_CORES / Math.max(DRIVER_CORES, cores());
     int rank = rough ? MOST_RANK / 2 : MOST_RANK;
     while (rank > LEAST_RANK
-        && (preconditionerFlops(size, rank) / CORE_FLOPS > (rough ? 8 : 20) * pass
+        && (preconditioners() * preconditionerFlops(size, rank) / CORE_FLOPS
+                > (rough ? 8 : 20) * pass
             || driverBytes(rank) > problem.resources().driverBytes())) {
       rank = rank * 7 / 8 / LEAST_RANK * LEAST_RANK;
     }
     return rank;
   }
 
-  /** Returns about the passes of a solve. */
+  /** Under a loss other than squared, each output has its own. */
+  private int preconditioners() {
+    return problem.loss().isSquared() ? 1 : problem.loss().outputs();
+  }
+
+  /** Returns about the linear systems in a solve. A Newton step's takes a third of the passes. */
+  private int steps() {
+    return problem.loss().isSquared() ? 1 : NEWTON_STEPS;
+  }
+
+  /** Returns about the passes of a solve: fewer to a gap above 1e-4. */
   private double passes() {
-    return rough ? 15 : 30;
+    return Math.max(1, steps() / 3.0)
+        * (rough ? 15 : 30)
+        * Math.min(1, Math.log10(problem.tolerance()) / -4);
   }
 
   static double preconditionerFlops(int size, int rank) {
@@ -71,7 +87,7 @@ record IterativeCostModel(Problem problem, int inner, boolean rough, int size, i
   }
 
   double solveSeconds() {
-    return preconditionerSeconds() + (passes() + IterativeSolver.DOUBLE_PASS) * passSeconds(1);
+    return preconditionerSeconds() + (passes() + PreconditionedGram.DOUBLE_PASS) * passSeconds(1);
   }
 
   double validationSeconds(int lambdas) {
@@ -82,8 +98,10 @@ record IterativeCostModel(Problem problem, int inner, boolean rough, int size, i
   }
 
   private double preconditionerSeconds() {
-    return (preconditionerFlops(size, rank()) / CORE_FLOPS
-            + IterativeSolver.DOUBLE_PASS * size * ENTRIES_PER_POINT * entrySeconds(1))
+    return steps()
+        * preconditioners()
+        * (preconditionerFlops(size, rank()) / CORE_FLOPS
+            + PreconditionedGram.DOUBLE_PASS * size * ENTRIES_PER_POINT * entrySeconds(1))
         / 2;
   }
 
@@ -93,7 +111,10 @@ record IterativeCostModel(Problem problem, int inner, boolean rough, int size, i
 
   private double coreSeconds(int lambdas) {
     boolean wide = problem.settings().find(FitOptions.PRECISION).isPresent();
-    return (wide ? IterativeSolver.DOUBLE_PASS : 1) * size * (size / 2.0) * entrySeconds(lambdas);
+    return (wide ? PreconditionedGram.DOUBLE_PASS : 1)
+        * size
+        * (size / 2.0)
+        * entrySeconds(lambdas);
   }
 
   private double entrySeconds(int lambdas) {
@@ -110,11 +131,22 @@ record IterativeCostModel(Problem problem, int inner, boolean rough, int size, i
   private long driverBytes(int rank) {
     Resources resources = problem.resources();
     long each =
-        Double.BYTES * (4L * problem.width() + rank + GROUP + (long) VECTORS * vectors())
+        Double.BYTES
+                * (4L * problem.width()
+                    + rank
+                    + (long) GROUP * preconditioners()
+                    + (long) VECTORS * vectors())
             + Integer.BYTES * 3L * NEIGHBOURS
             + 200;
+    // A loss other than squared has each row's labels here, as they travel and as they are kept.
+    long labels =
+        problem.loss().isSquared()
+            ? 0
+            : problem.statistics().rows()
+                * (100 + 3L * Double.BYTES * problem.statistics().labels().width());
     return size * each
-        + (long) Double.BYTES * rank * (Vecchia.CHUNK + 2 * rank)
+        + labels
+        + (long) Double.BYTES * rank * (Vecchia.CHUNK + (2L + preconditioners()) * rank)
         + resources.localTasks() * pieceBytes();
   }
 

@@ -30,7 +30,9 @@ record KernelCostModel(
   enum Solver {
     /** One Cholesky factorisation on the driver. */
     DIRECT,
-    /** Conjugate gradient with every row as a centre. */
+    /**
+     * Conjugate gradient with every row as a centre, within Newton steps if the loss needs them.
+     */
     ITERATIVE,
     /** Passes over the rows, in the span of a basis. */
     SPAN

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.DoubleSupplier;
 import representer.Message;
 import representer.fit.FitOptions;
@@ -76,6 +77,18 @@ final class KernelFit {
     return outcome(choice, rescue(choice, solution, plan.full().solver()));
   }
 
+  /** Runs a fit that has nothing to tune, and hands over the same fit without the only fold. */
+  Outcome run(Consumer<Solution> withoutFold) {
+    Choice choice = choose(plan.kernels());
+    schedule.begin(KernelPlan.FIT);
+    List<Solution> both;
+    try (KernelSolver solver = solvers.open(plan.full(), choice.kernel())) {
+      both = solver.solveWithoutAndWith(choice.lambda());
+    }
+    withoutFold.accept(both.get(0));
+    return outcome(choice, rescue(choice, both.get(1), plan.full().solver()));
+  }
+
   /** Tunes on the sample whatever the user left open. */
   private Choice choose(List<KernelSpec> kernels) {
     if (plan.followsRule()) {
@@ -132,7 +145,8 @@ final class KernelFit {
    */
   private Solution rescue(Choice choice, Solution solution, Solver failed) {
     KernelCostModel full = plan.full();
-    Solver next = failed == Solver.ITERATIVE ? Solver.DIRECT : Solver.SPAN;
+    Solver next =
+        failed == Solver.ITERATIVE && problem.loss().isSquared() ? Solver.DIRECT : Solver.SPAN;
     KernelCostModel cost =
         new KernelCostModel(
             problem, full.inner(), full.rough(), KernelOptions.EXACT, full.size(), next, 0);

@@ -18,6 +18,7 @@ import representer.fit.Plan;
 import representer.fit.Problem;
 import representer.fit.Progress;
 import representer.fit.Validated;
+import representer.fit.checkpoint.Checkpoint;
 import representer.model.internal.Fitted;
 import representer.model.internal.Network;
 import representer.options.Option;
@@ -89,13 +90,24 @@ public final class KernelMethod implements Method {
   @Override
   public Settings resolve(Settings settings) {
     return KernelOptions.learns(settings)
-        ? settings.with(KernelOptions.KERNEL, KernelSpec.LEARNED)
+        ? KernelOptions.withTolerance(settings).with(KernelOptions.KERNEL, KernelSpec.LEARNED)
         : settings;
+  }
+
+  @Override
+  public void warmUp(Settings settings) {
+    WarmUp.run(settings);
   }
 
   @Override
   public boolean resumes() {
     return true;
+  }
+
+  /** The model records the tolerance that it was solved to. */
+  @Override
+  public Fitted fit(Table table, Settings settings, Progress progress, Checkpoint checkpoint) {
+    return Method.super.fit(table, KernelOptions.withTolerance(settings), progress, checkpoint);
   }
 
   @Override
@@ -108,7 +120,7 @@ public final class KernelMethod implements Method {
                 Message.of(
                     "if the network was trained on these rows, the intervals are too narrow: train it on others, or on the same table with the same --calibrate and --seed and no --time-column"))
             : table,
-        settings,
+        KernelOptions.withTolerance(settings),
         network != null || KernelOptions.kernels(settings).get(0).ignoresShifts(intercept));
   }
 

@@ -76,7 +76,17 @@ final class KernelOptions {
               FitOptions.ALL.stream())
           .toList();
 
+  /** A learned kernel's held-out error has settled by this gap, at half the usual passes. */
+  static final double LEARNED_TOLERANCE = 0.01;
+
   private KernelOptions() {}
+
+  /** Gives a learned kernel its own default tolerance. */
+  static Settings withTolerance(Settings settings) {
+    return learns(settings) && !settings.isGiven(FitOptions.TOL)
+        ? settings.with(FitOptions.TOL, LEARNED_TOLERANCE)
+        : settings;
+  }
 
   /** Refuses settings that contradict each other. */
   static void check(Settings settings) {

@@ -82,8 +82,9 @@ record KernelPlan(Problem problem, List<KernelSpec> kernels, KernelCostModel ful
     return tunesBandwidth() || tunesLambda();
   }
 
+  /** A {@link LearnedFit} validates its kernels itself. */
   boolean validates() {
-    return tunes() || problem.scheme().given();
+    return tunes() || (problem.scheme().given() && !kernels.get(0).isLearned());
   }
 
   /** Says whether the sample is too small, or its exact solve too unlike the fit, to settle it. */

@@ -54,9 +54,7 @@ record KernelSolvers(Schedule schedule, FeatureMetric metric) {
     // An odd number of random features has a cosine without its sine.
     double radius = cost.isFourier() ? 1 + 1.0 / cost.size() : squaredRadius(problem, spec);
     if (cost.isIterative()) {
-      Sample all = sample(cost.problem(), Integer.MAX_VALUE);
-      return new IterativeSolver(
-          problem, schedule, cost.iterative(), all, spec, step(cost, "every row", spec));
+      return onEveryRow(cost, problem, spec);
     }
     Arena arena = new Arena();
     try {
@@ -74,6 +72,21 @@ record KernelSolvers(Schedule schedule, FeatureMetric metric) {
       arena.close();
       throw failure;
     }
+  }
+
+  private KernelSolver onEveryRow(KernelCostModel cost, Problem problem, KernelSpec spec) {
+    Sample drawn = sample(cost.problem(), Integer.MAX_VALUE);
+    PointLosses losses = problem.loss().isSquared() ? null : new PointLosses(problem, drawn);
+    // A learned kernel's fit without the fold is solved beside its fit to all rows.
+    boolean shares = spec.isLearned() && losses == null && problem.scheme().folds() == 1;
+    Sample all = shares ? drawn.heldOutLast() : drawn;
+    PreconditionedGram gram =
+        new PreconditionedGram(
+            problem, schedule, spec.sections(all.x(), all.width()), cost.iterative().rank());
+    return losses == null
+        ? new IterativeSolver(
+            problem, schedule, cost.lambdasPerPass(), all, gram, step(cost, "every row", spec))
+        : new NewtonSolver(problem, schedule, all, losses, gram, step(cost, "Newton", spec));
   }
 
   /** Returns a bound on k(x, x) over the rows, and refuses a kernel that would overflow. */

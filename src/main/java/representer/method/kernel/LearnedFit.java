@@ -15,6 +15,7 @@ import representer.fit.Problem;
 import representer.fit.Progress;
 import representer.fit.Schedule;
 import representer.fit.Validated;
+import representer.fit.tuning.Baseline;
 import representer.fit.tuning.HeldOutLoss;
 import representer.fit.tuning.PathSearch;
 import representer.fit.tuning.Predictor;
@@ -42,8 +43,8 @@ final class LearnedFit {
   /** The share of the time limit that the last solve is given however late it starts. */
   private static final double LEAST_SHARE = 0.1;
 
-  /** The gap at which a fit is good enough to be validated. */
-  private static final double DRAFT_TOLERANCE = 0.02;
+  /** A table is mostly noise if a fit leaves at least this share of a constant's loss. */
+  private static final double NOISY = 1.0 / 3;
 
   private final LearnedPlan plan;
   private final Problem problem;
@@ -82,19 +83,33 @@ final class LearnedFit {
   Validated run() {
     schedule.begin(LearnedPlan.LEARN);
     List<LearnedKernel> kernels = learn();
-    List<FittedFunction> heldOut = plan.folds() > 0 ? validate(kernels) : List.of();
-    OutputMap outputs = OutputMap.of(problem, heldOut);
+    List<FittedFunction> heldOut = plan.folds() > 0 ? validate(kernels) : new ArrayList<>();
     LearnedKernel kernel = kernels.get(kernels.size() - 1);
-    double start = schedule.now();
-    Problem whole =
-        LearnedPlan.under(kernel, problem)
-            .withSettings(withTimeLeft(settings, 1))
-            .solvingAt(lambda(kernel, level));
-    KernelPlan last = Sizing.plan(whole, List.of(kernel.spec()));
     Outcome solved =
-        new KernelFit(last, () -> clock.getAsDouble() - start, progress.during(done, 1, "")).run();
+        plan.validatesInLastSolve() && heldOut.isEmpty()
+            ? last(kernel, true).run(without -> heldOut.add(function(kernel, without)))
+            : last(kernel, false).run();
+    OutputMap outputs = OutputMap.of(problem, heldOut);
     return new Validated(
         outcome(solved, kernel, outputs), heldOut.stream().map(outputs::after).toList());
+  }
+
+  private KernelFit last(LearnedKernel kernel, boolean keepsFold) {
+    double start = schedule.now();
+    double lambda = lambda(kernel, level);
+    Problem whole =
+        LearnedPlan.under(kernel, problem)
+            .withSettings(withTimeLeft(settings, 1).with(FitOptions.LAMBDA, lambda));
+    return new KernelFit(
+        Sizing.plan(keepsFold ? whole : whole.solvingAt(lambda), List.of(kernel.spec())),
+        () -> clock.getAsDouble() - start,
+        progress.during(done, 1, ""));
+  }
+
+  private static FittedFunction function(LearnedKernel kernel, Solution solution) {
+    return new Composed(
+        kernel.features(),
+        new KernelExpansion(kernel.spec(), FeatureMetric.identity(), solution.function()));
   }
 
   /** A solve is sized to a share of the time that is left. */
@@ -149,7 +164,8 @@ final class LearnedFit {
   }
 
   /**
-   * Returns the fit without each fold, as far as time allows. The first settles size and lambda.
+   * Returns the fit without each fold, as far as time allows, unless the last solve will make it.
+   * The first settles size and lambda.
    */
   private List<FittedFunction> validate(List<LearnedKernel> kernels) {
     schedule.begin(LearnedPlan.VALIDATE);
@@ -157,21 +173,29 @@ final class LearnedFit {
     if (plan.triesFewCentres()) {
       withFewCentres(kernels.get(0)).filter(fit -> !plan.searchesLambda()).ifPresent(fits::add);
     }
-    for (int fold = fits.size();
-        fold < plan.folds() && (fold == 0 || !schedule.isOutOfTime(0));
-        fold++) {
+    int folds = plan.validatesInLastSolve() ? 0 : plan.folds();
+    for (int fold = fits.size(); fold < folds && (fold == 0 || !schedule.isOutOfTime(0)); fold++) {
       fits.add(solveWithout(fold, kernels.get(fold), settings, fold == 0 && plan.searchesLambda()));
     }
     return fits;
   }
 
-  /** Keeps to a few centres if the last three quarters of them gained next to nothing. */
+  /**
+   * Keeps to a few centres if the table is mostly noise, and the last three quarters of them gained
+   * next to nothing. Where the signal is strong, its rare extremes need centres of their own, and
+   * the held-out rows may have too few of them to show it.
+   */
   private Optional<FittedFunction> withFewCentres(LearnedKernel kernel) {
     Settings few = settings.with(KernelOptions.SIZE, LearnedPlan.FEW_CENTRES);
     Settings fewer = settings.with(KernelOptions.SIZE, LearnedPlan.FEW_CENTRES / 4);
+    double coarse = loss(solveWithout(0, kernel, fewer, /* searches= */ false));
+    Baseline constant =
+        Baseline.of(problem.rows(), plan.solve().problem().loss(), problem.scheme());
+    if (coarse < NOISY * constant.onFirstFolds(1).meanLoss()) {
+      return Optional.empty();
+    }
     FittedFunction fit = solveWithout(0, kernel, few, /* searches= */ false);
-    if (loss(solveWithout(0, kernel, fewer, /* searches= */ false))
-        > (1 + plan.worthwhileGain()) * loss(fit)) {
+    if (coarse > (1 + plan.worthwhileGain()) * loss(fit)) {
       return Optional.empty();
     }
     settings = few;
@@ -188,21 +212,21 @@ final class LearnedFit {
     // Only a search needs the held-out rows, and no other fold may be scored under this kernel.
     Problem rows = problem.holdingOut(fold);
     Settings draft =
-        withTimeLeft(sized, 0.5 / (plan.folds() - fold)).with(FitOptions.TOL, DRAFT_TOLERANCE);
+        withTimeLeft(sized, 0.5 / (plan.folds() - fold))
+            .with(FitOptions.TOL, KernelOptions.LEARNED_TOLERANCE);
     Problem under =
         LearnedPlan.under(kernel, searches ? rows : rows.map(block -> Folds.trainedOn(block, 0)))
             .withSettings(searches ? draft : draft.with(FitOptions.LAMBDA, lambda(kernel, level)))
             .withCheckpoint(problem.checkpoint().at("fold", fold));
-    KernelPlan own = Sizing.plan(under, List.of(kernel.spec()));
+    KernelCostModel cost = Sizing.plan(under, List.of(kernel.spec())).full();
     KernelSolvers solvers = new KernelSolvers(schedule, FeatureMetric.identity());
-    try (KernelSolver solver = solvers.open(own.full(), kernel.spec())) {
+    try (KernelSolver solver = solvers.open(cost, kernel.spec())) {
       if (searches) {
         search(solver, kernel);
       }
-      Solution solution = solver.solve(lambda(kernel, level), 0);
-      return new Composed(
-          kernel.features(),
-          new KernelExpansion(kernel.spec(), FeatureMetric.identity(), solution.function()));
+      // As a fit to all its rows, a span has a tighter gap, but every row would add a proof.
+      int heldOut = searches || cost.isIterative() ? 0 : Folds.NONE;
+      return function(kernel, solver.solve(lambda(kernel, level), heldOut));
     }
   }
 

@@ -122,14 +122,22 @@ record LearnedPlan(Problem problem, int folds, LearningBudget budget, KernelPlan
 
   /** Returns the fold that each kernel is learned without. The model takes the last kernel. */
   int[] learners() {
-    boolean reuses =
-        problem.scheme().folds() == 1
-            && folds == 1
-            && budget.sample() >= ENOUGH_TO_LEARN
-            && !problem.scheme().runsForward();
-    return IntStream.range(0, reuses ? 1 : folds + 1)
+    return IntStream.range(0, keepsKernel() ? 1 : folds + 1)
         .map(k -> k < folds ? k : Folds.NONE)
         .toArray();
+  }
+
+  /** Says whether the model takes the kernel that was learned without the only fold. */
+  private boolean keepsKernel() {
+    return problem.scheme().folds() == 1
+        && folds == 1
+        && budget.sample() >= ENOUGH_TO_LEARN
+        && !problem.scheme().runsForward();
+  }
+
+  /** With one kernel and one lambda, one solver makes both the model and the fit to validate. */
+  boolean validatesInLastSolve() {
+    return keepsKernel() && !searchesLambda();
   }
 
   /** The learned ridge suits squared loss on independent rows. Otherwise it is a first guess. */
@@ -156,7 +164,7 @@ record LearnedPlan(Problem problem, int folds, LearningBudget budget, KernelPlan
 
   /** Returns the share of the loss that more centres must save. More rows resolve a smaller one. */
   double worthwhileGain() {
-    return Math.min(0.01, 2 / Math.sqrt((double) problem.sampler().distinctPoints()));
+    return Math.min(0.02, 4 / Math.sqrt((double) problem.sampler().distinctPoints()));
   }
 
   String schemeName(int validated) {
@@ -175,7 +183,9 @@ record LearnedPlan(Problem problem, int folds, LearningBudget budget, KernelPlan
     List<Stage> stages = new ArrayList<>();
     stages.add(new Stage(LEARN, Math.ceil(learners().length / 2.0) * budget.seconds()));
     if (folds > 0) {
-      stages.add(new Stage(VALIDATE, (searchesLambda() ? 3 : 1) * folds * each));
+      stages.add(
+          new Stage(
+              VALIDATE, (validatesInLastSolve() ? 0.1 : searchesLambda() ? 3 : 1) * folds * each));
     }
     stages.add(new Stage(KernelPlan.FIT, each));
     return stages;

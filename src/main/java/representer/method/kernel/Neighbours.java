@@ -17,9 +17,18 @@ record Neighbours(int[] indices, int count) {
    * Points near each other, and the points that they are conditioned on.
    *
    * @param points ascending, the members among them
-   * @param members their places in {@code points}
+   * @param members their places in {@code points}, ascending
    */
-  record Group(int[] points, int[] members) {}
+  record Group(int[] points, int[] members) {
+    /** Returns how many of the members come before a point. */
+    int membersBefore(int end) {
+      int count = members.length;
+      while (count > 0 && points[members[count - 1]] >= end) {
+        count--;
+      }
+      return count;
+    }
+  }
 
   /**
    * Puts each of the points taken into one group. Near points have most of their neighbours in
@@ -59,7 +68,10 @@ record Neighbours(int[] indices, int count) {
       }
       int[] sorted = Arrays.stream(points, 0, found).sorted().toArray();
       int[] places =
-          Arrays.stream(points, 0, members).map(p -> Arrays.binarySearch(sorted, p)).toArray();
+          Arrays.stream(points, 0, members)
+              .map(p -> Arrays.binarySearch(sorted, p))
+              .sorted()
+              .toArray();
       groups.add(new Group(sorted, places));
     }
     return groups;

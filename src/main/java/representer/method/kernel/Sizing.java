@@ -124,10 +124,18 @@ final class Sizing {
   }
 
   private static int mostExactRows(Problem problem) {
-    int cells = problem.width() + problem.loss().outputs();
+    int most =
+        Math.min(
+            Limits.EXACT_ROWS, Limits.EXACT_CELLS / (problem.width() + problem.loss().outputs()));
+    return canIterate(problem) ? most : Limits.KERNEL_SIZE;
+  }
+
+  /** Only squared loss lets repeated rows be pooled. Under others, every label comes here. */
+  private static boolean canIterate(Problem problem) {
     return problem.loss().isSquared()
-        ? Math.min(Limits.EXACT_ROWS, Limits.EXACT_CELLS / cells)
-        : Limits.KERNEL_SIZE;
+        || problem.statistics().rows()
+            <= Math.min(
+                Limits.EXACT_ROWS, Limits.EXACT_CELLS / problem.statistics().labels().width());
   }
 
   private static KernelPlan exact(Problem problem, List<KernelSpec> kernels) {
@@ -135,17 +143,21 @@ final class Sizing {
     if (points > mostExactRows(problem)) {
       throw BadInputException.of(
           "an exact fit %s takes at most %,d distinct rows, and there are about %,d: use --approximation nystrom",
-          problem.loss().isSquared() ? "of so many columns" : "under this loss",
+          canIterate(problem) ? "of so many columns" : "of so many rows, under this loss,",
           mostExactRows(problem),
           points);
     }
     int size = (int) points;
+    boolean small = size <= (areRough(kernels) ? MOST_DIRECT : MOST_DIRECT_SMOOTH);
     if (!problem.loss().isSquared()) {
-      return sized(problem, kernels, EXACT, size, Solver.SPAN);
+      KernelPlan span = sized(problem, kernels, EXACT, size, Solver.SPAN);
+      if (!canIterate(problem) || (small && span.fits())) {
+        return span;
+      }
     }
     // A fold, group or time column can put one point in several folds, and each then counts.
     boolean splits = problem.scheme().splitsPoints();
-    if (size <= (areRough(kernels) ? MOST_DIRECT : MOST_DIRECT_SMOOTH)) {
+    if (small && problem.loss().isSquared()) {
       int pooled =
           splits ? problem.sampler().draw(problem.rows(), size, problem.loss()).size() : size;
       KernelPlan direct = sized(problem, kernels, EXACT, pooled, Solver.DIRECT);

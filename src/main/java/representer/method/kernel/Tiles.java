@@ -20,7 +20,7 @@ final class Tiles {
         ROWS_PER_TASK,
         (from, count) -> {
           try (Arena arena = new Arena()) {
-            FeatureMap.Tiler tiler = features.tiler(arena, into.precision(), step);
+            FeatureMap.Tiler tiler = features.tiler(arena, into.precision(), step, into.rows());
             for (int at = from; at < from + count; at += step) {
               tiler.fill(x, at, into.rowRange(at, Math.min(step, from + count - at)));
             }

@@ -1,7 +1,6 @@
 package representer.method.kernel;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntToDoubleFunction;
 import representer.linalg.Arena;
@@ -20,6 +19,8 @@ import representer.space.Sections;
  * kernel's long reach. G is a sparse inverse Cholesky factor of the rest, by Vecchia's
  * approximation: its row i standardises point i given its nearest earlier points. Points in no
  * group are left out, and get 0.
+ *
+ * <p>No row of G reads a later point, so its leading rows precondition the leading points alone.
  */
 final class Vecchia {
   /** The rows of G F that are held at once. */
@@ -31,14 +32,19 @@ final class Vecchia {
   private final Matrix lowRank;
   private final List<Group> groups;
 
-  /** Each group's rows of G. They have a column for each of its points, up to the member's own. */
-  private final List<double[][]> rows = new ArrayList<>();
+  private final int leading;
 
-  /** The Cholesky factor of I + F'G'G F. */
+  /** Each group's rows of G, with a column for each of its points. */
+  private final List<Matrix> rows = new ArrayList<>();
+
+  /** The Cholesky factors of I + F'G'G F: on the leading points, and on all. */
+  private final Matrix leadingCapacitance;
+
   private final Matrix capacitance;
 
   /**
    * @param lowRank F, with a row for each point
+   * @param leading how many points may also be preconditioned without the rest
    * @param onChunk told now and then that the work goes on
    */
   Vecchia(
@@ -46,54 +52,81 @@ final class Vecchia {
       Sections sections,
       Matrix lowRank,
       List<Group> groups,
+      int leading,
       IntToDoubleFunction ridge,
       Runnable onChunk) {
     this.sections = sections;
     this.lowRank = lowRank;
     this.groups = groups;
+    this.leading = leading;
     int rank = lowRank.columns();
-    capacitance = arena.matrix(Precision.DOUBLE, rank, rank);
+    Matrix all = arena.matrix(Precision.DOUBLE, lowRank.rows(), IterativeCostModel.GROUP);
+    int taken = 0;
+    for (Group group : groups) {
+      rows.add(all.block(taken, 0, group.members().length, group.points().length));
+      taken += group.members().length;
+    }
+    leadingCapacitance = arena.matrix(Precision.DOUBLE, rank, rank);
+    boolean split = leading < lowRank.rows();
+    capacitance = split ? arena.matrix(Precision.DOUBLE, rank, rank) : leadingCapacitance;
     try (Arena scratch = new Arena()) {
       Matrix whitened = scratch.matrix(Precision.DOUBLE, CHUNK, rank);
-      while (rows.size() < groups.size()) {
-        Products.addSquare(1, factorChunk(ridge, whitened), true, capacitance);
-        onChunk.run();
+      for (int first = 0; first < groups.size(); onChunk.run()) {
+        first = addChunk(first, ridge, whitened);
       }
     }
     for (int j = 0; j < rank; j++) {
-      capacitance.set(j, j, capacitance.get(j, j) + 1);
+      leadingCapacitance.set(j, j, leadingCapacitance.get(j, j) + 1);
     }
-    if (!Cholesky.factor(capacitance)) {
+    if (split) {
+      double[] sums = capacitance.toArray();
+      leadingCapacitance.addTo(1, sums, 0);
+      capacitance.writeAll(sums, 0);
+    }
+    if (!Cholesky.factor(capacitance) || (split && !Cholesky.factor(leadingCapacitance))) {
       throw new ArithmeticException("the kernel overflowed, and nothing was saved");
     }
   }
 
-  /** Factors as many more groups as the buffer has rows for, and returns their rows of G F. */
-  private Matrix factorChunk(IntToDoubleFunction ridge, Matrix buffer) {
-    int first = rows.size();
-    int[] starts = new int[buffer.rows() + 1];
-    int count = 0;
-    while (first + count < groups.size()
-        && starts[count] + groups.get(first + count).members().length <= buffer.rows()) {
-      starts[count + 1] = starts[count] + groups.get(first + count).members().length;
-      count++;
+  /**
+   * Factors as many groups as the buffer has rows for, and returns the next. Their rows of G F fill
+   * it from the top for leading points, and from the bottom for the others.
+   */
+  private int addChunk(int first, IntToDoubleFunction ridge, Matrix buffer) {
+    List<Matrix> early = new ArrayList<>();
+    List<Matrix> late = new ArrayList<>();
+    int top = 0;
+    int bottom = buffer.rows();
+    for (int g = first; g < groups.size() && rows.get(g).rows() <= bottom - top; g++) {
+      int count = groups.get(g).membersBefore(leading);
+      early.add(buffer.rowRange(top, count));
+      top += count;
+      bottom -= rows.get(g).rows() - count;
+      late.add(buffer.rowRange(bottom, rows.get(g).rows() - count));
     }
-    double[][][] made = new double[count][][];
     Parallel.ranges(
-        count,
+        early.size(),
         GROUPS_PER_TASK,
         (from, some) -> {
-          for (int g = from; g < from + some; g++) {
-            Matrix into = buffer.rowRange(starts[g], starts[g + 1] - starts[g]);
-            made[g] = factor(groups.get(first + g), ridge, into);
+          for (int k = from; k < from + some; k++) {
+            factor(groups.get(first + k), ridge, rows.get(first + k), early.get(k), late.get(k));
           }
         });
-    rows.addAll(Arrays.asList(made));
-    return buffer.rowRange(0, starts[count]);
+    if (top > 0) {
+      Products.addSquare(1, buffer.rowRange(0, top), true, leadingCapacitance);
+    }
+    if (bottom < buffer.rows()) {
+      Products.addSquare(1, buffer.rowRange(bottom, buffer.rows() - bottom), true, capacitance);
+    }
+    return first + early.size();
   }
 
-  /** Returns the members' rows of L^-1, where L L' is K + diag(ridge) - F F' on the group. */
-  private double[][] factor(Group group, IntToDoubleFunction ridge, Matrix whitened) {
+  /**
+   * Writes the members' rows of L^-1, where L L' is K + diag(ridge) - F F' on the group, and their
+   * products with F.
+   */
+  private void factor(
+      Group group, IntToDoubleFunction ridge, Matrix inverse, Matrix early, Matrix late) {
     int[] points = group.points();
     Sections some = sections.select(points);
     try (Arena arena = new Arena()) {
@@ -117,62 +150,70 @@ final class Vecchia {
         Products.addSquare(-1, near, false, rest);
         raised *= 100;
       } while (!Cholesky.factor(rest));
-      Matrix inverse = arena.matrix(Precision.DOUBLE, group.members().length, points.length);
       for (int i = 0; i < inverse.rows(); i++) {
         inverse.set(i, group.members()[i], 1);
       }
       Triangular.backward(rest, inverse);
-      Products.multiply(1, inverse, false, near, false, 0, whitened);
-      double[][] triangle = new double[inverse.rows()][];
-      for (int i = 0; i < triangle.length; i++) {
-        triangle[i] = inverse.block(i, 0, 1, group.members()[i] + 1).toArray();
-      }
-      return triangle;
+      Products.multiply(1, inverse.rowRange(0, early.rows()), false, near, false, 0, early);
+      Products.multiply(
+          1, inverse.rowRange(early.rows(), late.rows()), false, near, false, 0, late);
     }
   }
 
-  /** Returns P^-1 v for each row v, by Woodbury's identity: Q (v - F C^-1 F' Q v), Q = G'G. */
-  double[] solve(double[] vectors) {
+  /**
+   * Returns P^-1 v for each row v, by Woodbury's identity: Q (v - F C^-1 F' Q v), Q = G'G.
+   *
+   * @param onlyLeading whether the other points are left out
+   */
+  double[] solve(double[] vectors, boolean onlyLeading) {
     int size = lowRank.rows();
     int count = vectors.length / size;
+    int end = onlyLeading ? leading : size;
     try (Arena arena = new Arena()) {
-      Matrix tall = arena.copyOf(Precision.DOUBLE, timesPrecision(vectors), count, size);
+      Matrix tall = arena.copyOf(Precision.DOUBLE, timesPrecision(vectors, end), count, size);
       Matrix small = arena.matrix(Precision.DOUBLE, count, lowRank.columns());
-      Products.multiply(1, tall, false, lowRank, false, 0, small);
-      Cholesky.solve(capacitance, small);
+      Matrix part = lowRank.rowRange(0, end);
+      Products.multiply(1, tall.columnRange(0, end), false, part, false, 0, small);
+      Cholesky.solve(onlyLeading ? leadingCapacitance : capacitance, small);
       tall.writeAll(vectors, 0);
-      Products.multiplyInParallel(-1, small, lowRank, true, 1, tall);
-      return timesPrecision(tall.toArray());
+      Products.multiplyInParallel(-1, small, part, true, 1, tall.columnRange(0, end));
+      return timesPrecision(tall.toArray(), end);
     }
   }
 
-  /** Returns G'G v for each row v. */
-  private double[] timesPrecision(double[] vectors) {
+  /** Returns G'G v for each row v, on the points before {@code end}. */
+  private double[] timesPrecision(double[] vectors, int end) {
     int size = lowRank.rows();
+    int count = vectors.length / size;
+    double[] byPoint = Vectors.transpose(vectors, count, size);
     double[] products = new double[vectors.length];
-    Parallel.forEach(
-        vectors.length / size,
-        c -> {
-          for (int g = 0; g < groups.size(); g++) {
-            addGroup(groups.get(g), rows.get(g), vectors, c * size, products);
-          }
-        });
-    return products;
+    double[] line = new double[IterativeCostModel.GROUP * count];
+    try (Arena arena = new Arena()) {
+      Matrix nears = arena.matrix(Precision.DOUBLE, IterativeCostModel.GROUP, count);
+      Matrix standards = arena.matrix(Precision.DOUBLE, IterativeCostModel.MEMBERS, count);
+      for (int g = 0; g < groups.size(); g++) {
+        int[] points = groups.get(g).points();
+        Matrix own = rows.get(g).rowRange(0, groups.get(g).membersBefore(end));
+        if (own.rows() == 0) {
+          continue;
+        }
+        Matrix near = nears.rowRange(0, points.length);
+        Matrix standard = standards.rowRange(0, own.rows());
+        near.writeAll(Vectors.rows(byPoint, points, count), 0);
+        Products.multiply(1, own, false, near, false, 0, standard);
+        Products.multiply(1, own, true, standard, false, 0, near);
+        near.readAll(line, 0);
+        scatter(line, points, count, products);
+      }
+    }
+    return Vectors.transpose(products, size, count);
   }
 
-  private static void addGroup(
-      Group group, double[][] rows, double[] vectors, int offset, double[] products) {
-    int[] points = group.points();
-    double[] near = new double[points.length];
-    double[] sums = new double[points.length];
+  private static void scatter(double[] terms, int[] points, int count, double[] sums) {
     for (int j = 0; j < points.length; j++) {
-      near[j] = vectors[offset + points[j]];
-    }
-    for (double[] row : rows) {
-      Vectors.add(Vectors.dot(row, near), row, sums);
-    }
-    for (int j = 0; j < points.length; j++) {
-      products[offset + points[j]] += sums[j];
+      for (int c = 0; c < count; c++) {
+        sums[points[j] * count + c] += terms[j * count + c];
+      }
     }
   }
 }

@@ -51,14 +51,26 @@ public record Sample(
 
   /** Returns its first points, of which a fold column can make several from one distinct row. */
   public Sample first(int most) {
-    int count = Math.min(most, size());
+    return select(IntStream.range(0, Math.min(most, size())).toArray());
+  }
+
+  /** Returns its points with those of the first fold moved to the end, out of key order. */
+  public Sample heldOutLast() {
+    return select(
+        IntStream.concat(
+                IntStream.range(0, size()).filter(i -> Folds.trains(folds[i], 0)),
+                IntStream.range(0, size()).filter(i -> !Folds.trains(folds[i], 0)))
+            .toArray());
+  }
+
+  private Sample select(int[] points) {
     return new Sample(
-        Arrays.copyOf(x, count * width()),
-        Arrays.copyOf(targets, count * outputs()),
-        Arrays.copyOf(scatter, count),
-        Arrays.copyOf(weights, count),
-        Arrays.copyOf(folds, count),
-        Arrays.copyOf(keys, count),
+        Vectors.rows(x, points, width()),
+        Vectors.rows(targets, points, outputs()),
+        Vectors.rows(scatter, points, 1),
+        Vectors.rows(weights, points, 1),
+        IntStream.of(points).map(i -> folds[i]).toArray(),
+        IntStream.of(points).mapToLong(i -> keys[i]).toArray(),
         leastChance);
   }
 

@@ -16,6 +16,7 @@ import representer.fit.Fits;
 import representer.fit.Plan;
 import representer.model.internal.Fitted;
 import representer.model.internal.Summary;
+import representer.options.Settings;
 import representer.rows.ShippedRows;
 import representer.rows.Toy;
 
@@ -227,9 +228,8 @@ class HardInputsTest {
   void whatCannotFitInMemoryIsRefusedBeforeTheWork() {
     Toy toy = Toy.regression(40_000, 2, 12);
     KernelMethod method = new KernelMethod();
-    assertThatThrownBy(() -> Fits.kernel(toy, "approximation=exact loss=huber"))
-        .isInstanceOf(BadInputException.class)
-        .hasMessageContainingAll("32,768", "nystrom");
+    Settings exact = Fits.settings(method, "kernel=laplace approximation=exact loss=huber");
+    assertThat(method.plan(toy.table(), exact).details()).containsEntry("size", 40_000);
     assertThatThrownBy(() -> Fits.kernel(toy, "size=32768"))
         .isInstanceOf(BadInputException.class)
         .hasMessageContainingAll("GB of memory on the driver", "--size", "--driver-memory");

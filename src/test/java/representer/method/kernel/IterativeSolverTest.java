@@ -142,6 +142,82 @@ class IterativeSolverTest {
     }
   }
 
+  @Test
+  void theFitsWithAndWithoutAFoldShareTheirPasses() {
+    Problem problem = problem(awkward(), "folds=5 tol=1e-8").holdingOut(0);
+    Problem alone = problem(awkward(), "tol=1e-8");
+    solve(alone, "learned", Solver.ITERATIVE, 1e-5);
+    List<Solution> found;
+    try (KernelSolver solver = open(problem, "learned", Solver.ITERATIVE)) {
+      found = solver.solveWithoutAndWith(1e-5);
+    }
+    assertThat(problem.effort().passes()).isLessThanOrEqualTo(alone.effort().passes() + 1);
+    try (KernelSolver direct = open(problem, "learned", Solver.DIRECT)) {
+      List<Solution> expected = direct.solveWithoutAndWith(1e-5);
+      for (int k = 0; k < 2; k++) {
+        assertThat(found.get(k).objective())
+            .isCloseTo(expected.get(k).objective(), withinPercentage(k == 0 ? 0.1 : 1e-6));
+      }
+    }
+    double[] coefficients = found.get(0).function().coefficients();
+    assertThat(Arrays.copyOfRange(coefficients, POINTS * 4 / 5, POINTS)).containsOnly(0);
+    assertThat(Arrays.copyOf(coefficients, POINTS * 4 / 5)).doesNotContain(0);
+  }
+
+  /** Some rows repeat with other labels: wild ones under Huber loss, and other classes. */
+  private static Toy labelled(int classes) {
+    Toy toy = awkward();
+    if (classes == 0) {
+      return toy.withY(i -> new double[] {toy.y()[i][0] + (i % 9 == 0 ? 30 : 0), toy.y()[i][1]});
+    }
+    return Toy.of(toy.x(), toy.y(), classes)
+        .withY(i -> new double[] {Math.floorMod((int) (toy.y()[i][0] + i % 11 / 10), classes)})
+        .withWeights(i -> 1 + i % 7);
+  }
+
+  /** The span of every row is solved in the primal, by L-BFGS. */
+  @ParameterizedTest
+  @CsvSource({
+    "0, laplace:bandwidth=2, 1e-5, loss=huber huber-corner=0.05",
+    "0, gaussian:bandwidth=1, 1e-4, loss=huber intercept=false",
+    "2, learned, 1e-6, ''",
+    "2, linear, 1e-3, ''",
+    "4, laplace:bandwidth=2, 1e-5, ''",
+    "3, gaussian:bandwidth=1, 1e-4, intercept=false precision=double"
+  })
+  void newtonStepsReachTheLeastObjectiveAndBoundTheirExcess(
+      int classes, String kernel, double lambda, String options) {
+    Toy toy = labelled(classes);
+    Problem problem = problem(toy, options + " tol=1e-7");
+    Solution span = solve(problem, kernel, Solver.SPAN, lambda);
+    Solution found = solve(problem, kernel, Solver.ITERATIVE, lambda);
+    assertThat(found.gap()).isLessThanOrEqualTo(1e-7);
+    assertThat(found.objective()).isCloseTo(span.objective(), withinPercentage(1e-4));
+    assertThat(found.function().atAll(FRESH, 20))
+        .containsExactly(span.function().atAll(FRESH, 20), within(0.02));
+
+    for (String early : List.of(" max-iter=5", " tol=0.3")) {
+      Solution rough = solve(problem(toy, options + early), kernel, Solver.ITERATIVE, lambda);
+      assertThat(rough.objective() - span.objective())
+          .isLessThanOrEqualTo(rough.gap() * rough.objective());
+    }
+  }
+
+  @Test
+  void newtonStepsValidateAsTheSpanOfEveryRowDoes() {
+    Problem problem = problem(labelled(2), "folds=2");
+    double[] lambdas = {1e-3, 1e-4};
+    try (KernelSolver span = open(problem, "learned", Solver.SPAN);
+        KernelSolver newton = open(problem, "learned", Solver.ITERATIVE)) {
+      List<Scores> expected = span.validate(lambdas);
+      List<Scores> found = newton.validate(lambdas);
+      for (int i = 0; i < lambdas.length; i++) {
+        assertThat(found.get(i).meanLoss())
+            .isCloseTo(expected.get(i).meanLoss(), withinPercentage(1));
+      }
+    }
+  }
+
   @ParameterizedTest
   @ValueSource(doubles = {1e-60, 1e60})
   void labelsInAnyUnitsTakeTheSamePasses(double unit) {
@@ -168,16 +244,18 @@ class IterativeSolverTest {
     }
   }
 
-  @Test
-  void aTableTooLargeForCholeskyIsFittedOnEveryRow() {
+  @ParameterizedTest
+  @CsvSource({"'', 15", "loss=huber huber-corner=0.1 approximation=exact, 50"})
+  void aTableTooLargeForCholeskyIsFittedOnEveryRow(String options, int passes) {
     Summary summary =
-        Fits.kernel(Toy.regression(5200, 3, 3), "kernel=laplace bandwidth=2 lambda=1e-5").summary();
+        Fits.kernel(Toy.regression(5200, 3, 3), "kernel=laplace bandwidth=2 lambda=1e-5 " + options)
+            .summary();
     assertThat(summary.details())
         .containsEntry("approximation", "exact")
         .containsEntry("gapOver", "all functions")
         .containsEntry("size", 5200L);
     assertThat(summary.converged()).isTrue();
-    assertThat(summary.passes()).isLessThan(15);
+    assertThat(summary.passes()).isLessThan(passes);
   }
 
   @Test
@@ -216,7 +294,8 @@ class IterativeSolverTest {
     double[] vectors = random.doubles(2L * size, -1, 1).toArray();
     Sections sections = KernelSpec.learned(0.5).sections(x, 2);
     Tasks tasks = Tasks.local();
-    GramProduct work = new GramProduct(tasks.share(sections), size, 2, precision, vectors);
+    GramProduct work =
+        new GramProduct(tasks.share(sections), size, 2, precision, tasks.share(vectors), 2);
     double[][] sums = tasks.run(SerializationUtils.roundtrip(work));
     for (int i = 0; i < size; i += 3) {
       double[] band = sums[i < size / 2 ? 0 : 1];

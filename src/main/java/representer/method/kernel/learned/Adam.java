@@ -3,7 +3,7 @@ package representer.method.kernel.learned;
 import java.util.List;
 import representer.linalg.Vectors;
 
-/** Adam with short memories and clipped updates, for a hundred steps or so. */
+/** Adam with short memories and clipped updates, for under a hundred steps. */
 final class Adam {
   private static final double FIRST_DECAY = 0.8;
   private static final double SECOND_DECAY = 0.95;

@@ -1,5 +1,6 @@
 package representer.method.kernel.learned;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -7,8 +8,13 @@ import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import representer.linalg.Arena;
+import representer.linalg.Matrix;
+import representer.linalg.Precision;
 import representer.linalg.Vectors;
 import representer.rows.sample.Sample;
+import representer.space.FeatureMap;
+import representer.space.Sections;
 
 /**
  * Draws batches from a sample. Random points show a kernel the broad shape of the function, and
@@ -62,34 +68,39 @@ final class Batches {
   }
 
   /**
-   * Takes the nearest neighbours of a few random points.
+   * Draws batches that each take the nearest neighbours of a few random points.
    *
-   * @param z the coordinates of all points, as {@link KernelParameters#coordinates} gives them
+   * @param kernel its sections at all points
    */
-  PointBatch clustered(SplittableRandom random, double[][] z, double share) {
-    BitSet chosen = new BitSet();
+  List<PointBatch> clustered(SplittableRandom random, Sections kernel, int count) {
     int each = (int) (size * CLUSTERED_SHARE / CLUSTERS);
-    for (int cluster = 0; cluster < CLUSTERS; cluster++) {
-      double[] distances = distances(z, random.nextInt(weights.length), share);
-      double radius = Vectors.select(distances.clone(), each);
-      for (int i = 0; i < distances.length; i++) {
-        if (distances[i] < radius) {
-          chosen.set(i);
+    int[] middles = random.ints((long) count * CLUSTERS, 0, points()).toArray();
+    List<PointBatch> batches = new ArrayList<>();
+    try (Arena arena = new Arena()) {
+      Matrix values = arena.matrix(Precision.DOUBLE, CLUSTERS, points());
+      FeatureMap.Tiler tiler = kernel.tiler(arena, Precision.DOUBLE, CLUSTERS);
+      double[] z = kernel.select(middles).centres();
+      double[] line = new double[points()];
+      while (batches.size() < count) {
+        tiler.fill(z, batches.size() * CLUSTERS, values);
+        BitSet chosen = new BitSet();
+        for (int cluster = 0; cluster < CLUSTERS; cluster++) {
+          values.read(cluster, line, 0);
+          chooseLargest(line, each, chosen);
         }
+        batches.add(filled(chosen, random));
       }
     }
-    return filled(chosen, random);
+    return batches;
   }
 
-  private double[] distances(double[][] z, int from, double share) {
-    double[] squares = new double[weights.length];
-    double[] sizes = new double[weights.length];
-    for (int k = 0; k < width; k++) {
-      Vectors.addSquaredDifferences(z[k], z[k][from], squares);
-      Vectors.addAbsoluteDifferences(z[width + k], z[width + k][from], sizes);
-    }
-    Arrays.setAll(sizes, i -> share * Math.sqrt(squares[i]) + (1 - share) * sizes[i]);
-    return sizes;
+  /** Ties are left out. The points are in random order, so the first few give a threshold. */
+  private static void chooseLargest(double[] values, int count, BitSet chosen) {
+    double[] first = Arrays.copyOf(values, (int) Math.sqrt((count + 1.0) * values.length));
+    double bound = Vectors.select(first, first.length - 1 - count);
+    int[] above = IntStream.range(0, values.length).filter(i -> values[i] >= bound).toArray();
+    double least = Vectors.select(Vectors.rows(values, above, 1), above.length - 1 - count);
+    Arrays.stream(above).filter(i -> values[i] > least).forEach(chosen::set);
   }
 
   private PointBatch filled(BitSet chosen, SplittableRandom random) {

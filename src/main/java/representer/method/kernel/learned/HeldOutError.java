@@ -14,25 +14,24 @@ import representer.linalg.Vectors;
  * batch is predicted from the others. One inverse gives it for all the parts.
  *
  * <p>Let P be the inverse of A = K + ridge / w bordered by ones, and c = P y. Part B has residuals
- * r = (P_BB)^-1 c_B. With s = (P_BB)^-1 w r, the error's derivative in A is G + G', where G = P (E
- * P - s c') and E has the blocks s r' on its diagonal.
+ * r = (P_BB)^-1 c_B. With s = (P_BB)^-1 w r, the error's derivative in A is P E P - P s c' - c s'
+ * P, where E has the blocks s r' + r s' on its diagonal.
  *
- * @param gradient G + G', a row at a time
+ * @param gradient the lower triangle of that derivative
  */
-record HeldOutError(double value, double[][] gradient) {
-  /** Returns nothing if rounding leaves A indefinite. */
-  static Optional<HeldOutError> of(double[][] kernel, double ridge, PointBatch batch) {
-    int size = kernel.length;
-    try (Arena arena = new Arena()) {
-      Matrix factor = arena.matrix(Precision.DOUBLE, size, size);
-      for (int i = 0; i < size; i++) {
-        factor.write(i, kernel[i], 0);
-        factor.set(i, i, kernel[i][i] + ridge / batch.weights()[i]);
-      }
-      return Cholesky.factor(factor)
-          ? of(arena, bordered(Cholesky.inverse(factor)), batch, factor)
-          : Optional.empty();
+record HeldOutError(double value, Matrix gradient) {
+  /**
+   * Overwrites the kernel's lower triangle. Returns nothing if rounding leaves A indefinite.
+   *
+   * @param arena which will hold the gradient
+   */
+  static Optional<HeldOutError> of(Arena arena, Matrix kernel, double ridge, PointBatch batch) {
+    for (int i = 0; i < kernel.rows(); i++) {
+      kernel.set(i, i, kernel.get(i, i) + ridge / batch.weights()[i]);
     }
+    return Cholesky.factor(kernel)
+        ? of(arena, bordered(Cholesky.inverse(kernel)), batch, kernel)
+        : Optional.empty();
   }
 
   /** Frees the intercept: P = A^-1 - A^-1 1 1' A^-1 / 1' A^-1 1. */
@@ -75,20 +74,15 @@ record HeldOutError(double value, double[][] gradient) {
         System.arraycopy(weighted, i * outputs, s, part[i] * outputs, outputs);
       }
     }
-    Matrix half = arena.matrix(Precision.DOUBLE, size, size);
-    sandwich(p, inverse, s, r, batch, workspace, half);
+    Matrix gradient = arena.matrix(Precision.DOUBLE, size, size);
+    sandwich(p, inverse, s, r, batch, workspace, gradient);
+    double[] moved = times(arena, inverse, s);
     Products.multiply(
-        -1,
-        arena.copyOf(Precision.DOUBLE, times(arena, inverse, s), size, outputs),
-        false,
-        arena.copyOf(Precision.DOUBLE, c, size, outputs),
-        true,
-        1,
-        half);
-    return Optional.of(new HeldOutError(value, plusTranspose(half)));
+        -1, beside(arena, moved, c, size), false, beside(arena, c, moved, size), true, 1, gradient);
+    return Optional.of(new HeldOutError(value, gradient));
   }
 
-  /** Writes a matrix with the symmetric part of P E P. A diagonal E needs only a triangle. */
+  /** Writes P E P. A diagonal E has a square root, and then only a triangle is made. */
   private static void sandwich(
       double[][] p,
       Matrix inverse,
@@ -105,20 +99,27 @@ record HeldOutError(double value, double[][] gradient) {
       for (int i : part) {
         Arrays.fill(row, 0);
         for (int j : part) {
-          double entry = Vectors.dot(s, i * outputs, r, j * outputs, outputs);
+          double entry =
+              Vectors.dot(s, i * outputs, r, j * outputs, outputs)
+                  + Vectors.dot(r, i * outputs, s, j * outputs, outputs);
           Vectors.add(diagonal ? Math.sqrt(entry) : entry, p[j], row);
         }
         workspace.write(i, row, 0);
       }
     }
     if (diagonal) {
-      Products.addSquare(2, workspace, true, into);
-      for (int i = 0; i < size; i++) {
-        into.set(i, i, into.get(i, i) / 2);
-      }
+      Products.addSquare(1, workspace, true, into);
     } else {
       Products.multiplyInParallel(1, inverse, workspace, false, 0, into);
     }
+  }
+
+  private static Matrix beside(Arena arena, double[] left, double[] right, int rows) {
+    int columns = left.length / rows;
+    Matrix both = arena.matrix(Precision.DOUBLE, rows, 2 * columns);
+    both.columnRange(0, columns).writeAll(left, 0);
+    both.columnRange(columns, columns).writeAll(right, 0);
+    return both;
   }
 
   private static double[] times(Arena arena, Matrix square, double[] columns) {
@@ -127,18 +128,6 @@ record HeldOutError(double value, double[][] gradient) {
     Matrix product = arena.matrix(Precision.DOUBLE, size, right.columns());
     Products.multiply(1, square, false, right, false, 0, product);
     return product.toArray();
-  }
-
-  private static double[][] plusTranspose(Matrix square) {
-    double[][] sum = new double[square.rows()][square.rows()];
-    for (int i = 0; i < sum.length; i++) {
-      square.read(i, sum[i], 0);
-      for (int j = 0; j <= i; j++) {
-        sum[i][j] += sum[j][i];
-        sum[j][i] = sum[i][j];
-      }
-    }
-    return sum;
   }
 
   private static double[] pivots(double[][] p, int[] part) {

@@ -1,6 +1,7 @@
 package representer.method.kernel.learned;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import representer.feature.RobustScale;
@@ -17,10 +18,10 @@ import representer.rows.stats.Moments;
  */
 public final class KernelLearner {
   private static final int PIECES = 16;
-  private static final double RATE = 0.1;
+  private static final double RATE = 0.14;
 
   /** Steps between looks at which points are neighbours. */
-  private static final int STEPS_PER_LOOK = 10;
+  private static final int STEPS_PER_LOOK = 14;
 
   /** A batch's error is compared with a running mean, which gives the newest this weight. */
   private static final double NEWEST = 0.3;
@@ -32,7 +33,7 @@ public final class KernelLearner {
   private final KernelParameters parameters;
   private final Adam adam;
   private final double[] usualErrors = new double[2];
-  private double[][] coordinates = {};
+  private List<PointBatch> clustered = List.of();
   private int step;
 
   /**
@@ -66,7 +67,8 @@ public final class KernelLearner {
     int clusteredSteps = step - budget.steps() / 4;
     boolean clusters = budget.clusters() && clusteredSteps >= 0;
     if (clusters && clusteredSteps % STEPS_PER_LOOK == 0) {
-      coordinates = parameters.coordinates(batches.x());
+      int count = Math.min(STEPS_PER_LOOK, budget.steps() - step);
+      clustered = batches.clustered(random.split(), parameters.sections(batches.x()), count);
     }
     SplittableRandom[] randoms = {random.split(), random.split()};
     double[][] gradients = new double[2][parameters.values().length];
@@ -76,7 +78,7 @@ public final class KernelLearner {
             parameters
                 .evaluate(
                     clusters && k == 1
-                        ? batches.clustered(randoms[k], coordinates, parameters.share())
+                        ? clustered.get(clusteredSteps % STEPS_PER_LOOK)
                         : batches.random(randoms[k]))
                 .ifPresent(found -> gradients[k] = relative(k, found)));
     // Minus the log likelihood is half the points times the log of the error.

@@ -7,8 +7,12 @@ import java.util.stream.IntStream;
 import representer.feature.LearnedFeatures;
 import representer.feature.RobustScale;
 import representer.feature.Warp;
+import representer.linalg.Arena;
+import representer.linalg.Matrix;
 import representer.linalg.RowMajor;
 import representer.linalg.Vectors;
+import representer.space.KernelSpec;
+import representer.space.Sections;
 
 /**
  * What is learned of a kernel, as one vector that starts at 0. In order: the log of a factor of all
@@ -126,24 +130,31 @@ final class KernelParameters {
     return new Warp(knots, heights);
   }
 
+  /** Returns the kernel's sections at scaled row-major points. */
+  Sections sections(double[] x) {
+    int rows = x.length / width;
+    double[] z = Vectors.transpose(joined(coordinates(x)), 2 * width, rows);
+    return KernelSpec.learned(share()).sections(z, 2 * width);
+  }
+
   /** Returns the coordinates u and then v of scaled row-major points, a column at a time. */
-  double[][] coordinates(double[] x) {
+  private double[][] coordinates(double[] x) {
     int rows = x.length / width;
     double[] w = Vectors.transpose(warp().apply(x, rows), rows, width);
     double[][] columns = new double[2 * width][];
     Arrays.setAll(
         columns, k -> Vectors.times(scale(k / width, k % width), Vectors.row(w, k % width, rows)));
     if (mixingAt < values.length) {
-      double[] u = RowMajor.columnProducts(mixing(), joined(columns), width);
+      double[] u = RowMajor.columnProducts(mixing(), joined(Arrays.copyOf(columns, width)), width);
       IntStream.range(0, width).forEach(k -> columns[k] = Vectors.row(u, k, rows));
     }
     return columns;
   }
 
-  private double[] joined(double[][] columns) {
+  private static double[] joined(double[][] columns) {
     int rows = columns[0].length;
-    double[] all = new double[width * rows];
-    for (int k = 0; k < width; k++) {
+    double[] all = new double[columns.length * rows];
+    for (int k = 0; k < columns.length; k++) {
       System.arraycopy(columns[k], 0, all, k * rows, rows);
     }
     return all;
@@ -156,16 +167,20 @@ final class KernelParameters {
     double[][] z = coordinates(batch.x());
     BatchKernel kernel =
         new BatchKernel(Arrays.copyOf(z, width), Arrays.copyOfRange(z, width, 2 * width), share());
-    return HeldOutError.of(kernel.values(), ridge(), batch)
-        .map(
-            error -> {
-              double[] gradient = pullBack(batch, kernel.pullBack(error.gradient()));
-              for (int i = 0; i < batch.size(); i++) {
-                gradient[ridgeAt] +=
-                    error.gradient()[i][i] * (ridge() - LEAST_RIDGE) / batch.weights()[i];
-              }
-              return new Evaluation(error.value(), gradient);
-            });
+    try (Arena arena = new Arena()) {
+      return HeldOutError.of(arena, kernel.values(arena), ridge(), batch)
+          .map(error -> new Evaluation(error.value(), gradient(batch, kernel, error.gradient())));
+    }
+  }
+
+  private double[] gradient(PointBatch batch, BatchKernel kernel, Matrix inKernel) {
+    double inRidge = 0;
+    for (int i = 0; i < batch.size(); i++) {
+      inRidge += inKernel.get(i, i) / batch.weights()[i];
+    }
+    double[] gradient = pullBack(batch, kernel.pullBack(inKernel));
+    gradient[ridgeAt] = inRidge * (ridge() - LEAST_RIDGE);
+    return gradient;
   }
 
   private double[] pullBack(PointBatch batch, BatchKernel.Gradient in) {

@@ -13,8 +13,8 @@ public record LearningBudget(int sample, int batch, int steps, int width) {
   private static final int BATCH = 512;
   private static final int LEAST_BATCH = 128;
   private static final int WIDE = 500;
-  private static final int STEPS = 100;
-  private static final int FEW_STEPS = 60;
+  private static final int STEPS = 72;
+  private static final int FEW_STEPS = 48;
 
   /** Returns the usual budget, or one with smaller batches and then fewer steps, to be in time. */
   public static LearningBudget of(long points, int width, double seconds) {
@@ -42,7 +42,7 @@ public record LearningBudget(int sample, int batch, int steps, int width) {
 
   /** Returns about the time that it takes on an ordinary core. */
   public double seconds() {
-    return 1e-9 * steps * batch * batch * (batch / 20.0 + 30 + width / 2.0);
+    return 1e-9 * steps * batch * batch * (batch / 10.0 + 20 + width);
   }
 
   /** Returns about the peak memory of one learner. */
