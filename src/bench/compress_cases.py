@@ -11,7 +11,7 @@ from programs import LAUNCHER, Programs
 from report import Outcome
 
 
-def _split(programs: Programs, name: str) -> tuple[int, tuple[Path, Path]]:
+def split(programs: Programs, name: str) -> tuple[int, tuple[Path, Path]]:
     """Writes the published split 0, and returns its training rows and both tables."""
     if "REPRESENTER_DATA" not in os.environ:
         raise FailedError(f"this case needs uci/{name} in the folder that REPRESENTER_DATA names")
@@ -33,7 +33,7 @@ def _printed(*words: str | Path) -> dict[str, Any]:
 
 def _compress(programs: Programs, name: str) -> Outcome:
     """Neither lambda nor the tolerance is given, so no choice sees the test rows."""
-    rows, tables = _split(programs, name)
+    rows, tables = split(programs, name)
     flags: Command = ["--hidden", "512,512,512", "--workers", 1]
     wide = programs.fit("Representer, 512-512-512", "network", rows, tables, flags)
     folder = programs.scratch / f"{name}-small"

@@ -1,13 +1,16 @@
 """Networks, beside PyTorch and MLlib's perceptron, and on more workers."""
 
 import os
+import tempfile
 from pathlib import Path
 
+import events
 import measure
+from compress_cases import split
 from measure import Command, FailedError, Fit
 from problem import DIMENSION
-from programs import HERE, PYSPARK, PYTORCH, Programs, with_pyspark, with_torch
-from report import Outcome
+from programs import HERE, LAUNCHER, PYSPARK, PYTORCH, Programs, with_pyspark, with_torch
+from report import Outcome, table
 
 ROWS = 1_000_000
 LAMBDA = 1e-4
@@ -15,6 +18,7 @@ BATCH = 256
 RACE_EPOCHS = 3
 WORKER_EPOCHS = 10
 STEP_SIZES = (0.002, 0.005)
+MANY_WORKERS = 64
 LETTER_ROWS = 16_000
 # MLlib's hidden layers and iterations: our default layers at its default, and a longer shallow run.
 PERCEPTRONS = (("128,128", 100), ("128", 300))
@@ -63,7 +67,7 @@ def against_pytorch(programs: Programs, scale: float) -> Outcome:
         for size in STEP_SIZES
     ]
     fastest, best = min(peers, key=lambda fit: fit.seconds), min(peers, key=lambda fit: fit.rmse)
-    # With no penalty no neuron dies, so every step has PyTorch's arithmetic.
+    # With no penalty no neuron is dropped, so every step is that of PyTorch's network.
     dense = _train(programs, rows, RACE_EPOCHS, cores, 0)
     ours = [_train(programs, rows, RACE_EPOCHS, cores, LAMBDA)]
     while ours[-1].rmse > best.rmse and len(ours) <= RACE_EPOCHS:
@@ -82,16 +86,65 @@ def against_pytorch(programs: Programs, scale: float) -> Outcome:
     return Outcome([dense, *ours, *peers], finding)
 
 
+def _with_jobs(
+    programs: Programs, name: str, rows: int, tables: tuple[Path, Path], flags: Command
+) -> tuple[Fit, int]:
+    """Also returns the Spark jobs of the whole command."""
+    logs = Path(tempfile.mkdtemp(dir=programs.scratch))
+    launcher: Command = [LAUNCHER, *events.logging_to(logs)]
+    fit = programs.fit(name, "network", rows, tables, flags, heap="4g", launcher=launcher)
+    # A small table is read and fitted without Spark.
+    return fit, len(events.read(logs).result_bytes) if any(logs.iterdir()) else 0
+
+
 def workers(programs: Programs, scale: float) -> Outcome:
-    one, eight, many = fits = [
-        _train(programs, round(ROWS * scale), WORKER_EPOCHS, count, LAMBDA) for count in (1, 8, 64)
-    ]
-    finding = (
-        f"Eight workers end at {eight.rmse / one.rmse:.2f}x one worker's error (the target is "
-        f"1.25x), and 64 at {many.rmse / one.rmse:.2f}x. With eight, "
-        f"{_overhead(eight)}"
+    """Each table is fitted at equal epochs, and the real one with default settings too."""
+    rows = round(ROWS * scale)
+    phase = (
+        programs.table(("friedman3", "--noise", "0.1"), rows, 1),
+        programs.table(("friedman3", "--noise", "0"), programs.test_rows, 2),
     )
-    return Outcome(fits, finding)
+    equal: Command = ["--epochs", WORKER_EPOCHS, "--batch-size", BATCH, "--lambda"]
+    problems: list[tuple[str, int, tuple[Path, Path], Command]] = [
+        ("friedman1", rows, _tables(programs, rows), [*equal, LAMBDA]),
+        ("friedman3", rows, phase, [*equal, 1e-6]),
+    ]
+    if "REPRESENTER_DATA" in os.environ:
+        protein = split(programs, "protein")
+        problems += [("protein", *protein, [*equal, 3e-4]), ("protein, defaults", *protein, [])]
+    fits: list[Fit] = []
+    lines: list[dict[str, str]] = []
+    findings: list[str] = []
+    for name, size, tables, flags in problems:
+        runs = [
+            _with_jobs(
+                programs,
+                f"{name}, --workers {count}",
+                size,
+                tables,
+                ["--hidden", "256,256", *flags, "--workers", count],
+            )
+            for count in (1, 8, MANY_WORKERS)
+        ]
+        (one, _), _, (many, most_jobs) = runs
+        fits += [fit for fit, _ in runs]
+        lines += [
+            {
+                "Fit": fit.program,
+                "RMSE": f"{fit.rmse:.4g}",
+                "Beside one worker": f"{fit.rmse / one.rmse:.2f}x",
+                "Epochs": f"{fit.printed['epochs']:.0f}",
+                "Sequential steps": f"{fit.printed['steps']:,}",
+                "Spark jobs": str(jobs),
+            }
+            for fit, jobs in runs
+        ]
+        findings.append(f"{name} {many.rmse / one.rmse:.2f}x in {most_jobs} jobs")
+    finding = (
+        f"The error of {MANY_WORKERS} workers beside one's: {'; '.join(findings)}. The targets are "
+        "1.5x in 300 jobs at equal epochs, and 1.1x with defaults"
+    )
+    return Outcome(fits, finding, [table(lines)])
 
 
 def ten_million(programs: Programs, scale: float) -> Outcome:

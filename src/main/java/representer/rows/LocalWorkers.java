@@ -8,6 +8,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import representer.linalg.Parallel;
 
@@ -46,6 +48,12 @@ public record LocalWorkers(List<List<Block>> shares) implements Workers {
       }
     }
     return Objects.requireNonNull(total);
+  }
+
+  @Override
+  public Rows only(IntPredicate chosen) {
+    return new LocalWorkers(
+        IntStream.range(0, shares.size()).filter(chosen).mapToObj(shares::get).toList());
   }
 
   @Override

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.ml.feature.HashingTF;
@@ -143,6 +144,11 @@ class TidinessTest {
     @Override
     public Workers deal(HashShuffle shuffle) {
       return new Breakable(source.deal(shuffle), broken);
+    }
+
+    @Override
+    public Rows only(IntPredicate chosen) {
+      return new Breakable(((Workers) source).only(chosen), broken);
     }
 
     @Override

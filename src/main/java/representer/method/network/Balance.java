@@ -17,10 +17,6 @@ final class Balance {
   private static final double BALANCED = 1e-7;
   private static final int MOST_SWEEPS = 500;
 
-  /** Linear layers are mixed while the cubes of their widths add up to this, and at least once. */
-  private static final double MIXING_WORK = 1e7;
-
-  private static final int MOST_MIXES = 30;
   private static final int WIDEST_MIXED = 1024;
 
   /** Eigenvalues below this share of the largest are rounding. */
@@ -32,18 +28,12 @@ final class Balance {
   static Weights of(Objective objective, Weights weights) {
     EditableNetwork network = new EditableNetwork(objective, weights);
     dropIdle(network);
-    double work = 0;
-    for (int mixes = 0; mixes < MOST_MIXES && work < MIXING_WORK; mixes++) {
-      for (int l = 0; l < network.hiddenLayers(); l++) {
-        if (!network.isRelu(l) && network.units(l) <= WIDEST_MIXED) {
-          work += Math.pow(network.units(l), 3);
-          mix(network, l);
-        }
-      }
-      if (sweep(network) < BALANCED) {
-        break;
+    for (int l = 0; l < network.hiddenLayers(); l++) {
+      if (!network.isRelu(l) && network.units(l) <= WIDEST_MIXED) {
+        mix(network, l);
       }
     }
+    sweep(network);
     dropIdle(network);
     double imbalance = 1;
     for (int sweeps = 0; sweeps < MOST_SWEEPS && imbalance > BALANCED; sweeps++) {

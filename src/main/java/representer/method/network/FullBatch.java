@@ -10,24 +10,29 @@ import representer.linalg.Precision;
 import representer.linalg.Vectors;
 import representer.rows.ArraySums;
 import representer.rows.Block;
-import representer.rows.Rows;
+import representer.rows.Workers;
 
 /**
  * Passes that take every row through a network.
  *
  * @param weight of all rows
  * @param rows their number
+ * @param isEven whether the workers' rows have about the same weight
  */
-record FullBatch(Rows workers, double weight, long rows, Effort effort) {
+record FullBatch(Workers workers, double weight, long rows, boolean isEven, Effort effort) {
   private static final int LONGEST_TILE = 256;
+
+  /** The mean square of the workers' weights may be this many times their squared mean. */
+  private static final double EVEN = 1.05;
 
   /** The mean loss, and its gradient if that was asked for. */
   record Evaluation(double loss, double[] gradient) {}
 
   /** Makes one pass, to count the rows. */
-  static FullBatch of(Rows workers, Effort effort) {
+  static FullBatch of(Workers workers, Effort effort) {
     double[] totals = effort.counting(workers).run(new Count())[0];
-    return new FullBatch(workers, totals[0], Math.round(totals[1]), effort);
+    boolean isEven = totals[2] * totals[3] <= EVEN * totals[0] * totals[0];
+    return new FullBatch(workers, totals[0], Math.round(totals[1]), isEven, effort);
   }
 
   Evaluation evaluateLoss(
@@ -124,15 +129,17 @@ record FullBatch(Rows workers, double weight, long rows, Effort effort) {
     }
   }
 
+  /** Sums the weights, the rows, the workers, and each worker's squared weight. */
   private record Count() implements ArraySums {
     @Override
     public double[][] sum(Iterator<Block> blocks) {
-      double[] totals = new double[2];
+      double[] totals = {0, 0, 1, 0};
       blocks.forEachRemaining(
           block -> {
             totals[0] += Arrays.stream(block.weights()).sum();
             totals[1] += block.rows();
           });
+      totals[3] = totals[0] * totals[0];
       return new double[][] {totals};
     }
   }

@@ -6,16 +6,18 @@ import java.util.Optional;
 import representer.BadInputException;
 import representer.fit.Effort;
 import representer.linalg.Vectors;
-import representer.rows.Rows;
+import representer.rows.Workers;
 
 /** Local SGD: rounds of steps on each worker, averaged, with momentum from round to round. */
 record LocalSgd(
-    Rows workers, TrainingSchedule training, Round.Run run, Optimizer planned, Effort effort) {
+    Workers workers, TrainingSchedule training, Round.Run run, Optimizer planned, Effort effort) {
   /** Labels have size 1, so outputs whose mean square is above this have diverged. */
   private static final double DIVERGED = 1e7;
 
-  /** The momentum fades to 0 over this last share of a run. */
-  private static final double FADE = 1.0 / 6;
+  /** The momentum remembers no more than these shares of a run's rounds, and of a round's steps. */
+  private static final double OF_ROUNDS = 1.0 / 7;
+
+  private static final double OF_STEPS = 1.0 / 3;
 
   /** A neuron is dead if it is inactive for a round of this many rows. */
   private static final int INACTIVE_ROWS = 100_000;
@@ -54,7 +56,8 @@ record LocalSgd(
   }
 
   interface Monitor {
-    void beforeRound(State state);
+    /** Returns the seconds that the round may take. */
+    double beforeRound(State state);
 
     /** Returns the steps that the run may take in all. The step size falls to 0 at the last. */
     long afterRound(State state, Weights weights, double loss);
@@ -64,10 +67,23 @@ record LocalSgd(
   boolean descend(State from, Monitor monitor) {
     State state = from;
     Optimizer optimizer = planned;
+    Ramp ramp = training.ramp();
+    int cores = workers.resources().parallelism();
     while (true) {
-      monitor.beforeRound(state);
-      Round round = round(state, optimizer);
-      Round.Mean mean = workers.run(round);
+      double seconds = monitor.beforeRound(state);
+      long left = optimizer.steps() - state.steps();
+      int steps = (int) Math.min(training.with(state.shape()).localSteps(), left);
+      Ramp.Turn turn = ramp.turn(state.steps(), steps, optimizer.steps());
+      int waves = (turn.count() + cores - 1) / cores;
+      Round round =
+          new Round(
+              run.with(state.shape()),
+              optimizer,
+              state.arrays(),
+              state.steps(),
+              steps,
+              seconds / waves);
+      Round.Mean mean = run(round, turn);
       state = after(state, round, mean);
       Weights weights = state.weights();
       if (hasDiverged(weights, mean)) {
@@ -77,15 +93,15 @@ record LocalSgd(
       if (state.steps() >= optimizer.steps()) {
         return true;
       }
-      lookAhead(state, 1 - (double) state.steps() / optimizer.steps());
+      lookAhead(state, momentum(state.steps(), mean.steps(), optimizer.steps()));
       state = live(weights, mean).map(state::keeping).orElse(state);
     }
   }
 
-  private Round round(State state, Optimizer optimizer) {
-    long left = optimizer.steps() - state.steps();
-    int steps = (int) Math.min(training.with(state.shape()).localSteps(), left);
-    return new Round(run.with(state.shape()), optimizer, state.arrays(), state.steps(), steps);
+  private Round.Mean run(Round round, Ramp.Turn turn) {
+    Round.Mean mean = workers.only(turn::has).run(round);
+    // Validation may hold out all the rows of those whose turn it is.
+    return mean.weight() > 0 ? mean : workers.run(round);
   }
 
   private State after(State state, Round round, Round.Mean mean) {
@@ -98,7 +114,7 @@ record LocalSgd(
         state.shape(),
         round.next(mean),
         state.previous(),
-        state.steps() + round.steps(),
+        state.steps() + mean.steps(),
         state.rows() + mean.rows(),
         state.seconds() + mean.seconds());
   }
@@ -109,20 +125,27 @@ record LocalSgd(
   }
 
   /**
+   * Returns the momentum after a round of some steps, with so many done of a run's length. It
+   * remembers a round for each active worker, if the run has several times as many rounds, and if
+   * they are long enough for the steps' own momentum to die down.
+   */
+  private float momentum(long done, int steps, long length) {
+    double active = training.ramp().at((double) done / length);
+    double memory = Math.min(active, Math.min(OF_ROUNDS * length / steps, OF_STEPS * steps));
+    return (float) (1 - 1 / Math.max(1, memory));
+  }
+
+  /**
    * Nesterov's momentum, in place. The average of K workers moves no further than one of them,
    * though it has seen K times the rows. Starting each round ahead of it makes up for that along
    * the flat directions, and the local steps undo it along the steep ones.
-   *
-   * @param left the share of the run's steps still to come
    */
-  private void lookAhead(State state, double left) {
-    double momentum = training.with(state.shape()).roundMomentum();
-    float factor = (float) (momentum * Math.min(1, left / FADE));
+  private static void lookAhead(State state, float momentum) {
     float[] average = state.arrays()[Optimizer.THETA];
     float[] previous = state.previous();
     for (int i = 0; i < average.length; i++) {
       float reached = average[i];
-      average[i] += factor * (reached - previous[i]);
+      average[i] += momentum * (reached - previous[i]);
       previous[i] = reached;
     }
   }

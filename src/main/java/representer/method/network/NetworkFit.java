@@ -43,6 +43,9 @@ final class NetworkFit {
 
   private static final double TRAINED_BY = 0.85;
 
+  /** A gradient, and the loss of what it leads to, take as long as this many passes for a loss. */
+  private static final double POLISH_STEP = 4;
+
   /** About how many lambdas a search tries. */
   private static final int TRIALS = 5;
 
@@ -68,6 +71,7 @@ final class NetworkFit {
   private final Map<String, Object> details = new LinkedHashMap<>();
   private Summary.@Nullable Validation validation;
   private boolean cutShort;
+  private double passSeconds;
 
   NetworkFit(
       Placement placement,
@@ -115,7 +119,8 @@ final class NetworkFit {
     try (Workers workers = placement.deal()) {
       FullBatch all = FullBatch.of(workers, problem.effort());
       TrainingSchedule training =
-          TrainingSchedule.of(settings, placement.shape(), all.rows(), placement.workers());
+          TrainingSchedule.of(
+              settings, placement.shape(), all.rows(), placement.workers(), all.isEven());
       details.putAll(training.toDetails());
       Weights random = Weights.random(placement.shape(), settings.get(FitOptions.SEED));
       Weights start = saved.map(model -> model.over(random, units)).orElse(random);
@@ -130,10 +135,17 @@ final class NetworkFit {
       double epochs = (double) trained.rows() / all.rows();
       Polish polish =
           new Polish(
-              all, objective, precision(training), problem.tolerance(), schedule::isPastLimit);
-      Weights best = trained.weights();
-      if (saved.isPresent() && polish.at(start).value() < polish.at(best).value()) {
-        best = start;
+              all,
+              objective,
+              precision(training),
+              problem.tolerance(),
+              () -> schedule.isOutOfTime(POLISH_STEP * passSeconds));
+      double began = schedule.now();
+      Polish.Point best = polish.at(trained.weights());
+      passSeconds = schedule.now() - began;
+      if (saved.isPresent()) {
+        Polish.Point before = polish.at(start);
+        best = before.value() < best.value() ? before : best;
       }
       Polish.Point polished =
           polish.run(

@@ -56,9 +56,10 @@ record Placement(Problem problem, Architecture shape, int workers, boolean isGat
     return isGathered ? LocalWorkers.of(problem.rows(), shuffle) : problem.rows().deal(shuffle);
   }
 
-  /** Returns the schedule if no two rows are equal. */
+  /** Returns the schedule if no two rows are equal, and the shares are even. */
   TrainingSchedule training() {
-    return TrainingSchedule.of(problem.settings(), shape, problem.statistics().rows(), workers);
+    return TrainingSchedule.of(
+        problem.settings(), shape, problem.statistics().rows(), workers, /* isEven= */ true);
   }
 
   long taskBytes() {

@@ -1,9 +1,8 @@
 package representer.method.network;
 
-import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import representer.linalg.Precision;
 import representer.linalg.Vectors;
 import representer.optim.Lbfgs;
@@ -12,7 +11,7 @@ import representer.optim.Lbfgs;
  * The end of training, on all rows at once: L-BFGS, rebalancing, merges and a proximal step, in a
  * few cycles.
  *
- * @param tolerance a cycle must gain this share of the objective, and a pruning may cost it
+ * @param tolerance a pruning may cost this share of the objective
  */
 record Polish(
     FullBatch all,
@@ -25,10 +24,10 @@ record Polish(
   /** L-BFGS is not begun with fewer passes than this. */
   private static final int FEWEST_PASSES = 8;
 
-  /** The step sizes and distances tried, the largest first. */
-  private static final List<Double> SIZES = List.of(4.0, 0.25, 0.015);
+  /** Neurons this close are merged. */
+  private static final double DISTANCE = 0.02;
 
-  private static final List<Double> DISTANCES = List.of(0.1, 0.02, 0.004);
+  private static final double PROXIMAL_STEP = 4;
 
   /** A balanced network, with its mean loss and objective. */
   record Point(Weights weights, double loss, double value) {}
@@ -44,26 +43,24 @@ record Polish(
   }
 
   /** Spends about this many passes with a gradient, and a few without. */
-  Point run(Weights start, int passes, Consumer<Point> listener) {
-    Point at = at(start);
+  Point run(Point start, int passes, Consumer<Point> listener) {
+    Point at = start;
     listener.accept(at);
     int cycles = Math.max(Math.min(passes, 1), Math.min(CYCLES, passes / FEWEST_PASSES));
     for (int cycle = 0; cycle < cycles && !outOfTime.getAsBoolean(); cycle++) {
-      double before = at.value();
       if (passes >= FEWEST_PASSES) {
         at = descend(at, passes / cycles);
-        Weights unmerged = at.weights();
-        at = prune(at, DISTANCES, distance -> Pruning.merge(objective, unmerged, distance));
+        at = prune(at, weights -> Pruning.merge(objective, weights, DISTANCE));
       }
-      Weights full = at.weights();
-      double[] gradient = all.evaluateLoss(objective, full, precision, true).gradient();
-      at = prune(at, SIZES, size -> Pruning.threshold(objective, full, gradient, size));
+      at = prune(at, this::threshold);
       listener.accept(at);
-      if (Math.abs(before - at.value()) <= tolerance * tolerance * before) {
-        break;
-      }
     }
     return at;
+  }
+
+  private Weights threshold(Weights weights) {
+    double[] gradient = all.evaluateLoss(objective, weights, precision, true).gradient();
+    return Pruning.threshold(objective, weights, gradient, PROXIMAL_STEP);
   }
 
   private Point descend(Point from, int passes) {
@@ -84,23 +81,16 @@ record Polish(
     return at(start.with(Vectors.plus(start.values(), 1, move)));
   }
 
-  /** Returns the first proposal that has fewer parameters and costs next to nothing. */
-  private Point prune(Point from, List<Double> strengths, Function<Double, Weights> proposal) {
-    long refused = 0;
-    for (double strength : strengths) {
-      Weights pruned = proposal.apply(strength);
-      long size = pruned.shape().parameters();
-      if (size == from.weights().shape().parameters() || outOfTime.getAsBoolean()) {
-        break;
-      }
-      if (size != refused) {
-        Point next = at(pruned);
-        if (next.value() <= (1 + tolerance) * from.value()) {
-          return next;
-        }
-      }
-      refused = size;
+  /** Takes a proposal if it has fewer parameters and costs next to nothing. */
+  private Point prune(Point from, UnaryOperator<Weights> proposal) {
+    if (outOfTime.getAsBoolean()) {
+      return from;
     }
-    return from;
+    Weights pruned = proposal.apply(from.weights());
+    if (pruned.shape().equals(from.weights().shape())) {
+      return from;
+    }
+    Point next = at(pruned);
+    return next.value() <= (1 + tolerance) * from.value() ? next : from;
   }
 }

@@ -15,8 +15,9 @@ import representer.rows.Pass;
  * averaged by the workers' weights. A round of one step averages the gradients instead.
  *
  * @param first the number of its first step
+ * @param seconds after which a worker takes no more steps
  */
-record Round(Run run, Optimizer optimizer, float[][] state, long first, int steps)
+record Round(Run run, Optimizer optimizer, float[][] state, long first, int steps, double seconds)
     implements Pass<Round.Mean> {
 
   /** What stays the same through the rounds of one run. */
@@ -35,6 +36,7 @@ record Round(Run run, Optimizer optimizer, float[][] state, long first, int step
    * @param size the mean squared output there
    * @param arrays the state, or only the gradient
    * @param inactive the units, numbered through the layers, that are ReLUs which no row activated
+   * @param steps the most that any of them took
    * @param rows in all their batches
    * @param seconds that their steps took, added up
    */
@@ -44,6 +46,7 @@ record Round(Run run, Optimizer optimizer, float[][] state, long first, int step
       double size,
       float[][] arrays,
       BitSet inactive,
+      int steps,
       long rows,
       double seconds)
       implements Serializable {}
@@ -52,7 +55,7 @@ record Round(Run run, Optimizer optimizer, float[][] state, long first, int step
   public Mean sum(Iterator<Block> blocks) {
     BatchSampler sampler = new BatchSampler(blocks, run.heldOut(), run.batchSize(), run.seed());
     if (sampler.weight() == 0) {
-      return new Mean(0, 0, 0, new float[0][], new BitSet(), 0, 0);
+      return new Mean(0, 0, 0, new float[0][], new BitSet(), 0, 0, 0);
     }
     float[][] own = Arrays.stream(state).map(float[]::clone).toArray(float[][]::new);
     float[] gradient = new float[own[Optimizer.THETA].length];
@@ -62,11 +65,12 @@ record Round(Run run, Optimizer optimizer, float[][] state, long first, int step
     double loss = 0;
     double size = 0;
     sampler.seek(first);
+    int taken = 0;
     long began = System.nanoTime();
     try (Arena arena = new Arena()) {
       BatchBackprop network =
           new BatchBackprop(run.shape(), sampler.batchSize(), Precision.FLOAT, arena);
-      for (int s = 0; s < steps; s++) {
+      do {
         sampler.draw(batch);
         network.load(own[Optimizer.THETA]);
         network.forward(batch);
@@ -76,18 +80,19 @@ record Round(Run run, Optimizer optimizer, float[][] state, long first, int step
         network.clearActive(inactive);
         network.readGradient(gradient);
         if (steps > 1) {
-          optimizer.step(first + s, own, gradient, decays);
+          optimizer.step(first + taken, own, gradient, decays);
         }
-      }
+      } while (++taken < steps && (System.nanoTime() - began) / 1e9 < seconds);
     }
     float[][] arrays = steps > 1 ? own : new float[][] {gradient};
     return new Mean(
         sampler.weight(),
-        loss / steps,
-        size / steps,
+        loss / taken,
+        size / taken,
         arrays,
         inactive,
-        (long) steps * sampler.batchSize(),
+        taken,
+        (long) taken * sampler.batchSize(),
         (System.nanoTime() - began) / 1e9);
   }
 
@@ -108,6 +113,7 @@ record Round(Run run, Optimizer optimizer, float[][] state, long first, int step
         left.size() + share * (right.size() - left.size()),
         left.arrays(),
         left.inactive(),
+        Math.max(left.steps(), right.steps()),
         left.rows() + right.rows(),
         left.seconds() + right.seconds());
   }

@@ -73,7 +73,10 @@ record ShallowRefinement(
         return result;
       }
       Polish.Point next =
-          polish.run(units.toWeights(offer.wider().get(), training.shape()), passes, point -> {});
+          polish.run(
+              polish.at(units.toWeights(offer.wider().get(), training.shape())),
+              passes,
+              point -> {});
       if (next.value() > (1 - problem.tolerance()) * at.value()) {
         return result;
       }

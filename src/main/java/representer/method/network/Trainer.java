@@ -8,7 +8,7 @@ import representer.BadInputException;
 import representer.fit.FitOptions;
 import representer.fit.Problem;
 import representer.fit.checkpoint.Checkpoint;
-import representer.rows.Rows;
+import representer.rows.Workers;
 import representer.rows.sample.Folds;
 import representer.rows.sample.Seeds;
 
@@ -16,7 +16,7 @@ import representer.rows.sample.Seeds;
  * Trains one network to a deadline, with a smaller step size if it diverges. Several threads may
  * share one.
  */
-record Trainer(Rows workers, TrainingSchedule training, Problem problem, DoubleSupplier clock) {
+record Trainer(Workers workers, TrainingSchedule training, Problem problem, DoubleSupplier clock) {
   /** An automatic step size that diverges is cut by this factor, up to so many times. */
   private static final double STEP_CUT = 4;
 
@@ -79,9 +79,13 @@ record Trainer(Rows workers, TrainingSchedule training, Problem problem, DoubleS
 
   /** Reports each round, offers checkpoints, and shortens a run that would miss its deadline. */
   private static final class RoundMonitor implements LocalSgd.Monitor {
+    /** No round takes more than this share of the time that the run has. */
+    private static final double LONGEST_ROUND = 1.0 / 8;
+
     private final Optimizer planned;
     private final DoubleSupplier clock;
     private final double deadline;
+    private final double longestRound;
     private final Consumer<Status> listener;
     private final Checkpoint checkpoint;
     private @Nullable Status latest;
@@ -97,17 +101,19 @@ record Trainer(Rows workers, TrainingSchedule training, Problem problem, DoubleS
       this.planned = planned;
       this.clock = clock;
       this.deadline = deadline;
+      longestRound = LONGEST_ROUND * (deadline - clock.getAsDouble());
       this.listener = listener;
       this.checkpoint = checkpoint;
     }
 
     @Override
-    public void beforeRound(LocalSgd.State state) {
+    public double beforeRound(LocalSgd.State state) {
       if (latest != null && !latest.isCutShort()) {
         checkpoint.offer(() -> state);
       }
       roundStart = clock.getAsDouble();
       stepsBefore = state.steps();
+      return Math.min(longestRound, deadline - roundStart);
     }
 
     @Override

@@ -2,9 +2,13 @@ package representer.spark.exec;
 
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.rdd.PartitionPruningRDD;
 import org.apache.spark.storage.StorageLevel;
 import org.jspecify.annotations.Nullable;
 import representer.rows.Block;
@@ -14,6 +18,7 @@ import representer.rows.Rows;
 import representer.rows.RowsView;
 import representer.rows.Workers;
 import representer.table.Pull;
+import scala.Function1;
 import scala.Tuple2;
 
 /**
@@ -43,6 +48,15 @@ public record RddWorkers(JavaRDD<Block> blocks) implements Workers, RowsView {
   @Override
   public <A extends Serializable> A run(Pass<A> pass) {
     return source().run(pass);
+  }
+
+  @Override
+  public Rows only(IntPredicate chosen) {
+    int[] parts = IntStream.range(0, blocks.getNumPartitions()).filter(chosen).toArray();
+    Function1<Object, Object> keeps =
+        (Function1<Object, Object> & Serializable)
+            part -> Arrays.binarySearch(parts, (int) part) >= 0;
+    return new RddRows(blocks.wrapRDD(PartitionPruningRDD.create(blocks.rdd(), keeps)));
   }
 
   @Override

@@ -54,7 +54,13 @@ class GradientTest {
 
     Round round(Optimizer optimizer, int batchSize, int steps) {
       Round.Run run = new Round.Run(objective(0.1), shape, Folds.NONE, batchSize, 1);
-      return new Round(run, optimizer, optimizer.start(Weights.random(shape, 1)), 0, steps);
+      return new Round(
+          run,
+          optimizer,
+          optimizer.start(Weights.random(shape, 1)),
+          0,
+          steps,
+          Double.POSITIVE_INFINITY);
     }
   }
 

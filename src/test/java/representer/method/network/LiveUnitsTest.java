@@ -73,7 +73,9 @@ class LiveUnitsTest {
 
     BitSet inactive =
         LocalWorkers.of(rows, HashShuffle.of(3, 40, 5))
-            .run(new Round(run, optimizer, optimizer.start(weights), 0, 10))
+            .run(
+                new Round(
+                    run, optimizer, optimizer.start(weights), 0, 10, Double.POSITIVE_INFINITY))
             .inactive();
 
     assertThat(inactive.stream()).containsExactly(0, 3);

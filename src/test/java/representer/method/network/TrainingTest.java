@@ -88,6 +88,42 @@ class TrainingTest {
         .isLessThan(1.25 * Fits.risk(Networks.fit(toy, options + 1)));
   }
 
+  /** Given local steps, all workers are active throughout, and each has only 195 steps. */
+  @Test
+  void sixtyFourWorkersKeepUpByTakingTurns() {
+    Toy toy = Toy.regression(40_000, 2, 1);
+    String options = "hidden=32,32 lambda=1e-4 epochs=10 batch-size=32 max-iter=1 workers=";
+
+    double one = Fits.risk(Networks.fit(toy, options + 1));
+    Fitted many = Networks.fit(toy, options + 64);
+    Fitted starved = Networks.fit(toy, options + "64 local-steps=8");
+
+    assertThat(Fits.risk(many)).isLessThan(1.25 * one);
+    assertThat(Fits.risk(starved)).isGreaterThan(1.5 * one);
+    assertThat((double) Networks.detail(many, "epochs")).isCloseTo(10, withinPercentage(1));
+    assertThat((long) Networks.detail(many, "steps")).isLessThan(12_500 / 8);
+  }
+
+  @Test
+  void workersOfUnevenWeightsAreAllActiveThroughout() {
+    Toy even = Toy.regression(1600, 2, 1);
+    String options = "hidden=4,4 lambda=1e-4 epochs=4 batch-size=16 max-iter=1 workers=8";
+
+    Fitted uneven = Networks.fit(even.withWeights(i -> i == 0 ? 1000 : 1), options);
+
+    assertThat(Networks.detail(uneven, "steps")).isEqualTo(50L);
+    assertThat(Networks.detail(Networks.fit(even, options), "steps")).isEqualTo(240L);
+  }
+
+  @Test
+  void aRoundOfAnyLengthEndsAtTheTimeLimit() {
+    Fitted fitted =
+        Networks.fit(
+            TOY, "hidden=4,4 lambda=1e-3 epochs=1000000 local-steps=1000000 time-limit=1e-9");
+
+    assertThat((double) Networks.detail(fitted, "epochs")).isEqualTo(64.0 / TOY.rows());
+  }
+
   @Test
   void aRareClassIsFound() {
     double[][] x = Toy.points(10_000, 2, 1);
