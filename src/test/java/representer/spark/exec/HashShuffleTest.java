@@ -42,10 +42,13 @@ class HashShuffleTest {
     }
   }
 
+  private static Workers deal(Rows rows, int buckets) {
+    return rows.map(RowKeys.exact(0, new int[] {0, 1}))
+        .deal(new HashShuffle(4, buckets, block -> block));
+  }
+
   private static double[][] shares(Rows rows, int buckets) {
-    try (Workers workers =
-        rows.map(RowKeys.exact(0, new int[] {0, 1}))
-            .deal(new HashShuffle(4, buckets, block -> block))) {
+    try (Workers workers = deal(rows, buckets)) {
       return workers.run(new Shares());
     }
   }
@@ -77,6 +80,20 @@ class HashShuffleTest {
 
     assertThat(shares(new RddRows(spark.parallelize(sortedByLabel(), 20)), 3))
         .isDeepEqualTo(shares(new LocalRows(TOY.blocks(1000)), 1));
+  }
+
+  @Test
+  void aPassOverSomeWorkersReadsTheirSharesAlone() {
+    JavaSparkContext spark = JavaSparkContext.fromSparkContext(TestSpark.session().sparkContext());
+    Rows local = new LocalRows(TOY.blocks(1000));
+    double[][] all = shares(local, 1);
+
+    for (Rows rows : List.of(local, new RddRows(spark.parallelize(TOY.blocks(1000), 2)))) {
+      try (Workers workers = deal(rows, 1)) {
+        assertThat(workers.only(worker -> worker % 2 == 1).run(new Shares()))
+            .isDeepEqualTo(new double[][] {all[1], all[3]});
+      }
+    }
   }
 
   @Test
