@@ -178,11 +178,13 @@ class TrainingTest {
 
     assertThatThrownBy(() -> Networks.fitFrom(network, TOY, "hidden=16"))
         .hasMessageContaining("may only widen");
-    assertThatThrownBy(() -> Networks.fitFrom(network, Toy.regression(50, 1, 1), ""))
+    assertThatThrownBy(() -> Networks.fitFrom(network, Toy.regression(50, 1, 1), "embed=false"))
         .hasMessageContaining("'x1', which this table lacks");
-    assertThatThrownBy(() -> Networks.fitFrom(network, Toy.classification(50, 2, 3, 1), ""))
+    assertThatThrownBy(
+            () -> Networks.fitFrom(network, Toy.classification(50, 2, 3, 1), "embed=false"))
         .hasMessageContaining("labels do not match");
-    assertThatThrownBy(() -> Networks.fitFrom(Fits.kernel(TOY, "bandwidth=1 lambda=1"), TOY, ""))
+    assertThatThrownBy(
+            () -> Networks.fitFrom(Fits.kernel(TOY, "bandwidth=1 lambda=1"), TOY, "embed=false"))
         .hasMessageContaining("this kernel model is neither");
   }
 
