@@ -482,7 +482,7 @@ class _DictionaryLassoParams(_CommonParams):
     size = Declared("size", TypeConverters.toInt, "Atoms in each dictionary but linear; hinge and wavelet take the nearest size that suits them. Must be a whole number from 1 to 2000000000.", 10000)
     interactions = Declared("interactions", TypeConverters.toBoolean, "Give the hinge dictionary the products of pairs of hinges too.", False)
     wavelet = Declared("wavelet", to_text, "The wavelet: haar, db1 to db20, or sym2 to sym20. The number counts its vanishing moments.", "sym8")
-    l1Ratio = Declared("l1Ratio", TypeConverters.toFloat, "Share of the penalty that is l1; below 1, the rest is ridge: the elastic net. Must be a number above 0 and at most 1.", 1.0)
+    l1Ratio = Declared("l1Ratio", TypeConverters.toFloat, "Share of the penalty that is l1; the rest is ridge. Below 1 this is the elastic net, and at 0 ridge regression. Must be a number from 0 to 1.", 1.0)
     pathLength = Declared("pathLength", TypeConverters.toInt, "Lambdas on the path; auto is 10 for each factor of 10, or 3 on the way to a given --lambda. Must be a whole number from 1 to 1000; unset is auto.", auto=True)
     minRatio = Declared("minRatio", TypeConverters.toFloat, "The path's last lambda, as a share of the all-zero level; auto goes on while validation improves, or is 0.001 for a path of set length. Must be at least 1e-12 and below 1; unset is auto.", auto=True)
     select = Declared("select", to_text, "The lambda to keep: the best in validation (auto), the largest within one standard error of it, or the last, with no validation. Must be one of best, one-se, last, or auto.", "auto")

@@ -11,6 +11,7 @@ import representer.rows.stats.Scaling;
 /** Turns scaled features back into the user's names and units, for descriptions. */
 public record Units(List<String> names, double[] centres, double[] spreads) {
   private static final int DIGITS = 5;
+  private static final double ROUNDING = 1e-12;
 
   public static Units of(List<String> features, Scaling scaling) {
     return new Units(
@@ -80,7 +81,10 @@ public record Units(List<String> names, double[] centres, double[] spreads) {
 
   /** Writes the user's value of a scaled feature. */
   public String place(int feature, double scaled) {
-    return text(value(feature, scaled), spreads[feature]);
+    double value = value(feature, scaled);
+    // Undoing the scaling of a 0 leaves the centre's rounding.
+    boolean isZero = Math.abs(value) < ROUNDING * Math.abs(centres[feature]);
+    return text(isZero ? 0 : value, spreads[feature]);
   }
 
   /** Writes a feature less a scaled value of it, such as {@code age - 40}. */

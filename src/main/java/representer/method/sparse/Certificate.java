@@ -73,9 +73,10 @@ public final class Certificate {
 
   /** Scales g so that this score comes to l1. The ridge term charges for any that lie above. */
   private double dual(double score) {
-    double t = Math.min(1, l1 / (score + slack));
+    // Without an l1 term the ridge charges for every score, so none may be unknown.
+    double t = l1 > 0 ? Math.min(1, l1 / (score + slack)) : score == 0 ? 1 : 0;
     double value = t * linear + t * (1 - t) * quadratic;
-    for (int j = 0; j < at.function().size() && score < inside; j++) {
+    for (int j = 0; j < at.function().size() && (score < inside || l1 == 0); j++) {
       double excess = Math.max(0, t * (at.score(j) + slack) - l1);
       value -= excess * excess / (2 * l2);
     }

@@ -69,7 +69,11 @@ public final class Dictionaries {
   }
 
   public static Union join(List<String> names, Domain domain) {
-    return new Union(names.stream().map(name -> kind(name).dictionary().apply(domain)).toList());
+    return new Union(
+        names.stream()
+            .map(name -> kind(name).dictionary().apply(domain))
+            .filter(part -> part.size() > 0)
+            .toList());
   }
 
   /** Returns a kind's atoms, such as those of {@code wavelet} with the detail {@code db4}. */

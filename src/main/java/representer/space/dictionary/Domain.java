@@ -11,6 +11,7 @@ import representer.rows.sample.Seeds;
  *
  * @param lows each feature's least value, and {@code highs} its greatest
  * @param points a bounded sample of distinct rows, row-major; none if the rows are sparse
+ * @param hasAffine whether the fit has an intercept and the linear atoms
  * @param size the atoms asked of each dictionary
  */
 public record Domain(
@@ -19,6 +20,7 @@ public record Domain(
     double[] lows,
     double[] highs,
     double[] points,
+    boolean hasAffine,
     int size,
     long seed,
     Settings settings) {

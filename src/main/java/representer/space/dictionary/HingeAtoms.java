@@ -106,9 +106,11 @@ record HingeAtoms() implements AxisFamily {
   private record Hinges(double[] triples, int[] starts) implements Serializable {
     /**
      * Puts knots at quantiles of the distinct values. The outermost hinge of each side is linear on
-     * all the rows, so beside an intercept one of the two is enough.
+     * all the rows, so beside an intercept one of the two is enough, and beside the linear atoms
+     * neither is needed.
      */
     static Hinges of(Domain domain, int eachSide, boolean bothLinear) {
+      boolean firstLinear = bothLinear || !domain.hasAffine();
       DoubleStream.Builder triples = DoubleStream.builder();
       int[] starts = new int[domain.width() + 1];
       for (int j = 0; j < domain.width(); j++) {
@@ -123,12 +125,14 @@ record HingeAtoms() implements AxisFamily {
         int last = values.length - 1;
         int knots = Math.max(1, Math.min(eachSide, last));
         for (int k = 0; k < knots; k++) {
-          triples.add(j).add(1).add(values[last * k / knots]);
+          if (firstLinear || k > 0) {
+            triples.add(j).add(1).add(values[last * k / knots]);
+          }
           if (bothLinear || k + 1 < knots) {
             triples.add(j).add(-1).add(values[last * (k + 1) / knots]);
           }
         }
-        starts[j + 1] = starts[j] + 2 * knots - (bothLinear ? 0 : 1);
+        starts[j + 1] = starts[j] + 2 * knots - (bothLinear ? 0 : 1) - (firstLinear ? 0 : 1);
       }
       return new Hinges(triples.build().toArray(), starts);
     }

@@ -44,6 +44,7 @@ class DictionaryTest {
             each.apply(moments::min),
             each.apply(moments::max),
             BLOCK.x(),
+            false,
             230,
             1,
             Settings.of(options, Map.of("interactions", "true"))));

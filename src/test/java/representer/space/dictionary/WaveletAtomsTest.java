@@ -33,7 +33,15 @@ class WaveletAtomsTest {
     return (LocalDictionary)
         WaveletAtoms.dictionary(
             new Domain(
-                new double[2], highs, new double[] {-2, -1}, highs, highs, size, 0, settings));
+                new double[2],
+                highs,
+                new double[] {-2, -1},
+                highs,
+                highs,
+                false,
+                size,
+                0,
+                settings));
   }
 
   @ParameterizedTest

@@ -32,6 +32,10 @@ final class GramCache {
     add(atoms);
   }
 
+  Quadratic quadratic() {
+    return quadratic;
+  }
+
   Indices atoms() {
     return atoms;
   }

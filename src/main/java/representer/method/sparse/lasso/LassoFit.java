@@ -31,7 +31,10 @@ final class LassoFit {
   private static final double FLOAT_TOLERANCE = 1e-7;
 
   /** AIC chooses among three decades, by when the shrinkage is negligible. */
-  private static final int AIC_LENGTH = 3 * LassoOptions.A_DECADE + 1;
+  private static final int AIC_DECADES = 3;
+
+  /** A ridge on more atoms than this is solved, and saved, at the chosen lambda alone. */
+  private static final int MOST_ON_A_RIDGE_PATH = 10_000;
 
   private final Problem problem;
   private final Settings settings;
@@ -48,21 +51,35 @@ final class LassoFit {
   /** A lone given lambda needs no grid, which saves a scan. */
   private boolean needsLevel() {
     return settings.find(FitOptions.LAMBDA).isEmpty()
-        || settings.find(LassoOptions.PATH_LENGTH).orElse(0) != 1;
+        || settings.find(LassoOptions.PATH_LENGTH).orElse(LassoOptions.isRidge(settings) ? 1 : 0)
+            != 1;
   }
 
   /** On a few levels, validation would keep no atom however much they differ. */
   private boolean choosesByAic() {
     return PathGrid.isOpenEnded(settings)
         && settings.find(PathOptions.SELECT).isEmpty()
-        && Levels.defeatFolds(problem);
+        && (Levels.defeatFolds(problem) || (hasLoneExample() && !LassoOptions.isRidge(settings)));
+  }
+
+  /**
+   * Says whether one of two classes has a single example, which no fold can both learn from and
+   * score. Past one decade of lambda, a fit would only learn that row by heart.
+   */
+  private boolean hasLoneExample() {
+    return !problem.scheme().given()
+        && problem.table().columns().classes().size() == 2
+        && problem.sampler().rarestClassPoints() == 1;
   }
 
   private boolean validates() {
     return PathOptions.validates(problem) && !choosesByAic();
   }
 
-  /** Returns Akaike's criterion, per row. For numbers, the noise's scale is fitted too. */
+  /**
+   * Returns Akaike's criterion, per row. For numbers, the noise's scale is fitted too. A ridge is
+   * charged for all its atoms at every lambda.
+   */
   private double aic(PathPoint<LassoSolution> point) {
     double misfit =
         problem.table().columns().isClassification()
@@ -145,7 +162,10 @@ final class LassoFit {
     Outcome outcome() {
       PathPoint<LassoSolution> top = null;
       LassoReport report;
-      if (needsLevel()) {
+      if (needsLevel() && LassoOptions.isRidge(settings)) {
+        schedule.begin(PathOptions.LEVEL);
+        report = down(solver.ridgeTop(lasso));
+      } else if (needsLevel()) {
         schedule.begin(PathOptions.LEVEL);
         top = solver.allZero(lasso);
         report = from(top);
@@ -158,11 +178,15 @@ final class LassoFit {
 
     private LassoReport from(PathPoint<LassoSolution> top) {
       Optional<Double> limit = settings.find(PathOptions.MAX_LOSS);
-      if (limit.isPresent()) {
-        return toLossLimit(top, limit.get());
-      }
-      double[] lambdas = PathGrid.of(top.lambda(), settings, LassoOptions.A_DECADE);
-      return choosesByAic() ? byAic(Arrays.copyOf(lambdas, AIC_LENGTH)) : along(lambdas);
+      return limit.isPresent() ? toLossLimit(top, limit.get()) : down(top.lambda());
+    }
+
+    private LassoReport down(double top) {
+      double[] lambdas = PathGrid.of(top, settings, LassoOptions.A_DECADE);
+      int decades = hasLoneExample() ? 1 : AIC_DECADES;
+      return choosesByAic()
+          ? byAic(Arrays.copyOf(lambdas, decades * LassoOptions.A_DECADE + 1))
+          : along(lambdas);
     }
 
     private LassoReport toLossLimit(PathPoint<LassoSolution> top, double limit) {
@@ -203,6 +227,15 @@ final class LassoFit {
                   .toList()
               : List.of(setup.constant());
       schedule.begin(PathOptions.PATH);
+      if (LassoOptions.isRidge(settings) && setup.dictionary().size() > MOST_ON_A_RIDGE_PATH) {
+        LassoSolution start = starts.get(Math.min(chosen, starts.size() - 1));
+        return new LassoReport(
+            problem,
+            setup,
+            solver.solve(lasso, new double[] {lambdas[chosen]}, List.of(start)),
+            chosen < results.size() ? List.of(results.get(chosen)) : List.of(),
+            0);
+      }
       return report(solver.solve(lasso, Arrays.copyOf(lambdas, length), starts), chosen);
     }
 

@@ -40,10 +40,10 @@ public final class LassoOptions {
   public static final Option<Double> L1_RATIO =
       Option.number(
           "l1-ratio",
-          "a number above 0 and at most 1",
-          value -> value > 0 && value <= 1,
+          "a number from 0 to 1",
+          value -> value >= 0 && value <= 1,
           "1",
-          "Share of the penalty that is l1; below 1, the rest is ridge: the elastic net.");
+          "Share of the penalty that is l1; the rest is ridge. Below 1 this is the elastic net, and at 0 ridge regression.");
 
   public static final Option<Integer> PATH_LENGTH = PathOptions.lengthOption(A_DECADE);
 
@@ -70,7 +70,14 @@ public final class LassoOptions {
     return settings.get(DICTIONARY).equals(LinearAtoms.NAME);
   }
 
+  static boolean isRidge(Settings settings) {
+    return settings.get(L1_RATIO) == 0;
+  }
+
   static void check(Settings settings) {
+    if (isRidge(settings) && settings.find(PathOptions.MAX_LOSS).isPresent()) {
+      throw BadInputException.of("--max-loss needs --l1-ratio above 0; for a ridge, give --lambda");
+    }
     if (settings.find(FitOptions.LAMBDA).filter(lambda -> lambda == 0).isPresent()) {
       throw BadInputException.of(
           "the lasso needs --lambda above 0; a tiny one comes near least squares");

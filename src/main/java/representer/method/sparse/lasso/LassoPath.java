@@ -105,6 +105,16 @@ final class LassoPath implements PathSolver<LassoSolution> {
         .get(0);
   }
 
+  /** Returns the first lambda of a ridge's path. */
+  double ridgeTop(LassoProblem lasso) {
+    return checkpoint
+        .at("top")
+        .finish(Top.class, () -> new Top(new RidgeSolver(setup, lasso).top()))
+        .lambda();
+  }
+
+  private record Top(double lambda) {}
+
   private PathPoint<LassoSolution> level(LassoProblem lasso) {
     Subproblem subproblem = new Subproblem(lasso, Subproblem.ALL_ZERO, setup.constant());
     subproblem.target = Math.min(lasso.tolerance(), 1e-10);
@@ -170,6 +180,9 @@ final class LassoPath implements PathSolver<LassoSolution> {
 
   private Batch solveBatch(
       LassoProblem lasso, List<Subproblem> subproblems, boolean warm, Checkpoint step) {
+    if (lasso.l1Ratio() == 0) {
+      return new Batch(new RidgeSolver(setup, lasso).solve(subproblems), /* full= */ false);
+    }
     Shortlist shortlist = Shortlist.sample(lasso.dictionary(), setup.sizes().rowCount());
     Optional<Drafts> earlier = step.resume(Drafts.class);
     int size = subproblems.size();

@@ -23,6 +23,7 @@ import representer.rows.sample.Targets;
 import representer.rows.stats.Moments;
 import representer.space.dictionary.Dictionaries;
 import representer.space.dictionary.Domain;
+import representer.space.dictionary.LinearAtoms;
 import representer.space.dictionary.Union;
 
 /** What all the lassos of one fit share: the rows as they see them, and the dictionary. */
@@ -44,9 +45,11 @@ final class LassoSetup {
   private final Union dictionary;
   private final Baseline baseline;
   private final @Nullable Block compared;
+  private final boolean isLinear;
 
   LassoSetup(Problem problem) {
     this.problem = problem;
+    isLinear = LassoOptions.isLinear(problem.settings());
     boolean few = LassoSizes.areFew(problem);
     // Labels are centred, so that a large mean costs the gap no digits.
     loss = problem.hasIntercept() ? problem.loss().centred() : problem.loss();
@@ -67,6 +70,9 @@ final class LassoSetup {
                 .distinctX();
     dictionary = Dictionaries.join(LassoOptions.dictionaries(problem.settings()), domain(points));
     sizes = new LassoSizes(problem, dictionary, few, rows.resources().taskBytes());
+    if (LassoOptions.isRidge(problem.settings())) {
+      sizes.requireRoomForRidge();
+    }
     baseline = Baseline.of(rows, loss, problem.scheme());
     int count = Math.min(COMPARED_POINTS, points.length / width);
     compared =
@@ -88,6 +94,8 @@ final class LassoSetup {
         scaled(moments::min),
         scaled(moments::max),
         points,
+        problem.hasIntercept()
+            && LassoOptions.dictionaries(problem.settings()).contains(LinearAtoms.NAME),
         problem.settings().get(LassoOptions.SIZE),
         problem.settings().get(FitOptions.SEED),
         problem.settings());
@@ -148,6 +156,11 @@ final class LassoSetup {
   /** Returns a solution's intercept for the labels as the user has them. */
   double[] intercept(LassoSolution solution) {
     return Vectors.plus(solution.intercept(), 1, shift);
+  }
+
+  /** Returns an atom's variance if the atoms are the features, and else 1. */
+  double variance(int atom) {
+    return isLinear ? Math.pow(problem.deviation(atom), 2) : 1;
   }
 
   /** Returns the rows with their folds. */

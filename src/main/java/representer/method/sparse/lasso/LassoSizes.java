@@ -3,8 +3,11 @@ package representer.method.sparse.lasso;
 import static representer.fit.tuning.CrossValidation.MOST_COLUMNS;
 
 import java.util.stream.IntStream;
+import representer.Message;
 import representer.fit.Problem;
+import representer.optim.QuasiNewton;
 import representer.options.Limits;
+import representer.rows.Resources;
 import representer.space.dictionary.Union;
 
 /**
@@ -26,6 +29,12 @@ record LassoSizes(Problem problem, Union dictionary, boolean hasFewRows, long ta
 
   /** Copies of the Gram matrix at the peak: itself, one it grows into, and two factors. */
   private static final int GRAMS = 4;
+
+  /** A ridge solves half a decade at once, each half from the one before. */
+  private static final int RIDGE_LAMBDAS = LassoOptions.A_DECADE / 2;
+
+  /** Vectors as long as the dictionary that a ridge's validated path holds. */
+  private static final int RIDGE_PATH_VECTORS = 200;
 
   private static final int LEAST_LAMBDAS = 8;
   private static final int LEAST_ATOMS = 64;
@@ -68,6 +77,9 @@ record LassoSizes(Problem problem, Union dictionary, boolean hasFewRows, long ta
 
   /** A local dictionary's scan costs little but its output, which should fit in few batches. */
   int lambdasInAScan() {
+    if (LassoOptions.isRidge(problem.settings())) {
+      return problem.resources().shrink(RIDGE_LAMBDAS, 1, this::ridgeNeed);
+    }
     long columns =
         dictionary.isLocal()
             ? Math.max(LEAST_LAMBDAS, AtomScanner.BATCH_CELLS / dictionary.size())
@@ -75,7 +87,27 @@ record LassoSizes(Problem problem, Union dictionary, boolean hasFewRows, long ta
     return (int) Math.max(1, Math.min(MOST_COLUMNS, columns) / problem.loss().outputs());
   }
 
+  private Resources.Need ridgeNeed(int lambdas) {
+    long vector = Double.BYTES * dictionary.size() * problem.loss().outputs();
+    return new Resources.Need(
+        vector * (RIDGE_PATH_VECTORS + (long) lambdas * QuasiNewton.VECTORS),
+        4 * vector * lambdas
+            + (dictionary.isLocal() ? 0 : 4L * Double.BYTES * atomCells() * dictionary.size()));
+  }
+
+  void requireRoomForRidge() {
+    problem
+        .resources()
+        .require(
+            ridgeNeed(1),
+            "a ridge, which uses every atom,",
+            Message.of("raise --l1-ratio, use fewer atoms"));
+  }
+
   long driverBytes() {
+    if (LassoOptions.isRidge(problem.settings())) {
+      return ridgeNeed(lambdasInAScan()).driverBytes();
+    }
     long atoms = Math.min(mostAtoms(), dictionary.size());
     return Double.BYTES
         * (GRAMS * atoms * atoms

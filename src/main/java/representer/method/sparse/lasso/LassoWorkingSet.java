@@ -87,7 +87,8 @@ final class LassoWorkingSet {
     }
     for (int from = 0, to = 0; from < subproblems.size(); from = to) {
       while (to < subproblems.size()
-          && subproblems.get(to).lambda * WINDOW >= subproblems.get(from).lambda) {
+          && (atoms.size() == 0
+              || subproblems.get(to).lambda * WINDOW >= subproblems.get(from).lambda)) {
         to++;
       }
       solveWindow(subproblems.subList(from, to), subproblems.get(Math.max(0, from - 1)).solution());

@@ -82,7 +82,13 @@ class LassoOptimalityTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"0, loss=squared", "0, loss=huber l1-ratio=0.5", "2, l1-ratio=1", "3, l1-ratio=0.8"})
+  @CsvSource({
+    "0, loss=squared",
+    "0, loss=huber l1-ratio=0.5",
+    "2, l1-ratio=1",
+    "2, l1-ratio=0",
+    "3, l1-ratio=0.8"
+  })
   void anEarlyGapBoundsTheTrueOne(int classes, String loss) {
     Toy toy = toy(150, classes, 1);
     String options = loss + " dictionary=relu size=2000 lambda=0.005 path-length=1 ";

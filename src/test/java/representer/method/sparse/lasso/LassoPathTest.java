@@ -161,7 +161,8 @@ class LassoPathTest {
     "path-length=1, give --lambda",
     "interactions=true, needs --dictionary hinge",
     "dictionary=relu+hinge, joined by commas",
-    "l1-ratio=0, above 0"
+    "l1-ratio=-0.1, from 0 to 1",
+    "l1-ratio=0 max-loss=1, needs --l1-ratio above 0"
   })
   void contradictionsAreRefused(String options, String message) {
     assertThatThrownBy(() -> Lassos.fit(CURVED, options))
@@ -202,6 +203,32 @@ class LassoPathTest {
                 .summary()
                 .converged())
         .isTrue();
+  }
+
+  @Test
+  void aLoneExampleOfAClassIsNotValidated() {
+    Toy toy = Toy.regression(3000, 3, 1);
+    Fitted fitted =
+        Lassos.fit(Toy.of(toy.x(), toy.withY(i -> new double[] {i == 7 ? 1 : 0}).y(), 2), "");
+    assertThat(fitted.summary().converged()).isTrue();
+    assertThat(fitted.summary().validation()).isNull();
+    assertThat(fitted.summary().passes()).isLessThan(80);
+  }
+
+  @Test
+  void anIndicatorIsOneTermWithARoundKnot() {
+    Toy toy =
+        Toy.regression(300, 2, 1)
+            .mapX(row -> new double[] {row[0] > 0.77 ? 1 : 0, row[1] > 0.3 ? 1 : 0});
+    Fitted both = Lassos.fit(toy, "dictionary=linear,hinge lambda=0.001");
+    assertThat(Lassos.detail(both, "size")).isEqualTo(2);
+    for (int seed = 0; seed < 8; seed++) {
+      Fitted hinges =
+          Lassos.fit(toy.pick(IntStream.range(seed, 300)), "dictionary=hinge lambda=0.001");
+      assertThat(hinges.function().terms(hinges.units()))
+          .extracting(Term::atom)
+          .containsExactlyInAnyOrder(Term.INTERCEPT, "max(0, x0)", "max(0, x1)");
+    }
   }
 
   @Test

@@ -26,6 +26,7 @@ class SparseLassoTest {
   @CsvSource({
     "0, lambda=0.05",
     "0, lambda=0.05 l1-ratio=0.5",
+    "0, lambda=0.5 l1-ratio=0",
     "0, lambda=0.02 standardize=false",
     "0, lambda=0.05 loss=huber",
     "2, lambda=0.02"
