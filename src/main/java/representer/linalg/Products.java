@@ -134,11 +134,18 @@ public final class Products {
 
   /** Adds a a' to the lower triangle of c, on the calling thread. */
   public static void addSquareHere(Matrix a, Matrix c) {
-    if (a.rows() != c.rows() || c.columns() != c.rows() || a.precision() != c.precision()) {
+    addSquareHere(a, false, c);
+  }
+
+  /** The same for op(a) op(a)'. */
+  public static void addSquareHere(Matrix a, boolean flip, Matrix c) {
+    if ((flip ? a.columns() : a.rows()) != c.rows()
+        || c.columns() != c.rows()
+        || a.precision() != c.precision()) {
       throw new IllegalArgumentException("the operands of a product do not agree");
     }
     if (a.rows() > 0 && a.columns() > 0) {
-      Backend.blas().syrk(1, a, false, 1, c);
+      Backend.blas().syrk(1, a, flip, 1, c);
     }
   }
 

@@ -40,7 +40,7 @@ class RareClassTest {
   void theFoldThatHoldsOutTheOnlyPositiveChargesTheConstantItsShare() throws IOException {
     Toy toy = Fits.readCase("one-positive.csv");
     Summary.Validation validation =
-        Objects.requireNonNull(Fits.fit("lasso", toy, "").summary().validation());
+        Objects.requireNonNull(Fits.fit("lasso", toy, "folds=5").summary().validation());
     double entropy = (Math.log(toy.rows()) + 1) / toy.rows();
     assertThat(validation.baseline()).isCloseTo(entropy, within(0.05 * entropy));
     assertThat(validation.error()).isCloseTo(validation.baseline(), within(0.25 * entropy));

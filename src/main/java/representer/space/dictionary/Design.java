@@ -15,7 +15,7 @@ public interface Design {
 
   /**
    * Adds the rows of Z' diag(weights) Z from {@code first} on to the sums. Only entries up to the
-   * diagonal are meaningful.
+   * diagonal are meaningful. No weight may be negative.
    */
   void square(Block block, double[] weights, int first, double[] sums);
 }

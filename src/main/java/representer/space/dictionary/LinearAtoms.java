@@ -2,6 +2,8 @@ package representer.space.dictionary;
 
 import java.util.Objects;
 import java.util.stream.IntStream;
+import representer.linalg.Arena;
+import representer.linalg.Precision;
 import representer.rows.Block;
 import representer.rows.SparseRows;
 import representer.space.Units;
@@ -13,15 +15,9 @@ public record LinearAtoms() implements AtomFamily {
   static Dictionary dictionary(Domain domain) {
     double reach =
         IntStream.range(0, domain.width()).mapToDouble(domain::reach).max().orElseThrow();
-    double size =
-        IntStream.range(0, domain.width())
-            .mapToDouble(j -> Math.hypot(domain.means()[j], domain.deviations()[j]))
-            .max()
-            .orElseThrow();
     return domain.pointCount() == 0
         ? new Sparse(domain.width(), reach, 0)
-        : new Dense(
-            domain.width(), reach, TiledDesign.floatError(size, TiledDesign.ROUNDING * size));
+        : new Dense(domain.width(), reach, 0);
   }
 
   public static Atom of(long feature) {
@@ -60,6 +56,11 @@ public record LinearAtoms() implements AtomFamily {
   }
 
   private record Dense(long size, double reach, double floatError) implements Dictionary {
+    @Override
+    public Design design(long[] indices, Precision precision, Arena arena) {
+      return new ColumnDesign(indices, arena);
+    }
+
     @Override
     public Atom atom(long index) {
       return of(index);

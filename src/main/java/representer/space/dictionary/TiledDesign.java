@@ -4,10 +4,12 @@ import static representer.linalg.Precision.FLOAT_RANGE;
 
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import representer.linalg.Arena;
 import representer.linalg.Matrix;
 import representer.linalg.Precision;
 import representer.linalg.Products;
+import representer.linalg.Simd;
 import representer.linalg.Vectors;
 import representer.rows.Block;
 
@@ -26,12 +28,27 @@ public final class TiledDesign implements Design {
 
   private final List<Atom> atoms;
   private final Precision precision;
-  private final Tiler tiler;
+  private final Arena owner;
+  private final boolean fuses;
+  private @Nullable Tiler madeTiler;
+  private @Nullable ReluScan fused;
 
   public TiledDesign(List<Atom> atoms, Precision precision, Arena arena) {
     this.atoms = atoms;
     this.precision = precision;
-    this.tiler = new Tiler(atoms, precision, TILE_ROWS, arena);
+    owner = arena;
+    fuses =
+        precision == Precision.FLOAT
+            && !atoms.isEmpty()
+            && atoms.stream().allMatch(atom -> atom.family() instanceof ReluAtoms)
+            && Simd.isAvailable();
+  }
+
+  private Tiler tiler() {
+    if (madeTiler == null) {
+      madeTiler = new Tiler(atoms, precision, TILE_ROWS, owner);
+    }
+    return madeTiler;
   }
 
   /**
@@ -58,9 +75,9 @@ public final class TiledDesign implements Design {
       Matrix f = arena.matrix(precision, rows, columns);
       Matrix space = arena.matrix(precision, TILE_ATOMS, Math.min(rows, TILE_ROWS));
       for (int row = 0; row < rows; row += TILE_ROWS) {
-        int height = tiler.load(x, rows, row, TILE_ROWS);
+        int height = tiler().load(x, rows, row, TILE_ROWS);
         for (int atom = 0; atom < atoms.size(); atom += TILE_ATOMS) {
-          Matrix tile = tiler.fill(atom, space);
+          Matrix tile = tiler().fill(atom, space);
           Products.multiply(
               1,
               tile,
@@ -84,14 +101,19 @@ public final class TiledDesign implements Design {
       largest = Math.abs(residual) > largest ? Math.abs(residual) : largest;
     }
     double scale = largest > 0 ? Math.scalb(1.0, Math.getExponent(largest)) : 1;
+    if (fuses) {
+      fused = fused == null ? new ReluScan(atoms) : fused;
+      fused.correlate(block, residuals, columns, scale, sums);
+      return;
+    }
     try (Arena arena = new Arena()) {
       Matrix right = arena.copyOf(precision, Vectors.times(1 / scale, residuals), rows, columns);
       Matrix space = arena.matrix(precision, TILE_ATOMS, Math.min(rows, TILE_ROWS));
       Matrix products = arena.matrix(precision, TILE_ATOMS, columns);
       for (int row = 0; row < rows; row += TILE_ROWS) {
-        int height = tiler.load(block.x(), rows, row, TILE_ROWS);
+        int height = tiler().load(block.x(), rows, row, TILE_ROWS);
         for (int atom = 0; atom < atoms.size(); atom += TILE_ATOMS) {
-          Matrix tile = tiler.fill(atom, space);
+          Matrix tile = tiler().fill(atom, space);
           Matrix product = products.rowRange(0, tile.rows());
           Products.multiplyThin(tile, right.rowRange(row, height), product);
           product.addTo(scale, sums, atom * columns);
@@ -109,9 +131,9 @@ public final class TiledDesign implements Design {
       Matrix weighted = arena.matrix(precision, SQUARE_ATOMS, space.columns());
       Matrix products = arena.matrix(precision, size - first, size);
       for (int row = 0; row < rows; row += SQUARE_ROWS) {
-        int height = tiler.load(block.x(), rows, row, SQUARE_ROWS);
+        int height = tiler().load(block.x(), rows, row, SQUARE_ROWS);
         for (int atom = 0; atom < size; atom += TILE_ATOMS) {
-          tiler.fill(atom, space.rowRange(atom, Math.min(TILE_ATOMS, size - atom)));
+          tiler().fill(atom, space.rowRange(atom, Math.min(TILE_ATOMS, size - atom)));
         }
         Matrix tile = space.columnRange(0, height);
         double[] rowWeights = Arrays.copyOfRange(weights, row, row + height);

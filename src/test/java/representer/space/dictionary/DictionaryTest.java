@@ -79,7 +79,7 @@ class DictionaryTest {
     try (Arena arena = new Arena()) {
       Design design = dictionary.design(all, Precision.DOUBLE, arena);
       design.correlate(BLOCK, residuals, 1, sums);
-      design.square(BLOCK, residuals, 1, gram);
+      design.square(BLOCK, Arrays.stream(residuals).map(Math::abs).toArray(), 1, gram);
       dictionary.design(all, Precision.FLOAT, arena).correlate(BLOCK, residuals, 1, floatSums);
       IntStream.range(0, size).forEach(j -> Vectors.add(theta[j], z[j], f));
       assertThat(design.combine(BLOCK, theta, 1)).containsExactly(f, within(1e-10));
@@ -97,7 +97,9 @@ class DictionaryTest {
       double[] other = z[j / 2];
       assertThat(gram[(j - 1) * size + j / 2])
           .isCloseTo(
-              IntStream.range(0, ROWS).mapToDouble(i -> residuals[i] * one[i] * other[i]).sum(),
+              IntStream.range(0, ROWS)
+                  .mapToDouble(i -> Math.abs(residuals[i]) * one[i] * other[i])
+                  .sum(),
               within(1e-12));
     }
   }

@@ -15,7 +15,7 @@ import representer.rows.Tasks;
 import representer.space.dictionary.Design;
 
 /** A scan cut by atoms: every task has all of the few rows, and returns only its top atoms. */
-record AtomRanges(Scan scan, List<BlockGradients> blocks, int pieces)
+record AtomRanges(Scan scan, List<BlockGradients> blocks, long first, long past, int pieces)
     implements Tasks.Work<TopAtoms[]> {
   /** A batch's gradient and parameters stay in the cache. */
   private static final int DENSE_CELLS = 1 << 18;
@@ -55,8 +55,8 @@ record AtomRanges(Scan scan, List<BlockGradients> blocks, int pieces)
     TopAtoms[] topAtoms = scan.noTopAtoms();
     int columns = scan.columns();
     int most = Math.max(512, DENSE_CELLS / (columns + blocks.get(0).block().width()));
-    long end = scan.size() * (piece + 1) / pieces;
-    for (long from = scan.size() * piece / pieces; from < end; ) {
+    long end = first + (past - first) * (piece + 1) / pieces;
+    for (long from = first + (past - first) * piece / pieces; from < end; ) {
       long[] atoms = scan.batch(from, end, most, LOCAL_CELLS / columns);
       double[] gradient = new double[atoms.length * columns];
       try (Arena arena = new Arena()) {

@@ -32,13 +32,21 @@ final class AtomScanner {
   /** Below so many row-atom pairs, the driver finishes a scan sooner than a job would start. */
   private static final double CLUSTER_PAIRS = 5e8;
 
+  /** Under a time limit a scan goes in parts of this share of it, the first of so many pairs. */
+  private static final double PART_SHARE = 0.05;
+
+  private static final double FIRST_PAIRS = 3e7;
+  private static final int LEAST_PART = 256;
+  private static final double LEAST_PART_SECONDS = 0.3;
+
   private static final int PIECES_A_CORE = 2;
   private static final int LEAST_PIECE = 64;
 
   /**
    * The top atoms for one subproblem.
    *
-   * @param top the highest score; after a scan of the whole dictionary, a bound on it
+   * @param top the highest score; after a scan of the whole dictionary, a bound on it, which is
+   *     infinite if the time limit ended the scan
    */
   record ScanResult(TopAtoms topAtoms, double top) {}
 
@@ -46,9 +54,19 @@ final class AtomScanner {
   private boolean floats;
   private int fullScans;
 
+  /** The atoms scored in a second, for one output; 0 until it is measured. */
+  private double speed;
+
+  private double seconds;
+
   AtomScanner(LassoSizes sizes, boolean floats) {
     this.sizes = sizes;
     this.floats = floats;
+  }
+
+  /** Returns the time that all scans have taken. */
+  double seconds() {
+    return seconds;
   }
 
   int fullScans() {
@@ -79,21 +97,19 @@ final class AtomScanner {
   }
 
   /**
-   * Returns the highest score of any atom, exactly, for a subproblem that was evaluated on no
-   * atoms.
+   * Finds the highest score of any atom, exactly, for a subproblem that was evaluated on no atoms.
    */
-  double highest(LassoProblem lasso, Subproblem subproblem) {
+  ScanResult highest(LassoProblem lasso, Subproblem subproblem) {
     boolean inFloat =
         floats && lasso.dictionary().floatError() < FLOAT_SHARE / 100 * lasso.dictionary().reach();
-    double top =
+    ScanResult result =
         fullScan(
                 lasso,
                 List.of(subproblem),
                 inFloat ? Precision.FLOAT : Precision.DOUBLE,
                 (each, low, high) -> high > low)
-            .get(0)
-            .top();
-    return inFloat && !floats ? highest(lasso, subproblem) : top;
+            .get(0);
+    return inFloat && !floats ? highest(lasso, subproblem) : result;
   }
 
   private interface RoundingTest {
@@ -116,9 +132,10 @@ final class AtomScanner {
             .mapToDouble(each -> precision == Precision.FLOAT ? floatError(lasso, each) : 0)
             .toArray();
     double[] tops = new double[topAtoms.length];
-    Arrays.setAll(tops, k -> topAtoms[k].top() + errors[k]);
+    Arrays.setAll(tops, k -> topAtoms[k].bound() + errors[k]);
     int[] ambiguous =
         IntStream.range(0, tops.length)
+            .filter(k -> Double.isFinite(tops[k]))
             .filter(k -> ambiguity.matters(subproblems.get(k), tops[k] - 2 * errors[k], tops[k]))
             .toArray();
     if (ambiguous.length > 0) {
@@ -133,7 +150,7 @@ final class AtomScanner {
               Precision.DOUBLE);
       for (int d = 0; d < ambiguous.length; d++) {
         int k = ambiguous[d];
-        tops[k] = Math.max(exact[d].top(), topAtoms[k].floor() + errors[k]);
+        tops[k] = Math.max(exact[d].bound(), topAtoms[k].floor() + errors[k]);
         // Too many atoms lie too close for float to tell them apart.
         floats &= !ambiguity.matters(subproblems.get(k), exact[d].top(), tops[k]);
         topAtoms[k].correct(exact[d]);
@@ -183,31 +200,69 @@ final class AtomScanner {
             floors,
             (int) depth,
             precision);
-    sizes.countScan(scan.size(), scan.columns());
-    return sizes.hasFewRows() && scan.size() > 0
-        ? byAtoms(lasso, scan, stack)
-        : byRows(lasso, scan, stack);
+    return inParts(
+        lasso,
+        scan,
+        sizes.hasFewRows() && scan.size() > 0
+            ? byAtoms(lasso, scan, stack)
+            : (from, to) -> byRows(lasso, scan, stack, from, to));
   }
 
-  private TopAtoms[] byAtoms(LassoProblem lasso, Scan scan, SolutionStack stack) {
-    Tasks tasks =
-        (double) scan.size() * sizes.rowCount() < CLUSTER_PAIRS
-            ? Tasks.local()
-            : lasso.rows().tasks();
-    int pieces =
-        (int) Math.min((long) PIECES_A_CORE * tasks.parallelism(), 1 + scan.size() / LEAST_PIECE);
-    return tasks.run(
-        new AtomRanges(
-            scan,
-            List.of(lasso.rows().run(new AtomRanges.GatherGradients(lasso.risk(), stack))),
-            pieces));
+  /** Scores a scan's atoms from one place up to another. */
+  private interface Part {
+    TopAtoms[] run(long from, long to);
   }
 
-  private TopAtoms[] byRows(LassoProblem lasso, Scan scan, SolutionStack stack) {
+  /** Without a time limit there is one part. With one, each is sized by the speed of the last. */
+  private TopAtoms[] inParts(LassoProblem lasso, Scan scan, Part part) {
+    double partSeconds = Math.max(LEAST_PART_SECONDS, PART_SHARE * sizes.problem().timeLimit());
+    double cost = sizes.atomCells() + scan.columns();
+    boolean isWhole =
+        Double.isInfinite(partSeconds) || lasso.dictionary().isLocal() || sizes.isLinear();
+    TopAtoms[] topAtoms = scan.noTopAtoms();
+    long from = 0;
+    do {
+      double atoms =
+          isWhole
+              ? scan.size()
+              : Math.max(
+                  speed * partSeconds / cost, Math.max(LEAST_PART, FIRST_PAIRS / sizes.rowCount()));
+      long to = (long) Math.min(scan.size(), from + atoms);
+      long began = System.nanoTime();
+      TopAtoms[] own = part.run(from, to);
+      double taken = (System.nanoTime() - began) / 1e9;
+      seconds += taken;
+      speed = to < scan.size() ? (to - from) * cost / taken : speed;
+      sizes.countScan(to - from, scan.columns());
+      Arrays.setAll(topAtoms, s -> topAtoms[s].merge(own[s]));
+      from = to;
+    } while (from < scan.size() && !lasso.outOfTime().getAsBoolean());
+    if (from < scan.size()) {
+      Arrays.stream(topAtoms).forEach(TopAtoms::leaveUnfinished);
+    }
+    return topAtoms;
+  }
+
+  private Part byAtoms(LassoProblem lasso, Scan scan, SolutionStack stack) {
+    List<AtomRanges.BlockGradients> blocks =
+        List.of(lasso.rows().run(new AtomRanges.GatherGradients(lasso.risk(), stack)));
+    return (from, to) -> {
+      Tasks tasks =
+          (double) (to - from) * sizes.rowCount() < CLUSTER_PAIRS
+              ? Tasks.local()
+              : lasso.rows().tasks();
+      int pieces =
+          (int) Math.min((long) PIECES_A_CORE * tasks.parallelism(), 1 + (to - from) / LEAST_PIECE);
+      return tasks.run(new AtomRanges(scan, blocks, from, to, pieces));
+    };
+  }
+
+  private TopAtoms[] byRows(
+      LassoProblem lasso, Scan scan, SolutionStack stack, long first, long end) {
     TopAtoms[] topAtoms = scan.noTopAtoms();
     int most = BATCH_CELLS / (scan.columns() + 2 * sizes.atomCells());
-    for (long from = 0; from < scan.size(); ) {
-      long[] atoms = scan.batch(from, scan.size(), most, BATCH_CELLS / scan.columns());
+    for (long from = first; from < end; ) {
+      long[] atoms = scan.batch(from, end, most, BATCH_CELLS / scan.columns());
       scan.offer(
           atoms,
           lasso.rows()

@@ -36,6 +36,9 @@ final class LassoFit {
   /** A ridge on more atoms than this is solved, and saved, at the chosen lambda alone. */
   private static final int MOST_ON_A_RIDGE_PATH = 10_000;
 
+  /** The scan for the all-zero level may always take this share of a time limit. */
+  private static final double LEVEL_SHARE = 0.25;
+
   private final Problem problem;
   private final Settings settings;
   private final LassoSetup setup;
@@ -167,13 +170,17 @@ final class LassoFit {
         report = down(solver.ridgeTop(lasso));
       } else if (needsLevel()) {
         schedule.begin(PathOptions.LEVEL);
-        top = solver.allZero(lasso);
+        top = solver.allZero(setup.lasso(Folds.NONE, problem.tolerance(), this::isLevelLate));
         report = from(top);
       } else {
         report = along(new double[] {settings.get(FitOptions.LAMBDA)});
       }
       return report.outcome(
           top, scanner.fullScans(), solver.hasOverflowed(), schedule.wasCutShort());
+    }
+
+    private boolean isLevelLate() {
+      return schedule.now() > LEVEL_SHARE * problem.timeLimit() && schedule.isOutOfTime(0);
     }
 
     private LassoReport from(PathPoint<LassoSolution> top) {

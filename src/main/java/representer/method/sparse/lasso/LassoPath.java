@@ -34,6 +34,9 @@ final class LassoPath implements PathSolver<LassoSolution> {
 
   private static final int LATER_BATCH = LassoOptions.A_DECADE / 2;
 
+  /** A solve on the working set may take this many times as long as the last, on fewer atoms. */
+  private static final double SLOWING = 2;
+
   private final Problem problem;
   private final LassoSetup setup;
   private final AtomScanner scanner;
@@ -123,14 +126,18 @@ final class LassoPath implements PathSolver<LassoSolution> {
         LEAST_LEVEL
             * lasso.dictionary().reach()
             * Math.sqrt(subproblem.evaluation().squaredGradient());
+    AtomScanner.ScanResult highest = scanner.highest(lasso, subproblem);
+    // A scan that the time limit ended knows only the best of the atoms that it reached.
+    boolean isExact = Double.isFinite(highest.top());
     double level =
-        PathGrid.top(Math.max(noise, scanner.highest(lasso, subproblem)) / lasso.l1Ratio());
+        PathGrid.top(
+            Math.max(noise, isExact ? highest.top() : highest.topAtoms().top()) / lasso.l1Ratio());
     return new PathPoint<>(
         level,
         subproblem.solution(),
         subproblem.evaluation().loss(),
         0,
-        subproblem.certificate().gap(0),
+        isExact ? subproblem.certificate().gap(0) : 1,
         /* rounds= */ 0);
   }
 
@@ -213,17 +220,27 @@ final class LassoPath implements PathSolver<LassoSolution> {
       int mostFullScans,
       Checkpoint step) {
     WorkingSetSolver solver = new WorkingSetSolver(setup, scanner, lasso, subproblems, shortlist);
+    boolean isWarm = subproblems.stream().anyMatch(each -> each.solution().size() > 0);
+    double[] began = {schedule.now() - scanner.seconds()};
     boolean hadRoom =
         solver.solve(
             mostFullScans,
             round -> {
               schedule.report(solver.status());
               step.offer(() -> drafts(subproblems));
-              return round > 0
-                  && (round >= lasso.mostIterations() || lasso.outOfTime().getAsBoolean());
+              // Scans watch the time themselves, and a solve cannot.
+              double solving = schedule.now() - scanner.seconds() - began[0];
+              began[0] += solving;
+              return (round > 0 && round >= lasso.mostIterations())
+                  || ((round > 0 || isWarm) && lacksTime(lasso, SLOWING * solving));
             });
     latest = solver.seen();
     return new Batch(solver.points(), !hadRoom);
+  }
+
+  private boolean lacksTime(LassoProblem lasso, double seconds) {
+    return lasso.outOfTime().getAsBoolean()
+        || (schedule.now() + seconds > problem.timeLimit() && schedule.isOutOfTime(seconds));
   }
 
   private static Drafts drafts(List<Subproblem> subproblems) {

@@ -45,7 +45,7 @@ record LassoReport(
     PathPoint<LassoSolution> point = path.get(chosen);
     PathReport<LassoSolution> summary = new PathReport<>(problem, path, results, chosen);
     Map<String, Object> details = dictionary(problem.settings(), setup);
-    if (top != null) {
+    if (top != null && top.gap() < 1) {
       SummaryKey.ALL_ZERO_LAMBDA.put(details, top.lambda());
     }
     details.put("scans", (long) scans);

@@ -15,6 +15,7 @@ import representer.loss.LabelShift;
 import representer.loss.Loss;
 import representer.loss.SquaredLoss;
 import representer.method.sparse.EmpiricalRisk;
+import representer.method.sparse.path.PathOptions;
 import representer.rows.Block;
 import representer.rows.LocalRows;
 import representer.rows.Rows;
@@ -55,19 +56,24 @@ final class LassoSetup {
     loss = problem.hasIntercept() ? problem.loss().centred() : problem.loss();
     shift =
         problem.hasIntercept() ? LabelShift.of(problem.loss()).shift() : new double[loss.outputs()];
-    Rows shifted = problem.rows().map(new LabelShift(shift));
+    // Keys cost a hash a cell, and only folds and samples need them.
+    boolean needsKeys = !isLinear || PathOptions.validates(problem);
+    Rows shifted =
+        (needsKeys ? problem.rows() : problem.rows().withoutKeys()).map(new LabelShift(shift));
     rows = few ? problem.effort().counting(LocalRows.gather(shifted)) : shifted;
     int width = problem.width();
     double[] points =
         problem.isSparse()
             ? new double[0]
-            : problem
-                .sampler()
-                .draw(
-                    rows,
-                    Math.min(MOST_POINTS, Math.max(COMPARED_POINTS, POINT_CELLS / width)),
-                    Targets.none())
-                .distinctX();
+            : isLinear
+                ? scaled(problem.statistics().features()::mean)
+                : problem
+                    .sampler()
+                    .draw(
+                        rows,
+                        Math.min(MOST_POINTS, Math.max(COMPARED_POINTS, POINT_CELLS / width)),
+                        Targets.none())
+                    .distinctX();
     dictionary = Dictionaries.join(LassoOptions.dictionaries(problem.settings()), domain(points));
     sizes = new LassoSizes(problem, dictionary, few, rows.resources().taskBytes());
     if (LassoOptions.isRidge(problem.settings())) {
@@ -76,7 +82,7 @@ final class LassoSetup {
     baseline = Baseline.of(rows, loss, problem.scheme());
     int count = Math.min(COMPARED_POINTS, points.length / width);
     compared =
-        dictionary.isLocal()
+        dictionary.isLocal() || isLinear
             ? null
             : new Block(
                 Arrays.copyOf(points, count * width),

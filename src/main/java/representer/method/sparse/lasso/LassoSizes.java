@@ -50,6 +50,11 @@ record LassoSizes(Problem problem, Union dictionary, boolean hasFewRows, long ta
             || (LassoOptions.isLinear(problem.settings()) && cells <= linearCells));
   }
 
+  /** Says whether the atoms are the features. */
+  boolean isLinear() {
+    return LassoOptions.isLinear(problem.settings());
+  }
+
   long rowCount() {
     return problem.statistics().rows();
   }

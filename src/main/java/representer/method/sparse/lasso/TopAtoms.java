@@ -15,6 +15,7 @@ final class TopAtoms implements Serializable {
   private double[] scores = {};
   private int count;
   private double floor;
+  private boolean isPartial;
 
   /** Keeps that many, of those that score above the floor. */
   TopAtoms(int most, double floor) {
@@ -92,6 +93,16 @@ final class TopAtoms implements Serializable {
   /** Returns a bound on every score offered. */
   double top() {
     return Math.max(floor, Arrays.stream(scores, 0, count).max().orElse(0));
+  }
+
+  /** Notes that some atoms were never offered. */
+  void leaveUnfinished() {
+    isPartial = true;
+  }
+
+  /** Returns a bound on every score, of atoms that were never offered too. */
+  double bound() {
+    return isPartial ? Double.POSITIVE_INFINITY : top();
   }
 
   /** Returns those above a score, in no order. */

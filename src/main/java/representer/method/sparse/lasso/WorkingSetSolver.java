@@ -142,7 +142,11 @@ final class WorkingSetSolver {
 
   /** Returns false if there is no way to make room for violators. */
   private boolean admit(List<long[]> violators) {
-    int wanted = Math.max(LEAST_ADMITTED, set.atoms().size() / 2);
+    // Most violators among plain columns stay in use, whereas similar atoms displace each other.
+    int size = set.atoms().size();
+    int wanted =
+        Math.max(
+            LEAST_ADMITTED, setup.sizes().isLinear() ? Math.min(3 * size, capacity / 8) : size / 2);
     set.prune(open, set.atoms().size() + wanted > capacity);
     int room = capacity - set.atoms().size();
     if (room < capacity / 32) {

@@ -9,6 +9,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import representer.fit.Fits;
 import representer.fit.Problem;
 import representer.linalg.Vectors;
@@ -82,13 +83,7 @@ class LassoOptimalityTest {
   }
 
   @ParameterizedTest
-  @CsvSource({
-    "0, loss=squared",
-    "0, loss=huber l1-ratio=0.5",
-    "2, l1-ratio=1",
-    "2, l1-ratio=0",
-    "3, l1-ratio=0.8"
-  })
+  @CsvSource({"0, loss=squared", "0, loss=huber l1-ratio=0.5", "2, l1-ratio=1", "3, l1-ratio=0.8"})
   void anEarlyGapBoundsTheTrueOne(int classes, String loss) {
     Toy toy = toy(150, classes, 1);
     String options = loss + " dictionary=relu size=2000 lambda=0.005 path-length=1 ";
@@ -100,6 +95,24 @@ class LassoOptimalityTest {
           .as(early)
           .isLessThanOrEqualTo(exact.objective() * (1 + 1e-12));
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "lambda=0.01", "lambda=0.01 path-length=1"})
+  void aSpentTimeLimitEndsScansAndProvesNothing(String options) {
+    Fitted fitted =
+        Lassos.fit(toy(2000, 0, 1), "dictionary=relu size=1000000000 time-limit=1e-9 " + options);
+    assertThat(fitted.summary().converged()).isFalse();
+    assertThat(fitted.summary().gap()).isEqualTo(1);
+    assertThat(fitted.summary().details()).doesNotContainKey("allZeroLambda");
+    assertThat(Lassos.detail(fitted, "flops")).isLessThan(1e11);
+  }
+
+  @Test
+  void scansInPartsProveTheSameOptimum() {
+    Toy toy = toy(8000, 0, 1);
+    String options = "dictionary=relu size=6000 lambda=0.02 path-length=1 tol=1e-7 time-limit=1e6";
+    assertThat(naiveViolation(toy, options, Lassos.fit(toy, options))).isCloseTo(1, within(1e-4));
   }
 
   @Test

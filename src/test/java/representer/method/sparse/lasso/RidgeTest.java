@@ -61,6 +61,16 @@ class RidgeTest {
   }
 
   @Test
+  void anEarlyGapBoundsTheTrueOne() {
+    Toy toy = Toy.classification(150, 3, 2, 5);
+    String options = "l1-ratio=0 dictionary=relu size=600 lambda=0.05 tol=";
+    double least = Lassos.fit(toy, options + 1e-9).summary().objective();
+    Summary rough = Lassos.fit(toy, options + 0.2).summary();
+    assertThat(rough.converged()).isTrue();
+    assertThat(least).isBetween(rough.objective() * (1 - rough.gap()), rough.objective());
+  }
+
+  @Test
   void theValidatedLambdaDoesNotDependOnTheLabelsUnits() {
     Toy toy = Toy.regression(120, 30, 1).withY(i -> new double[] {Math.sin(i)});
     Toy noisy = toy.withY(i -> new double[] {toy.x()[i][0] + toy.x()[i][1] + toy.y()[i][0]});
