@@ -10,6 +10,7 @@ from programs import (
     HERE,
     JAR,
     JAVA,
+    LAUNCHER,
     PYSPARK,
     SKLEARN,
     Programs,
@@ -29,6 +30,8 @@ PEERS = {
 ROWS = 10_000
 ATOMS = 20_000
 COLUMNS = 1_000
+WIDE_COLUMNS = 2_000
+SPARSE_COLUMNS = 50_000
 PATH = ("--path-length", 50, "--min-ratio", 0.01)
 LAST = ("--select", "last")
 
@@ -79,15 +82,47 @@ def relu(programs: Programs, scale: float) -> Outcome:
     return Outcome([*outcome.fits, *others], f"{outcome.finding}; {ratio:.2g}x with validation")
 
 
-def linear(programs: Programs, scale: float) -> Outcome:
+def _on_columns(programs: Programs, rows: int, tables: tuple[Path, Path]) -> Outcome:
+    race = Race(programs, rows, tables, PATH, "linear")
+    outcome = race.against_glmnet()
+    peer = race.scored("sklearn")
+    ratio = peer.seconds / outcome.fits[0].seconds
+    return Outcome([*outcome.fits, peer], f"{outcome.finding}, and {ratio:.2g}x as scikit-learn's")
+
+
+def _dense(programs: Programs, scale: float, columns: int) -> Outcome:
     rows = round(ROWS * scale**0.5)
-    tables = programs.friedman(rows, round(COLUMNS * scale**0.5), test_rows=rows // 10)
-    return Race(programs, rows, tables, PATH, "linear").against_glmnet()
+    tables = programs.friedman(rows, round(columns * scale**0.5), test_rows=rows // 10)
+    return _on_columns(programs, rows, tables)
+
+
+def linear(programs: Programs, scale: float) -> Outcome:
+    return _dense(programs, scale, COLUMNS)
+
+
+def wide(programs: Programs, scale: float) -> Outcome:
+    return _dense(programs, scale, WIDE_COLUMNS)
+
+
+def sparse(programs: Programs, scale: float) -> Outcome:
+    rows, columns = round(5 * ROWS * scale), round(SPARSE_COLUMNS * scale)
+    tables = programs.scratch / "train.libsvm", programs.scratch / "test.libsvm"
+    script: Command = [*with_sklearn("OpenBLAS"), HERE / "sparse_table.py"]
+    measure.execute([*script, tables[0], rows, columns, 1])
+    measure.execute([*script, tables[1], rows // 10, columns, 2])
+    return _on_columns(programs, rows, tables)
 
 
 def million(programs: Programs, scale: float) -> Outcome:
+    """Beside the checkout in REPRESENTER_BASELINE, if there is one."""
+    rows, size = round(100_000 * scale**0.5), round(1_000_000 * scale**0.5)
     path = ["--path-length", "20", "--min-ratio", "0.02", *LAST]
-    return _large(programs, round(100_000 * scale**0.5), round(1_000_000 * scale**0.5), path)
+    ours = _large(programs, rows, size, path)
+    if not (launcher := programs.baseline()):
+        return ours
+    earlier = replace(_large(programs, rows, size, path, launcher).fits[0], program="the baseline")
+    ratio = earlier.seconds / ours.fits[0].seconds
+    return Outcome([*ours.fits, earlier], f"{ours.finding}; {ratio:.2g}x as fast as the baseline")
 
 
 def hundred_million(programs: Programs, scale: float) -> Outcome:
@@ -95,9 +130,13 @@ def hundred_million(programs: Programs, scale: float) -> Outcome:
     return _large(programs, 1_000, round(100_000_000 * scale), path)
 
 
-def _large(programs: Programs, rows: int, size: int, path: list[str]) -> Outcome:
+def _large(
+    programs: Programs, rows: int, size: int, path: list[str], launcher: Path = LAUNCHER
+) -> Outcome:
     flags = ["--dictionary", "relu", "--size", str(size), "--tol", "1e-3", *path]
-    fit = programs.fit("Representer", "lasso", rows, programs.friedman(rows), flags, heap="4g")
+    fit = programs.fit(
+        "Representer", "lasso", rows, programs.friedman(rows), flags, heap="4g", launcher=[launcher]
+    )
     worst = max(step["gap"] for step in fit.printed["path"])
     finding = (
         f"{fit.printed['atoms']} of {size:,} atoms at the last lambda, "

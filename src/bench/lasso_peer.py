@@ -1,7 +1,7 @@
 """Usage: PROGRAM MODEL TRAIN TEST ATOMS RSCRIPT. Solves our model's lambdas; prints JSON.
 
-ATOMS is a CSV of ReLU atoms, or the word linear. One scorer judges every program's coefficients,
-ours too, on the whole matrix.
+ATOMS is a CSV of ReLU atoms, or the word linear; libsvm tables stay sparse. One scorer judges
+every program's coefficients, ours too, on the whole matrix.
 """
 
 import json
@@ -10,6 +10,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -23,10 +24,14 @@ SKLEARN_SECONDS = 60
 type Solved = tuple[float, Array, Array]
 
 
-def glmnet(z: Array, y: Array, lambdas: Array, rscript: str) -> Solved:
+def glmnet(z: Any, y: Array, lambdas: Array, rscript: str) -> Solved:
     with tempfile.TemporaryDirectory() as scratch:
-        for name, values in {"z": z.T, "y": y, "lambdas": lambdas}.items():
-            values.tofile(Path(scratch, name))
+        arrays = {"z": z.T, "y": y, "lambdas": lambdas}
+        if not isinstance(z, np.ndarray):
+            entries = z.tocoo()
+            arrays |= {"z": entries.data, "rows": entries.row, "columns": entries.col}
+        for name, values in arrays.items():
+            values.astype(np.float64, copy=False).tofile(Path(scratch, name))
         subprocess.run([rscript, Path(__file__).with_name("glmnet_peer.R"), scratch], check=True)
         path = np.fromfile(Path(scratch, "path")).reshape(-1, z.shape[1])
         return float(np.fromfile(Path(scratch, "seconds"))[0]), lambdas[: len(path)], path
@@ -45,6 +50,26 @@ def sklearn(z: Array, y: Array, lambdas: Array) -> Solved:
         alphas = [lambdas[len(path) - 1]]
         path.append(lasso_path(z, y, alphas=alphas, coef_init=path[-1].copy(), **options)[1][:, 0])
     return time.perf_counter() - start, lambdas[: len(path) - 1], np.array(path[1:])
+
+
+def sklearn_whole(z: Any, y: Array, lambdas: Array) -> Solved:
+    """Its defaults, on plain columns. `lasso_path` cannot centre sparse ones, but `Lasso` can."""
+    from sklearn.linear_model import Lasso, lasso_path
+
+    start = time.perf_counter()
+    if isinstance(z, np.ndarray):
+        path = lasso_path(z, y - y.mean(), alphas=lambdas)[1].T
+    else:
+        model = Lasso(warm_start=True)
+        path = np.array([model.set_params(alpha=each).fit(z, y).coef_.copy() for each in lambdas])
+    return time.perf_counter() - start, lambdas, path
+
+
+def read_sparse(path: Path) -> tuple[Any, Array]:
+    from sklearn.datasets import load_svmlight_file
+
+    x, y = load_svmlight_file(str(path), zero_based=False)
+    return x.tocsc(), y
 
 
 def mllib(z: Array, y: Array, lambdas: Array) -> Solved:
@@ -83,10 +108,18 @@ def gaps(z: Array, y: Array, lambdas: Array, path: Array) -> Array:
 
 def main(arguments: list[str]) -> None:
     program, model, train, test, atoms_file, rscript = arguments
-    x, y = read(Path(train), np.float64)
+    sparse = train.endswith(".libsvm")
+
+    def load(table: str) -> tuple[Any, Array]:
+        return read_sparse(Path(table)) if sparse else read(Path(table), np.float64)
+
+    x, y = load(train)
     atoms = None if atoms_file == "linear" else np.loadtxt(atoms_file, delimiter=",")
 
-    def matrix(rows: Array, used: slice | np.ndarray) -> Array:
+    def matrix(rows: Any, used: slice | np.ndarray) -> Any:
+        if sparse:
+            variances = x.power(2).mean(axis=0) - np.square(x.mean(axis=0))
+            return rows.multiply(1 / np.sqrt(variances)).tocsc()[:, used]
         scaled = (rows - x.mean(axis=0)) / x.std(axis=0)
         if atoms is None:
             return np.asfortranarray(scaled[:, used])
@@ -100,11 +133,11 @@ def main(arguments: list[str]) -> None:
     seconds, solved, path = {
         "ours": lambda: ours(Path(model), atoms, z.shape[1], lambdas),
         "glmnet": lambda: glmnet(z, y, lambdas, rscript),
-        "sklearn": lambda: sklearn(z, y, lambdas),
+        "sklearn": lambda: (sklearn_whole if atoms is None else sklearn)(z, y, lambdas),
         "mllib": lambda: mllib(z, y, lambdas),
     }[program]()
 
-    test_x, test_y = read(Path(test), np.float64)
+    test_x, test_y = load(test)
     used = np.flatnonzero(path[-1])
     error = rmse(matrix(test_x, used) @ path[-1, used] + np.mean(y - z @ path[-1]), test_y)
     gap = float(gaps(z, y, solved, path).max())

@@ -1,6 +1,7 @@
 """How to install and call each program."""
 
 import os
+import shutil
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -61,6 +62,13 @@ class Programs:
     @property
     def model(self) -> Path:
         return self.scratch / "model"
+
+    def baseline(self) -> Path | None:
+        """Returns REPRESENTER_BASELINE's launcher, and removes our model, which it may not read."""
+        if "REPRESENTER_BASELINE" not in os.environ:
+            return None
+        shutil.rmtree(self.model, ignore_errors=True)
+        return Path(os.environ["REPRESENTER_BASELINE"], LAUNCHER.name)
 
     def fit(
         self,

@@ -123,6 +123,21 @@ def more_rows(programs: Programs, scale: float) -> Outcome:
     return Outcome([], finding, [_rows_table(runs), _projection(runs[1::2], overheads)])
 
 
+def measure_jobs(programs: Programs, scale: float) -> Outcome:
+    """A measure's Spark jobs, beside the checkout in REPRESENTER_BASELINE if there is one."""
+    job = next(each for each in JOBS if each.method == "measure")
+    rows = round(job.rows * scale)
+    runs = {"Representer": _run(programs, job, rows)}
+    if launcher := programs.baseline():
+        runs["The baseline"] = _run(programs, job, rows, [launcher])
+    finding = ". ".join(
+        f"{name} takes {len(run.usage.result_bytes)} jobs to an objective of "
+        f"{run.fit.printed['objective']:.6g}"
+        for name, run in runs.items()
+    )
+    return Outcome([run.fit for run in runs.values()], finding)
+
+
 def more_workers(programs: Programs, scale: float) -> Outcome:
     lines = []
     with standalone.running(programs.scratch) as cluster:
