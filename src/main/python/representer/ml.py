@@ -52,7 +52,7 @@ class _CommonParams(Stage):
     standardize = Declared("standardize", TypeConverters.toBoolean, "Give each feature mean 0 and deviation 1.", True)
     intercept = Declared("intercept", TypeConverters.toBoolean, "Fit an intercept, which is never penalised.", True)
     folds = Declared("folds", TypeConverters.toInt, "Validate on this many folds; auto picks a scheme by the table's size. Must be a whole number from 2 to 100; unset is auto.", auto=True)
-    tol = Declared("tol", TypeConverters.toFloat, "Stop once the objective is within this share of its minimum. A learned kernel's default is 0.01. Must be a number between 0 and 1.", 1.0E-4)
+    tol = Declared("tol", TypeConverters.toFloat, "Stop once the objective is within this share of its minimum. A learned kernel's default is 0.01, and by default a measure's estimated gap counts as converged at 0.1. Must be a number between 0 and 1.", 1.0E-4)
     maxIter = Declared("maxIter", TypeConverters.toInt, "Most iterations of any one solve. Must be a whole number from 1 to 1000000.", 1000)
     precision = Declared("precision", to_text, "Auto makes features in float wherever that cannot affect the tolerance.", "auto")
     seed = Declared("seed", TypeConverters.toInt, "Seed of the folds, samples and random features. Must be a whole number.", 0)
@@ -809,7 +809,7 @@ class _SparseMeasureParams(_CommonParams):
     power = Declared("power", TypeConverters.toInt, "Power of the relu atoms; polynomials up to this degree are not penalised. Must be a whole number from 1 to 3.", 1)
     minWidth = Declared("minWidth", TypeConverters.toFloat, "Least deviation of a gaussian atom, or least width (1 over the length of w) of a sigmoid, in scaled features; auto is 0.05 or 0.25 of their deviation. Must be a number above 0; unset is auto.", auto=True)
     smoothness = Declared("smoothness", TypeConverters.toFloat, "A fourier atom costs 1 plus the length of its frequency, to this power. Must be a number above 0 and at most 8.", 1.0)
-    maxAtoms = Declared("maxAtoms", TypeConverters.toInt, "Most atoms in the model. Must be a whole number from 1 to 4096.", 512)
+    maxAtoms = Declared("maxAtoms", TypeConverters.toInt, "Most atoms in the model; auto is 2048, or as few as 512 if the driver lacks the memory. Must be a whole number from 1 to 4096; unset is auto.", auto=True)
     step = Declared("step", to_text, "Sliding adds several atoms a round, re-solves and moves them all; textbook adds one and only rescales the rest, and needs --lambda. Must be one of sliding, textbook.", "sliding")
     pathLength = Declared("pathLength", TypeConverters.toInt, "Lambdas on the path; auto is 4 for each factor of 10, or 3 on the way to a given --lambda. Must be a whole number from 1 to 1000; unset is auto.", auto=True)
     minRatio = Declared("minRatio", TypeConverters.toFloat, "The path's last lambda, as a share of the all-zero level; auto goes on while validation improves, or is 0.001 for a path of set length. Must be at least 1e-12 and below 1; unset is auto.", auto=True)
@@ -844,7 +844,7 @@ class _SparseMeasureParams(_CommonParams):
     def getMaxAtoms(self) -> int:
         return self.getOrDefault(self.maxAtoms)
 
-    def setMaxAtoms(self, value: int | None) -> Self:
+    def setMaxAtoms(self, value: int | Literal["auto"] | None) -> Self:
         return self._assign({"maxAtoms": value})
 
     def getStep(self) -> str:
@@ -905,7 +905,7 @@ class SparseMeasure(FunctionEstimator[SparseMeasureModel], _SparseMeasureParams)
         power: int | None = 1,
         minWidth: float | Literal["auto"] | None = None,
         smoothness: float | None = 1.0,
-        maxAtoms: int | None = 512,
+        maxAtoms: int | Literal["auto"] | None = None,
         step: str | None = "sliding",
         pathLength: int | Literal["auto"] | None = None,
         minRatio: float | Literal["auto"] | None = None,

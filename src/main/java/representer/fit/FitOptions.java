@@ -43,7 +43,7 @@ public final class FitOptions {
           "a number between 0 and 1",
           value -> value > 0 && value < 1,
           "1e-4",
-          "Stop once the objective is within this share of its minimum. A learned kernel's default is 0.01.");
+          "Stop once the objective is within this share of its minimum. A learned kernel's default is 0.01, and by default a measure's estimated gap counts as converged at 0.1.");
   public static final Option<Integer> MAX_ITER =
       Option.integer("max-iter", 1, 1_000_000, "1000", "Most iterations of any one solve.");
   public static final Option<String> PRECISION =

@@ -140,7 +140,10 @@ public record Outcome(
   }
 
   private boolean missesTolerance(Problem problem) {
-    return gap > problem.tolerance() && !gapKind.equals(NONE);
+    double tolerance = SummaryKey.TOLERANCE.find(details).orElse(problem.tolerance());
+    return gap > tolerance
+        && !gapKind.equals(NONE)
+        && !details.containsKey(SummaryKey.STOPPED_EARLY.key());
   }
 
   private List<Message> allWarnings(Problem problem, String blas) {

@@ -120,7 +120,11 @@ final class SearchCharts {
 
   private static Chart gaps(Fitted fitted, Axis axis, double[] x, double[] gaps) {
     double tolerance =
-        Double.parseDouble(fitted.settings().getOrDefault(FitOptions.TOL.name(), "NaN"));
+        fitted
+            .summary()
+            .find(SummaryKey.TOLERANCE)
+            .orElse(
+                Double.parseDouble(fitted.settings().getOrDefault(FitOptions.TOL.name(), "NaN")));
     return new Chart(
         "The gap",
         "The share of the objective that could still be gained at the lambda being solved, which here is %s. Under the dashed line a solve has converged."

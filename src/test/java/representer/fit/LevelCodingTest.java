@@ -25,7 +25,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 import representer.analysis.Inspection;
 import representer.linalg.RowMajor;
 import representer.method.Methods;
+import representer.method.sparse.measure.MeasureMethod;
 import representer.model.Model;
+import representer.model.internal.Composed;
 import representer.model.internal.Fitted;
 import representer.model.internal.ModelFolder;
 import representer.model.internal.Summary;
@@ -190,6 +192,18 @@ class LevelCodingTest {
 
     // Without the slopes the error is 0.7.
     assertThat(sloped.apply(Shops.of(1000, 120, 0, 2)).error(fitted)).isLessThan(0.15);
+  }
+
+  @Test
+  void aMeasureCodesManyLevelsUnlessItIsGivenItsLambda() {
+    Table table = Shops.of(600, 40, 2, 1).table();
+    Method measure = new MeasureMethod();
+    assertThat(Prepared.of(measure, table, Fits.settings(measure, "lambda=0.1")).transforms())
+        .isEmpty();
+    Fitted fitted = Fits.fit(measure, table, "path-length=3 min-ratio=0.3");
+    assertThat(fitted.function()).isInstanceOf(Composed.class);
+    assertThat(fitted.summary().validation().error())
+        .isLessThan(0.75 * fitted.summary().validation().baseline());
   }
 
   @Test

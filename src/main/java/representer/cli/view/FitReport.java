@@ -87,14 +87,23 @@ public final class FitReport {
             .find(SummaryKey.GAP_OVER)
             .filter(span -> !span.equals(SummaryKey.ALL_FUNCTIONS))
             .map(span -> " over " + span)
+            .or(
+                () ->
+                    summary
+                        .find(SummaryKey.SEARCH_STARTS)
+                        .map(starts -> " from " + starts + " starts"))
             .orElse("");
+    String ending =
+        summary.find(SummaryKey.STOPPED_EARLY).isPresent() ? ", stopped early by validation" : "";
     String gap =
         summary.gapKind().equals(Outcome.NONE)
             ? summary.find(SummaryKey.OBJECTIVE_IS).map(what -> " (" + what + ")").orElse("")
             : " (gap %s, %s%s)".formatted(Report.text(summary.gap()), summary.gapKind(), over);
     report.add(
         "objective",
-        Report.text(summary.objective()) + gap + (summary.converged() ? "" : ", not converged"));
+        Report.text(summary.objective())
+            + gap
+            + (summary.converged() ? ending : ", not converged"));
     report.add(
         "time",
         "%s, %s passes, %s"

@@ -41,6 +41,15 @@ public record SummaryKey<T>(String key, TypeToken<T> type) {
   /** What the objective is, if the fit minimises no loss + lambda R. */
   public static final SummaryKey<String> OBJECTIVE_IS = of("objectiveIs", String.class);
 
+  /** The starts of the local search behind an estimated gap. */
+  public static final SummaryKey<Long> SEARCH_STARTS = of("searchStarts", Long.class);
+
+  /** The gap at which the fit counts as converged, if that need not be --tol. */
+  public static final SummaryKey<Double> TOLERANCE = of("tolerance", Double.class);
+
+  /** Present only if validation kept the fit from its optimum, which is no failure to converge. */
+  public static final SummaryKey<Boolean> STOPPED_EARLY = of("stoppedEarly", Boolean.class);
+
   public static final SummaryKey<String> GAP_OVER = of("gapOver", String.class);
 
   /** The {@link #GAP_OVER} of a gap that no approximation restricts. */
@@ -68,7 +77,7 @@ public record SummaryKey<T>(String key, TypeToken<T> type) {
     details.put(key, PLAIN.fromJson(PLAIN.toJsonTree(value), Object.class));
   }
 
-  Optional<T> find(Map<String, Object> details) {
+  public Optional<T> find(Map<String, Object> details) {
     return Optional.ofNullable(details.get(key))
         .map(value -> PLAIN.fromJson(PLAIN.toJsonTree(value), type));
   }

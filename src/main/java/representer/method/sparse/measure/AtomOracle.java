@@ -13,11 +13,13 @@ interface AtomOracle {
    *
    * @param positions varied atoms, the best first
    * @param bound on the score of every atom, if the oracle is exact; else 0
+   * @param starts those that a local search climbed from; else 0
    */
-  record SearchResult(List<double[]> positions, double bound) {}
+  record SearchResult(List<double[]> positions, double bound, long starts) {}
 
-  /** Returns up to the wanted number of atoms. Only a local search uses the seed. */
-  SearchResult search(RowSet rowSet, AtomicMeasure measure, int wanted, long seed);
+  /** Returns up to the wanted number of atoms. Only a local search uses the seed and depth. */
+  SearchResult search(
+      RowSet rowSet, AtomicMeasure measure, int wanted, long seed, SearchDepth depth);
 
   /** Says whether it bounds the score of every atom, which proves the gap. */
   boolean isExact();

@@ -5,10 +5,13 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.DoubleUnaryOperator;
 import java.util.stream.IntStream;
+import representer.linalg.Arena;
+import representer.linalg.Cholesky;
+import representer.linalg.Matrix;
+import representer.linalg.Precision;
 import representer.linalg.Vectors;
 import representer.method.sparse.LossEvaluation;
 import representer.method.sparse.Quadratic;
-import representer.optim.Whitening;
 
 /** Merges and drops atoms, judging each change by the quadratic. */
 final class AtomPruner {
@@ -133,17 +136,25 @@ final class AtomPruner {
     }
   }
 
+  /** An atom that is a polynomial on the rows has a row of zeros, in the inverse too. */
   private static double[][] inverse(double[][] gram) {
-    for (int j = 0; j < gram.length; j++) {
-      gram[j][j] *= 1 + DAMPING;
+    try (Arena arena = new Arena()) {
+      Matrix factor = arena.matrix(Precision.DOUBLE, gram.length, gram.length);
+      for (double damping = DAMPING; damping < 1; damping *= 100) {
+        for (int j = 0; j < gram.length; j++) {
+          factor.write(j, gram[j], 0);
+          factor.set(j, j, gram[j][j] > 0 ? (1 + damping) * gram[j][j] : 1);
+        }
+        if (Cholesky.factor(factor)) {
+          double[][] inverse = Cholesky.inverse(factor);
+          IntStream.range(0, gram.length)
+              .filter(j -> !(gram[j][j] > 0))
+              .forEach(j -> inverse[j][j] = 0);
+          return inverse;
+        }
+      }
+      throw new ArithmeticException("the fit diverged, and nothing was saved");
     }
-    Whitening factor = new Whitening(gram);
-    double[][] inverse = new double[gram.length][gram.length];
-    for (int j = 0; j < gram.length; j++) {
-      inverse[j][j] = 1;
-      factor.restore(factor.whiten(inverse[j]));
-    }
-    return inverse;
   }
 
   double[] coefficients() {

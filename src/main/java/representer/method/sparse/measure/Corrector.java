@@ -34,6 +34,11 @@ record Corrector(
 
   private static final int MOST_POLYNOMIAL_STEPS = 200;
 
+  /** Says whether the rows are on executors, and a sample on the driver gives their metric. */
+  boolean usesSample() {
+    return !rowSet.isLocal() && metricRows.isLocal();
+  }
+
   Quadratic metric(LossEvaluation<AtomicMeasure> at) {
     return metricRows.quadratic(at.function());
   }
@@ -55,7 +60,8 @@ record Corrector(
       double curvature = next.curvatureFrom(at) / step.squaredLength();
       if (scale.accepts(next.objective(lambda), at.objective(lambda), curvature)) {
         at = next;
-        if (isSolved(at, metric)) {
+        // Under a sample's metric the next step would gain little, and on executors it is a job.
+        if (isSolved(at, metric) || usesSample()) {
           break;
         }
       }

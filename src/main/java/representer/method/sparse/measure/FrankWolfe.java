@@ -1,11 +1,12 @@
 package representer.method.sparse.measure;
 
 import java.util.List;
-import java.util.function.Predicate;
+import java.util.function.Consumer;
 import representer.fit.tuning.PathPoint;
 import representer.method.sparse.Certificate;
 import representer.method.sparse.LossEvaluation;
 import representer.method.sparse.Quadratic;
+import representer.rows.sample.Seeds;
 
 /**
  * Conditional gradient at one lambda, on one set of rows.
@@ -18,6 +19,12 @@ record FrankWolfe(MeasureSetup setup, Corrector corrector, Step step, SolveBudge
 
   private static final double SHARE_ADDED = 0.33;
 
+  /**
+   * A model that grows freely on the driver adds twice as many, up to this, out of twice as many
+   * found.
+   */
+  private static final int MOST_ADDED = 384;
+
   /** How a round uses the atoms that were found. No move raises the objective. */
   interface Step {
     MeasureIterate start(LossEvaluation<AtomicMeasure> start);
@@ -29,32 +36,44 @@ record FrankWolfe(MeasureSetup setup, Corrector corrector, Step step, SolveBudge
    * What a round's search found.
    *
    * @param evaluation on the atoms in use, and then on the new ones
-   * @param scoreBound on every atom, if the oracle is exact; else 0
+   * @param found what the oracle returned
    * @param wanted how many of the new atoms may be added
-   * @param hasCandidates whether they include {@link CandidateAtoms}
+   * @param hasCandidates whether they are to be chosen as {@link CandidateAtoms}, and not by score
    */
   record Search(
       LossEvaluation<AtomicMeasure> evaluation,
-      double scoreBound,
+      AtomOracle.SearchResult found,
       int wanted,
       boolean hasCandidates) {}
 
-  /** Returns the first point that {@code stop} accepts. It is asked once a round. */
-  PathPoint<AtomicMeasure> solve(AtomicMeasure start, Predicate<PathPoint<AtomicMeasure>> stop) {
+  /**
+   * Where a solve ended.
+   *
+   * @param starts of the local search behind its gap
+   */
+  record End(PathPoint<AtomicMeasure> point, long starts) {}
+
+  /**
+   * @param listener hears of the state before each round, and at the end
+   */
+  End solve(AtomicMeasure start, StoppingRule rule, Consumer<PathPoint<AtomicMeasure>> listener) {
     boolean exact = setup.oracle().isExact();
     MeasureIterate at = step.start(corrector.rowSet().evaluate(start));
     double bound = 0;
     for (int round = 0; ; round++) {
       at = exact || isFarFromBestPolynomial(at) ? corrector.refitPolynomial(at) : at;
-      Search search = search(at.function(), round);
+      SearchDepth depth =
+          rule.nextSearch(at.function().toPoint(lambda(), at.evaluation().loss(), 1, round));
+      Search search = search(at.function(), round, depth);
       double dual = dualValue(at, search);
       double polynomialGain = blockingGain(at, dual);
       // A proved bound stays true, whereas an estimate is only as good as the latest search.
       bound = Math.max(exact ? bound : 0, dual - polynomialGain);
       PathPoint<AtomicMeasure> point =
           at.function().toPoint(lambda(), at.evaluation().loss(), gap(at, bound), round);
-      if (stop.test(point)) {
-        return point;
+      listener.accept(point);
+      if (rule.isReached(point)) {
+        return new End(point, search.found().starts());
       }
       if (polynomialGain > 0) {
         at = corrector.refitPolynomial(at);
@@ -64,20 +83,24 @@ record FrankWolfe(MeasureSetup setup, Corrector corrector, Step step, SolveBudge
     }
   }
 
-  private Search search(AtomicMeasure measure, int round) {
+  private Search search(AtomicMeasure measure, int round, SearchDepth depth) {
     RowSet rowSet = corrector.rowSet();
-    int wanted = Math.max(FEWEST_ADDED, (int) (SHARE_ADDED * measure.size()));
-    long seed = setup.seed(rowSet, lambda(), round);
-    AtomOracle.SearchResult found = setup.oracle().search(rowSet, measure, wanted, seed);
+    boolean freely =
+        budget.growsFreely(rowSet, setup.oracle()) && rowSet.isLocal() && !setup.isTextbook();
+    int usual = Math.max(FEWEST_ADDED, (int) (SHARE_ADDED * measure.size()));
+    int wanted = freely ? Math.min(2 * usual, MOST_ADDED) : usual;
+    long seed = Seeds.combine(setup.seed(rowSet, lambda(), round), measure.size());
+    AtomOracle.SearchResult found =
+        setup.oracle().search(rowSet, measure, freely ? 2 * wanted : wanted, seed, depth);
     List<double[]> candidates =
         setup.oracle().isExact() || setup.isTextbook() || round >= budget.mostRounds()
             ? List.of()
             : CandidateAtoms.draw(rowSet, measure, wanted, seed);
     return new Search(
         rowSet.evaluate(measure.plus(found.positions()).plus(candidates)),
-        found.bound(),
+        found,
         wanted,
-        !candidates.isEmpty());
+        freely || !candidates.isEmpty());
   }
 
   /** The dual point is feasible only if the polynomial is at its optimum. If not, this is 0. */
@@ -93,7 +116,7 @@ record FrankWolfe(MeasureSetup setup, Corrector corrector, Step step, SolveBudge
               && metric.free().rank() >= setup.oracle().leastRank();
     }
     return feasible
-        ? Certificate.of(search.evaluation(), setup.loss(), lambda()).bound(search.scoreBound())
+        ? Certificate.of(search.evaluation(), setup.loss(), lambda()).bound(search.found().bound())
         : 0;
   }
 

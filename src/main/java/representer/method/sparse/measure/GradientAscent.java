@@ -1,6 +1,7 @@
 package representer.method.sparse.measure;
 
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import representer.linalg.Arena;
@@ -13,7 +14,10 @@ import representer.space.continuum.Continuum;
  * a success and shrinks after a failure, along a running mean of its unit gradients.
  */
 final class GradientAscent {
-  private static final int STEPS = 15;
+
+  /** Starts are climbed in groups of this many, which fill the widest panel. */
+  static final int GROUP = 32;
+
   private static final double FIRST_LENGTH = 0.3;
   private static final double GROWTH = 1.3;
   private static final double SHRINKAGE = 0.6;
@@ -48,14 +52,22 @@ final class GradientAscent {
     }
   }
 
-  List<Peak> climb(List<double[]> starts) {
+  List<Peak> climb(List<double[]> starts, int steps) {
+    List<Peak> peaks = new ArrayList<>();
+    for (int from = 0; from < starts.size(); from += GROUP) {
+      peaks.addAll(climbGroup(starts.subList(from, Math.min(starts.size(), from + GROUP)), steps));
+    }
+    return peaks;
+  }
+
+  private List<Peak> climbGroup(List<double[]> starts, int steps) {
     int outputs = space.outputs();
     List<Climber> climbers = starts.stream().map(Climber::new).toList();
     double[] directions = new double[starts.size() * outputs];
     Arrays.fill(directions, 1 / Math.sqrt(outputs));
     try (Arena arena = new Arena()) {
       TileEvaluator evaluator = rowGradients.evaluator(starts.size(), arena);
-      for (int step = 0; step < STEPS; step++) {
+      for (int step = 0; step < steps; step++) {
         TileEvaluator.Gradient gradient =
             rowGradients.correlate(
                 evaluator, climbers.stream().map(each -> each.trial).toList(), directions);
@@ -105,7 +117,10 @@ final class GradientAscent {
       double[] from = best.position();
       double[] next =
           Vectors.plus(from, length * family.stride(from), whitening.restore(direction.clone()));
-      trial = family.isHomogeneous() ? family.align(family.canonical(next), next) : next;
+      trial =
+          family.isHomogeneous()
+              ? Vectors.times(1 / Vectors.rowNorm(next, 0, space.width()), next)
+              : next;
     }
   }
 

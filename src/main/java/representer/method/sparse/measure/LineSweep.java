@@ -36,7 +36,8 @@ record LineSweep(double[] edges, int power) implements AtomOracle {
   }
 
   @Override
-  public SearchResult search(RowSet rowSet, AtomicMeasure measure, int wanted, long seed) {
+  public SearchResult search(
+      RowSet rowSet, AtomicMeasure measure, int wanted, long seed, SearchDepth depth) {
     int outputs = measure.outputs();
     int size = (power + 1) * outputs;
     double[][] sums = rowSet.rows().run(new Bins(rowSet.tiled(), measure, edges, power));
@@ -78,7 +79,8 @@ record LineSweep(double[] edges, int power) implements AtomOracle {
             .mapToObj(
                 rank -> rowSet.space().family().canonical(new double[] {1, -knots[peaks[rank]]}))
             .toList(),
-        bound);
+        bound,
+        /* starts= */ 0);
   }
 
   /**

@@ -56,11 +56,6 @@ final class LinkEvaluator implements TileEvaluator {
   }
 
   @Override
-  public Precision precision() {
-    return Precision.DOUBLE;
-  }
-
-  @Override
   public void forward(RowTile tile, double[] polynomial, double[][] f) {
     for (int c = 0; c < f.length; c++) {
       Arrays.fill(f[c], 0);
@@ -71,6 +66,15 @@ final class LinkEvaluator implements TileEvaluator {
     if (values.rows() == 0) {
       return;
     }
+    link(tile);
+    Products.multiply(1, amplitudes, true, values, false, 0, outputs);
+    for (int c = 0; c < f.length; c++) {
+      outputs.read(c, line, 0);
+      Vectors.add(1, line, f[c]);
+    }
+  }
+
+  private void link(RowTile tile) {
     for (int k = 0; k < inputs.rows(); k++) {
       inputs.write(k, tile.inputs[k], 0);
     }
@@ -81,11 +85,12 @@ final class LinkEvaluator implements TileEvaluator {
       values.write(j, line, 0);
       linkDerivatives.write(j, spare, 0);
     }
-    Products.multiply(1, amplitudes, true, values, false, 0, outputs);
-    for (int c = 0; c < f.length; c++) {
-      outputs.read(c, line, 0);
-      Vectors.add(1, line, f[c]);
-    }
+  }
+
+  @Override
+  public void correlate(RowTile tile) {
+    link(tile);
+    addByAtoms(tile, /* withWeights= */ true);
   }
 
   /** Returns the links' values on the tile that last went forward, a row an atom. */
@@ -100,6 +105,11 @@ final class LinkEvaluator implements TileEvaluator {
 
   @Override
   public void backward(RowTile tile, boolean withWeights) {
+    addByAtoms(tile, withWeights);
+    tile.addPolynomialGradient(byPolynomial);
+  }
+
+  private void addByAtoms(RowTile tile, boolean withWeights) {
     for (int c = 0; c < outputs.rows(); c++) {
       outputs.write(c, tile.gradients[c], 0);
     }
@@ -107,7 +117,6 @@ final class LinkEvaluator implements TileEvaluator {
     if (withWeights) {
       addByWeights();
     }
-    tile.addPolynomialGradient(byPolynomial);
     kept = 1;
   }
 

@@ -55,7 +55,7 @@ final class MeasureFit {
     schedule = new Schedule(stages(problem), problem.timeLimit(), clock, progress);
     schedule.begin(PathOptions.LEVEL);
     setup = new MeasureSetup(sizes);
-    budget = SolveBudget.full(settings);
+    budget = SolveBudget.full(setup);
     checkpoint = problem.checkpoint().unless(schedule::wasCutShort);
   }
 
@@ -84,17 +84,25 @@ final class MeasureFit {
       return report.perfect(empty.evaluation());
     }
     PathFollower all =
-        new PathFollower(setup, samples, budget, checkpoint, schedule::isPastLimit, this::record)
+        new PathFollower(setup, samples, budget, checkpoint, this::wouldPassLimit, this::record)
             .from(start);
     int count = PathOptions.validates(problem) ? problem.scheme().folds() : 0;
     List<PathFollower> folds = IntStream.range(0, count).mapToObj(this::withoutFold).toList();
-    MeasurePath solver = new MeasurePath(setup, sizes.hasRoomForFolds(), all, folds);
+    MeasurePath solver =
+        new MeasurePath(setup, sizes.hasRoomForFolds(), all, folds, /* stage= */ 0);
     Optional<Double> limit = settings.find(PathOptions.MAX_LOSS);
     if (limit.isPresent()) {
       schedule.begin(PathOptions.PATH);
       boolean needsNoAtom = empty.evaluation().loss() <= limit.get();
       return toLossLimit(
-          solver, needsNoAtom ? all.finish(top) : all.assess(start, top), limit.get(), report);
+          solver,
+          needsNoAtom
+              ? all.finish(top)
+              : all.assess(
+                      List.of(start.toPoint(top, empty.evaluation().loss(), 0, /* rounds= */ 0)))
+                  .get(0),
+          limit.get(),
+          report);
     }
     double[] lambdas =
         setup.isTextbook()
@@ -112,9 +120,11 @@ final class MeasureFit {
         new LossLimit<>(solver, limit, tolerance, MeasureFit::outOfReach, schedule::isPastLimit)
             .path(top);
     List<HeldOutLoss> results =
-        validate(solver, folds(solver), path.stream().mapToDouble(PathPoint::lambda).toArray());
-    return report.outcome(
-        path, results, path.size() - 1, schedule.wasCutShort(), /* capped= */ false);
+        validate(
+            solver,
+            solver.crossValidation(),
+            path.stream().mapToDouble(PathPoint::lambda).toArray());
+    return report.outcome(path, results, path.size() - 1, ending(solver, /* stopsEarly= */ false));
   }
 
   private static BadInputException outOfReach(double least) {
@@ -124,11 +134,11 @@ final class MeasureFit {
   }
 
   private Outcome toLast(MeasurePath solver, double[] lambdas, MeasureReport report) {
-    List<HeldOutLoss> results = validate(solver, folds(solver), lambdas);
+    List<HeldOutLoss> results = validate(solver, solver.crossValidation(), lambdas);
     schedule.begin(PathOptions.PATH);
     List<PathPoint<AtomicMeasure>> path = new ArrayList<>();
-    for (int k = 0; k + 1 < lambdas.length && !schedule.isPastLimit(); k++) {
-      path.add(solver.all().step(lambdas[k]));
+    if (lambdas.length > 1 && !schedule.isPastLimit()) {
+      path.addAll(solver.all().steps(Arrays.copyOf(lambdas, lambdas.length - 1)));
     }
     boolean whole = path.size() + 1 == lambdas.length;
     path.add(solver.all().finish(lambdas[lambdas.length - 1]));
@@ -136,28 +146,41 @@ final class MeasureFit {
         path,
         whole ? results : List.of(),
         path.size() - 1,
-        schedule.wasCutShort(),
-        /* capped= */ false);
+        ending(solver, /* stopsEarly= */ false));
   }
 
   private Outcome toBest(MeasurePath solver, double[] lambdas, MeasureReport report) {
-    CrossValidation<AtomicMeasure> folds = folds(solver);
-    List<HeldOutLoss> results = validate(solver, folds, lambdas);
+    CrossValidation<AtomicMeasure> folds = solver.crossValidation();
+    List<HeldOutLoss> results = new ArrayList<>(validate(solver, folds, lambdas));
     PathFollower all = solver.all();
     int chosen = PathOptions.choose(settings, results);
     int length =
         PathGrid.isOpenEnded(settings) ? HeldOutLoss.choose(results, false) + 1 : results.size();
+    double lambda = lambdas[chosen];
+    List<AtomicMeasure> drafts = folds.solutions(lambda).stream().map(PathPoint::function).toList();
+    // On executors, rounds that only add noise would cost more than the whole fit.
+    Growth growth =
+        setup.oracle().isExact() || !sizes.isLocal()
+            ? new Growth(drafts, results.get(chosen), /* stopsEarly= */ !setup.oracle().isExact())
+            : Growth.validate(solver, lambda, drafts, results.get(chosen), this::isValidationLate);
+    results.set(chosen, growth.heldOut());
     schedule.begin(PathOptions.PATH);
-    List<PathPoint<AtomicMeasure>> path = new ArrayList<>();
-    for (int k = 0; k < length; k++) {
-      List<AtomicMeasure> drafts =
-          folds.solutions(lambdas[k]).stream().map(PathPoint::function).toList();
-      path.add(
-          k == chosen
-              ? all.finishValidated(withAllFoldsAtoms(drafts), lambdas[k])
-              : all.assess(drafts.get(0), lambdas[k]));
-    }
-    return report.outcome(path, results, chosen, schedule.wasCutShort(), all.wasCapped());
+    List<PathPoint<AtomicMeasure>> path =
+        new ArrayList<>(
+            all.assess(
+                IntStream.range(0, length)
+                    .filter(k -> k != chosen)
+                    .mapToObj(k -> folds.solutions(lambdas[k]).get(0))
+                    .toList()));
+    path.add(
+        chosen,
+        all.finishValidated(withAllFoldsAtoms(growth.measures()), lambda, growth.stopsEarly()));
+    return report.outcome(path, results, chosen, ending(solver, growth.stopsEarly()));
+  }
+
+  private MeasureReport.Ending ending(MeasurePath solver, boolean stopsEarly) {
+    return new MeasureReport.Ending(
+        schedule.wasCutShort(), stopsEarly, solver.all().searchStarts());
   }
 
   /** Returns the first fold's draft, with the other folds' atoms at no mass. */
@@ -172,11 +195,6 @@ final class MeasureFit {
                     first.positions().stream().noneMatch(own -> Arrays.equals(own, position)))
             .limit(Math.max(0, MOST_OFFERED - first.size()))
             .toList());
-  }
-
-  private CrossValidation<AtomicMeasure> folds(MeasurePath solver) {
-    return new CrossValidation<>(
-        solver, setup.rows(), setup.loss(), solver.folds().size(), /* keepsFolds= */ true);
   }
 
   /** Returns the results at the lambdas that validation reached: none if this fit has none. */
@@ -198,7 +216,7 @@ final class MeasureFit {
         setup.samples(fold),
         budget,
         checkpoint,
-        this::isValidationLate,
+        this::wouldDelayValidation,
         (rowSet, point) -> {});
   }
 
@@ -212,9 +230,17 @@ final class MeasureFit {
             trial.loss()));
   }
 
+  private boolean wouldPassLimit(double seconds) {
+    return schedule.now() + seconds > problem.timeLimit() && schedule.isOutOfTime(seconds);
+  }
+
+  private boolean isValidationLate() {
+    return wouldDelayValidation(0);
+  }
+
   /** The folds ask from their own threads. */
-  private synchronized boolean isValidationLate() {
-    return schedule.isOutOfTime(0);
+  private synchronized boolean wouldDelayValidation(double seconds) {
+    return schedule.isOutOfTime(seconds);
   }
 
   private void record(RowSet rowSet, PathPoint<AtomicMeasure> point) {

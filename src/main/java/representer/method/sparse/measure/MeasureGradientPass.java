@@ -27,10 +27,11 @@ record MeasureGradientPass(
   public double[][] sum(Iterator<Block> blocks) {
     MeasureSpace space = tiled.space();
     double[] totals = tiled.risk().noTotals(space.outputs());
-    int length = tiled.tileLength(measure.size());
+    Precision used = precision == Precision.FLOAT ? space.fastest() : precision;
+    int length = tiled.tileLength(measure.size(), used);
     try (Arena arena = new Arena()) {
-      TileEvaluator evaluator = TileEvaluator.of(space, measure.size(), length, precision, arena);
-      RowTile tile = new RowTile(tiled.space(), length, evaluator.precision());
+      TileEvaluator evaluator = TileEvaluator.of(space, measure.size(), length, used, arena);
+      RowTile tile = new RowTile(tiled.space(), length, used);
       evaluator.set(space.weights(measure.positions()), space.amplitudes(measure));
       tile.forEach(
           blocks,

@@ -21,7 +21,8 @@ record MeasureGramPass(TiledRisk tiled, AtomicMeasure measure, boolean withDeriv
     int free = space.free().size();
     int atoms = measure.size();
     int differentiated = withDerivatives ? atoms : 0;
-    RowTile tile = new RowTile(tiled.space(), tiled.tileLength(atoms), Precision.DOUBLE);
+    RowTile tile =
+        new RowTile(tiled.space(), tiled.tileLength(atoms, Precision.DOUBLE), Precision.DOUBLE);
     double[] line = new double[tile.length];
     try (Arena arena = new Arena()) {
       LinkEvaluator evaluator = LinkEvaluator.of(space, measure, tile.length, arena);

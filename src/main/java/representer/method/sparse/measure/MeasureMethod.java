@@ -44,6 +44,11 @@ public final class MeasureMethod implements Method {
   }
 
   @Override
+  public boolean preparesColumns(Settings settings) {
+    return MeasureOptions.preparesColumns(settings);
+  }
+
+  @Override
   public boolean resumes() {
     return true;
   }
@@ -74,7 +79,7 @@ public final class MeasureMethod implements Method {
     MeasureSizes sizes = MeasureSizes.of(problem);
     Map<String, Object> details = new LinkedHashMap<>();
     details.put("family", problem.settings().get(MeasureOptions.ATOMS));
-    details.put("maxAtoms", (long) problem.settings().get(MeasureOptions.MAX_ATOMS));
+    details.put("maxAtoms", (long) sizes.mostAtoms());
     details.put("gapKind", MeasureSetup.isProved(problem) ? Outcome.PROVED : Outcome.ESTIMATED);
     return Plan.of(
         name(),

@@ -31,7 +31,12 @@ final class MeasureOptions {
           "The family: " + Families.descriptions() + ".");
 
   public static final Option<Integer> MAX_ATOMS =
-      Option.integer("max-atoms", 1, Limits.MEASURE_ATOMS, "512", "Most atoms in the model.");
+      Option.integer(
+          "max-atoms",
+          1,
+          Limits.MEASURE_ATOMS,
+          Option.AUTO,
+          "Most atoms in the model; auto is 2048, or as few as 512 if the driver lacks the memory.");
   public static final Option<String> STEP =
       Option.choice(
           "step",
@@ -51,6 +56,13 @@ final class MeasureOptions {
           .toList();
 
   private MeasureOptions() {}
+
+  /** Flags that name a problem in the table's own features keep to that problem. */
+  static boolean preparesColumns(Settings settings) {
+    return settings.get(FitOptions.STANDARDIZE)
+        && settings.find(FitOptions.LAMBDA).isEmpty()
+        && settings.find(PathOptions.MAX_LOSS).isEmpty();
+  }
 
   static boolean isTextbook(Settings settings) {
     return settings.get(STEP).equals(TEXTBOOK);

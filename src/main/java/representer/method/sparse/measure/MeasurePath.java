@@ -3,6 +3,7 @@ package representer.method.sparse.measure;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
+import representer.fit.tuning.CrossValidation;
 import representer.fit.tuning.PathPoint;
 import representer.fit.tuning.PathSolver;
 import representer.fit.tuning.Predictor;
@@ -13,10 +14,25 @@ import representer.rows.sample.Folds;
 
 /**
  * A measure's path as tuning sees it: a {@link PathFollower} for each fold, and one for all rows.
+ *
+ * @param stage that of {@link Growth} which the folds take next; 0 for drafts
  */
 record MeasurePath(
-    MeasureSetup setup, boolean solvesFoldsInParallel, PathFollower all, List<PathFollower> folds)
+    MeasureSetup setup,
+    boolean solvesFoldsInParallel,
+    PathFollower all,
+    List<PathFollower> folds,
+    int stage)
     implements PathSolver<AtomicMeasure> {
+
+  MeasurePath atStage(int next) {
+    return new MeasurePath(setup, solvesFoldsInParallel, all, folds, next);
+  }
+
+  CrossValidation<AtomicMeasure> crossValidation() {
+    return new CrossValidation<>(
+        this, setup.rows(), setup.loss(), folds.size(), /* keepsFolds= */ true);
+  }
 
   @Override
   public AtomicMeasure start() {
@@ -25,6 +41,9 @@ record MeasurePath(
 
   @Override
   public List<PathPoint<AtomicMeasure>> solve(double[] lambdas, int fold, AtomicMeasure warm) {
+    if (stage > 0) {
+      return List.of(folds.get(fold).grow(lambdas[0], stage));
+    }
     PathFollower follower = (fold == Folds.NONE ? all : folds.get(fold)).from(warm);
     return Arrays.stream(lambdas)
         .mapToObj(fold == Folds.NONE ? follower::step : follower::draft)

@@ -22,7 +22,6 @@ import representer.method.sparse.path.PathOptions;
 import representer.model.internal.AtomExpansion;
 import representer.model.internal.Network;
 import representer.model.internal.SummaryKey;
-import representer.space.Units;
 import representer.space.dictionary.Atom;
 
 /**
@@ -31,6 +30,14 @@ import representer.space.dictionary.Atom;
  * @param top the all-zero level
  */
 record MeasureReport(Problem problem, MeasureSetup setup, Trace trace, double top) {
+  /**
+   * How the solve at the chosen lambda ended.
+   *
+   * @param stopsEarly whether validation kept it near a fold's size
+   * @param searchStarts of the local search behind its gap, or 0
+   */
+  record Ending(boolean cutShort, boolean stopsEarly, long searchStarts) {}
+
   /** Reports a polynomial that leaves nothing for atoms to do. */
   Outcome perfect(LossEvaluation<AtomicMeasure> evaluation) {
     boolean classes = problem.loss().family().takesClasses();
@@ -42,7 +49,7 @@ record MeasureReport(Problem problem, MeasureSetup setup, Trace trace, double to
                 .toPoint(lambda, evaluation.loss(), classes ? 1 : 0, /* rounds= */ 0)),
         List.of(),
         0,
-        /* cutShort= */ false,
+        new Ending(/* cutShort= */ false, /* stopsEarly= */ false, /* searchStarts= */ 0),
         List.of(
             classes
                 ? Message.of(
@@ -53,29 +60,21 @@ record MeasureReport(Problem problem, MeasureSetup setup, Trace trace, double to
 
   /**
    * @param results for the first steps of the path, or none
-   * @param capped whether the chosen point was kept near the number of atoms that was validated
    */
   Outcome outcome(
-      List<PathPoint<AtomicMeasure>> path,
-      List<HeldOutLoss> results,
-      int chosen,
-      boolean cutShort,
-      boolean capped) {
+      List<PathPoint<AtomicMeasure>> path, List<HeldOutLoss> results, int chosen, Ending ending) {
     List<Message> warnings = new ArrayList<>();
     PathPoint<AtomicMeasure> point = path.get(chosen);
-    if (point.function().size() >= setup.mostAtoms() && point.gap() > problem.tolerance()) {
+    boolean cutShort = ending.cutShort();
+    boolean missed = point.gap() > setup.acceptedGap() && !stoppedEarly(point, ending);
+    if (missed && point.function().size() >= setup.mostAtoms()) {
       warnings.add(
           Message.of(
               "the model has all the %s atoms that --max-atoms allows; more may fit better",
               setup.mostAtoms()));
     }
-    if (capped && point.gap() > problem.tolerance()) {
-      warnings.add(
-          Message.of(
-              "the model was kept near the number of atoms that did best in validation, since more would mostly fit noise; --lambda %s solves without that bound",
-              Units.text(point.lambda())));
-    } else if (!cutShort
-        && point.gap() > problem.tolerance()
+    if (missed
+        && !cutShort
         && point.rounds() < problem.settings().get(FitOptions.MAX_ITER)
         && !setup.oracle().isExact()
         && !setup.isTextbook()) {
@@ -87,21 +86,34 @@ record MeasureReport(Problem problem, MeasureSetup setup, Trace trace, double to
           Message.of(
               "rounding hides the optimum, so no --tol can be proved; look for a far outlier in a feature, two features that are nearly equal, or a tiny --lambda"));
     }
-    return outcome(path, results, chosen, cutShort, warnings);
+    return outcome(path, results, chosen, ending, warnings);
+  }
+
+  /** A fit that reached its optimum anyway did not stop early. */
+  private boolean stoppedEarly(PathPoint<AtomicMeasure> point, Ending ending) {
+    return ending.stopsEarly() && !ending.cutShort() && point.gap() > setup.acceptedGap();
   }
 
   private Outcome outcome(
       List<PathPoint<AtomicMeasure>> solved,
       List<HeldOutLoss> results,
       int chosen,
-      boolean cutShort,
+      Ending ending,
       List<Message> warnings) {
+    boolean cutShort = ending.cutShort();
     List<PathPoint<AtomicMeasure>> path = solved.stream().map(LeastNorm.of(setup)::apply).toList();
     PathPoint<AtomicMeasure> point = path.get(chosen);
     PathReport<AtomicMeasure> summary = new PathReport<>(problem, path, results, chosen);
     Map<String, Object> details = new LinkedHashMap<>();
     details.put("family", problem.settings().get(MeasureOptions.ATOMS));
     SummaryKey.ALL_ZERO_LAMBDA.put(details, top);
+    if (ending.searchStarts() > 0) {
+      SummaryKey.SEARCH_STARTS.put(details, ending.searchStarts());
+      SummaryKey.TOLERANCE.put(details, setup.acceptedGap());
+    }
+    if (stoppedEarly(point, ending)) {
+      SummaryKey.STOPPED_EARLY.put(details, true);
+    }
     Collinearity.addTo(details, setup.collinear());
     summary.addTo(details);
     trace.addTo(details, point.lambda());

@@ -19,6 +19,7 @@ import representer.rows.Block;
 import representer.rows.BlockMap;
 import representer.rows.LocalRows;
 import representer.rows.Rows;
+import representer.rows.Tasks;
 import representer.rows.sample.Folds;
 import representer.rows.sample.Sample;
 import representer.rows.sample.Sampler;
@@ -37,6 +38,9 @@ final class MeasureSetup {
   /** Float is left alone if features or labels vary by more than this, or less than its inverse. */
   private static final double FLOAT_RANGE = 1e9;
 
+  /** An estimated gap is many times the true excess, and stays at a few percent at best. */
+  private static final double ESTIMATED_TOLERANCE = 0.1;
+
   private static final int BLOCK_ROWS = 2048;
 
   /** The most numbers that a line sweep's pass returns. */
@@ -52,6 +56,7 @@ final class MeasureSetup {
   private final List<List<Block>> local = new ArrayList<>();
 
   private final boolean allLocal;
+  private final int mostAtoms;
   private final Geometry geometry;
   private final AtomOracle oracle;
 
@@ -71,6 +76,7 @@ final class MeasureSetup {
     problem = sizes.problem();
     space = space(problem);
     allLocal = sizes.isLocal();
+    mostAtoms = sizes.mostAtoms();
     List<Block> whole = allLocal ? Samples.gather(problem.rows()) : List.of();
     collinear = collinearity.apply(allLocal ? new LocalRows(whole) : problem.rows());
     Rows distant = problem.rows();
@@ -87,7 +93,7 @@ final class MeasureSetup {
     baseline = Baseline.of(rows, problem.loss(), problem.scheme());
     geometry = Geometry.of(rowSet(0, Folds.NONE));
     if (!isProved(problem)) {
-      oracle = new LocalSearch(geometry);
+      oracle = new LocalSearch(geometry, tasks());
     } else {
       oracle = problem.width() == 1 ? lineSweep() : new PlaneSweep(points(PlaneSweep.MOST_POINTS));
     }
@@ -112,15 +118,16 @@ final class MeasureSetup {
                 .map(deviation -> deviation * deviation)
                 .average()
                 .orElseThrow());
-    double labels = problem.statistics().labels().deviation(0);
+    Moments labels = problem.statistics().labels();
     int degree = MeasureOptions.degree(settings);
     boolean allowsFloat =
         degree == 1
-            && problem.loss().outputs() == 1
             && !isProved(problem)
             && settings.find(FitOptions.PRECISION).isEmpty()
             && problem.tolerance() >= FLOAT_TOLERANCE
-            && DoubleStream.of(scale, labels)
+            && DoubleStream.concat(
+                    DoubleStream.of(scale),
+                    IntStream.range(0, labels.width()).mapToDouble(labels::deviation))
                 .allMatch(size -> size < FLOAT_RANGE && size > 1 / FLOAT_RANGE);
     double across = Math.pow((double) problem.sampler().distinctPoints(), 1.0 / problem.width());
     return new MeasureSpace(
@@ -234,8 +241,23 @@ final class MeasureSetup {
     return oracle;
   }
 
+  /** Returns the gap at which the fit counts as converged. */
+  double acceptedGap() {
+    return oracle.isExact() || problem.settings().isGiven(FitOptions.TOL)
+        ? problem.tolerance()
+        : ESTIMATED_TOLERANCE;
+  }
+
   int mostAtoms() {
-    return problem.settings().get(MeasureOptions.MAX_ATOMS);
+    return mostAtoms;
+  }
+
+  Problem problem() {
+    return problem;
+  }
+
+  Tasks tasks() {
+    return problem.rows().tasks();
   }
 
   boolean isTextbook() {

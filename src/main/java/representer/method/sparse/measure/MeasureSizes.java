@@ -2,6 +2,7 @@ package representer.method.sparse.measure;
 
 import java.util.stream.IntStream;
 import representer.fit.Problem;
+import representer.rows.Resources;
 import representer.rows.sample.Sampler;
 import representer.space.continuum.Polynomials;
 
@@ -15,6 +16,11 @@ record MeasureSizes(Problem problem, int mostLocalRows) {
   private static final int LOCAL_CELLS = 1 << 23;
   private static final int FIRST_SAMPLE = 1 << 13;
   private static final int GROWTH = 4;
+
+  /** The default cap on the atoms, and the least that a lack of memory makes it. */
+  private static final int USUAL_CAP = 2048;
+
+  private static final int LEAST_CAP = 512;
 
   /** Gram matrices and factors that a round holds at once. */
   private static final int GRAMS = 10;
@@ -48,9 +54,20 @@ record MeasureSizes(Problem problem, int mostLocalRows) {
     return (isLocal() ? steps : IntStream.concat(steps, IntStream.of((int) largest))).toArray();
   }
 
+  int mostAtoms() {
+    return problem
+        .settings()
+        .find(MeasureOptions.MAX_ATOMS)
+        .orElseGet(
+            () ->
+                problem
+                    .resources()
+                    .shrink(
+                        USUAL_CAP, LEAST_CAP, atoms -> new Resources.Need(driverBytes(atoms), 0)));
+  }
+
   /** Returns the atoms and monomials of the largest Gram matrix. */
-  private long columns() {
-    long atoms = problem.settings().get(MeasureOptions.MAX_ATOMS);
+  private long columns(long atoms) {
     return atoms
         + atoms / 2
         + Polynomials.count(problem.width(), MeasureOptions.degree(problem.settings()));
@@ -59,17 +76,24 @@ record MeasureSizes(Problem problem, int mostLocalRows) {
   /** Says whether the folds may be fitted side by side. */
   boolean hasRoomForFolds() {
     return isLocal()
-        && driverBytes() * problem.resources().driverCores() <= problem.resources().driverBytes();
+        && driverBytes((int) Math.min(mostAtoms(), problem.statistics().rows() / 2))
+                * problem.resources().driverCores()
+            <= problem.resources().driverBytes();
   }
 
   long driverBytes() {
+    return driverBytes(mostAtoms());
+  }
+
+  private long driverBytes(int atoms) {
     long rows = Math.min(problem.statistics().rows(), mostLocalRows);
-    long columns = Math.min(columns(), 2 * problem.statistics().rows() + 1024);
+    long columns = Math.min(columns(atoms), 2 * problem.statistics().rows() + 1024);
     long slide = 40 * columns * (problem.width() + problem.loss().outputs());
     return Double.BYTES * (COPIES * rows * cellsARow(problem) + GRAMS * columns * columns + slide);
   }
 
   long taskBytes() {
-    return Double.BYTES * (LocalSearch.TASK_CELLS + columns() * (2048L + problem.width()));
+    return Double.BYTES
+        * (LocalSearch.TASK_CELLS + columns(mostAtoms()) * (2048L + problem.width()));
   }
 }

@@ -4,6 +4,9 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
+import representer.linalg.Precision;
+import representer.linalg.Simd;
 import representer.linalg.Vectors;
 import representer.space.continuum.Continuum;
 import representer.space.continuum.Polynomials;
@@ -18,6 +21,11 @@ import representer.space.continuum.Polynomials;
 record MeasureSpace(
     Continuum family, Polynomials free, int width, int outputs, double scale, boolean allowsFloat)
     implements Serializable {
+  /** Returns the precision in which this process can slide and search. */
+  Precision fastest() {
+    return allowsFloat && Simd.isAvailable() ? Precision.FLOAT : Precision.DOUBLE;
+  }
+
   /** Returns the length of u. */
   int inputs() {
     return width + (family.isRadial() ? 2 : 1);
@@ -59,11 +67,13 @@ record MeasureSpace(
   }
 
   /** Returns the first few atoms that are each some way from all those before them. */
-  List<double[]> varied(List<double[]> ranked, int most, double apart) {
-    List<double[]> kept = new ArrayList<>();
-    for (double[] position : ranked) {
-      if (kept.size() < most && kept.stream().allMatch(each -> distance(each, position) > apart)) {
-        kept.add(position);
+  <T> List<T> varied(List<T> ranked, Function<T, double[]> position, int most, double apart) {
+    List<T> kept = new ArrayList<>();
+    for (T atom : ranked) {
+      if (kept.size() < most
+          && kept.stream()
+              .allMatch(each -> distance(position.apply(each), position.apply(atom)) > apart)) {
+        kept.add(atom);
       }
     }
     return kept;

@@ -44,14 +44,13 @@ public final class NeuronSearch {
    */
   public record Growth(double gap, Optional<Network> wider) {}
 
-  private final Settings settings;
   private final MeasureSetup setup;
   private final SampleSchedule samples;
   private final double lambda;
 
   private NeuronSearch(MeasureSizes sizes, NullSpace collinear, double lambda) {
     this.lambda = lambda;
-    settings = sizes.problem().settings();
+
     setup = new MeasureSetup(sizes, rows -> collinear);
     samples = setup.samples(Folds.NONE);
   }
@@ -70,6 +69,9 @@ public final class NeuronSearch {
     }
     Map<String, String> given = new HashMap<>(problem.settings().asText());
     given.keySet().retainAll(FitOptions.ALL.stream().map(Option::name).toList());
+    if (!problem.settings().isGiven(FitOptions.TOL)) {
+      given.remove(FitOptions.TOL.name());
+    }
     given.put(MeasureOptions.MAX_ATOMS.name(), String.valueOf(width));
     MeasureSizes sizes =
         MeasureSizes.of(
@@ -95,11 +97,16 @@ public final class NeuronSearch {
    * @param grows whether to go on to full rounds, which add neurons
    */
   public Solved solve(Network start, boolean grows, BooleanSupplier outOfTime) {
-    SolveBudget full = SolveBudget.full(settings);
-    SolveBudget budget = grows ? full : full.withoutRounds();
+    SolveBudget full = SolveBudget.full(setup);
+    SolveBudget budget = grows ? full : full.withAtMost(0, full.mostAtoms());
     PathPoint<AtomicMeasure> end =
         new PathFollower(
-                setup, samples, budget, Checkpoint.none(), outOfTime, (rowSet, point) -> {})
+                setup,
+                samples,
+                budget,
+                Checkpoint.none(),
+                seconds -> outOfTime.getAsBoolean(),
+                (rowSet, point) -> {})
             .solveOnAll(measure(start), lambda, budget);
     AtomicMeasure measure = end.function().keep(end.function().support());
     return new Solved(
@@ -122,8 +129,13 @@ public final class NeuronSearch {
     int used = measure.size();
     int wanted = Math.max(FrankWolfe.FEWEST_ADDED, used / 4);
     List<double[]> found =
-        new LocalSearch(setup.geometry())
-                .search(samples.largestLocal(), measure, wanted, Seeds.combine(setup.seed(), round))
+        new LocalSearch(setup.geometry(), setup.tasks())
+                .search(
+                    samples.largestLocal(),
+                    measure,
+                    wanted,
+                    Seeds.combine(setup.seed(), round),
+                    SearchDepth.ROUND)
                 .positions()
                 .stream()
                 .flatMap(position -> Stream.of(position, Vectors.times(-1, position)))

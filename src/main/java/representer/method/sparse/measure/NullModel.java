@@ -43,7 +43,8 @@ record NullModel(LossEvaluation<AtomicMeasure> evaluation, double level, boolean
                 setup.oracle().isExact() ? samples.all() : sample,
                 best.function(),
                 32,
-                setup.seed());
+                setup.seed(),
+                SearchDepth.ROUND);
     double level =
         Math.max(
             found.bound(),

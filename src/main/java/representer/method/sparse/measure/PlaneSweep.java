@@ -68,7 +68,8 @@ final class PlaneSweep implements AtomOracle {
   }
 
   @Override
-  public SearchResult search(RowSet rowSet, AtomicMeasure measure, int wanted, long seed) {
+  public SearchResult search(
+      RowSet rowSet, AtomicMeasure measure, int wanted, long seed, SearchDepth depth) {
     double[] gradients = rowSet.rows().run(new Pooled(rowSet.tiled(), measure, keys))[0];
     List<Turn> turns =
         IntStream.range(0, keys.length)
@@ -82,7 +83,9 @@ final class PlaneSweep implements AtomOracle {
             .mapToObj(i -> rowSet.space().family().canonical(turns.get(i).position()))
             .toList();
     return new SearchResult(
-        rowSet.space().varied(ranked, wanted, APART), Math.sqrt(squares[ranking[0]]));
+        rowSet.space().varied(ranked, position -> position, wanted, APART),
+        Math.sqrt(squares[ranking[0]]),
+        /* starts= */ 0);
   }
 
   /** One line's half turn. Along (ex, ey), its normal is (-ey, ex). */

@@ -1,123 +1,199 @@
 package representer.method.sparse.measure;
 
+import static representer.linalg.simd.ReluLoops.LANES;
+import static representer.linalg.simd.ReluLoops.PANEL;
+
 import java.util.Arrays;
-import representer.linalg.Arena;
-import representer.linalg.Matrix;
-import representer.linalg.Precision;
-import representer.linalg.Products;
+import representer.linalg.Panels;
 import representer.linalg.Vectors;
+import representer.linalg.simd.ReluLoops;
+import representer.linalg.simd.ReluLoops.Strided;
 
 /**
- * Evaluates plain ReLU atoms with one output, in float. With m_j the sum of gradient times inputs
- * over the rows where atom j is active, its derivatives are c_j m_j and u_j . m_j, so a single
- * product gives both. One more row, active everywhere, gives the gradient in the affine part.
+ * Evaluates plain ReLU atoms in float, a panel at a time. With one output, let m_j be the sum of
+ * gradient times inputs over the rows where atom j is active. Its derivatives are c_j m_j and u_j .
+ * m_j, so a single product gives both.
  */
 final class ReluEvaluator implements TileEvaluator {
-  /** Sums stay in float for this many tiles. */
-  private static final int PATCHES_IN_FLOAT = 16;
 
-  /** Short products suit BLAS's direct kernel. Without one, each packs the inputs again. */
-  private static final int STRIP = Products.PROJECTED_ROWS;
+  /** Sums stay in float for this many tiles. */
+  private static final int TILES_IN_FLOAT = 64;
 
   private final int atoms;
-  private final Matrix weights;
-  private final Matrix inputs;
-  private final Matrix active;
-  private final Matrix recent;
-  private final float[] line;
-  private final float[] spare;
+  private final int inputs;
+  private final int outputs;
+  private final int length;
+
+  /** Panels with a row for each input, output, input and output. */
+  private final float[][] weights;
+
+  private final float[][] amplitudes;
+  private final float[][] recentMoments;
+  private final float[][] recentProducts;
+
+  /** For each panel of atoms, its amplitudes as panels of outputs. */
+  private final float[][][] amplitudesByOutput;
+
+  /** The atoms' values on the tile that last went forward. A search needs only one panel. */
+  private float[][] values = {};
+
+  private final float[] scratch;
+  private final float[][] sums;
+  private final float[] gradients;
   private final double[] moments;
+  private final double[] products;
+  private final double[] byPolynomial;
   private double[] exactWeights = {};
-  private double[] amplitudes = {};
+  private double[] exactAmplitudes = {};
   private int pending;
 
-  ReluEvaluator(MeasureSpace space, int atoms, int length, Arena arena) {
+  ReluEvaluator(MeasureSpace space, int atoms, int length) {
     this.atoms = atoms;
-    weights = arena.matrix(Precision.FLOAT, atoms, space.inputs());
-    inputs = arena.matrix(Precision.FLOAT, space.inputs(), length);
-    active = arena.matrix(Precision.FLOAT, atoms + 1, length);
-    recent = arena.matrix(Precision.FLOAT, atoms + 1, space.inputs());
-    line = new float[length];
-    spare = new float[length];
-    moments = new double[(atoms + 1) * space.inputs()];
-    Arrays.fill(line, 1);
-    active.write(atoms, line);
-  }
-
-  @Override
-  public Precision precision() {
-    return Precision.FLOAT;
+    this.length = length;
+    inputs = space.inputs();
+    outputs = space.outputs();
+    weights = Panels.zeros(atoms, inputs);
+    amplitudes = Panels.zeros(atoms, outputs);
+    recentMoments = Panels.zeros(atoms, inputs);
+    recentProducts = Panels.zeros(atoms, outputs);
+    amplitudesByOutput = new float[outputs > 1 ? weights.length : 0][][];
+    Arrays.setAll(amplitudesByOutput, panel -> Panels.zeros(outputs, PANEL));
+    scratch = Panels.zeros(1, length)[0];
+    sums = Panels.zeros(outputs, length);
+    gradients = new float[Panels.padded(length) * Panels.padded(outputs)];
+    moments = new double[atoms * inputs];
+    products = new double[atoms * outputs];
+    byPolynomial = new double[inputs * outputs];
   }
 
   @Override
   public void set(double[] newWeights, double[] newAmplitudes) {
+    flush();
     exactWeights = newWeights;
-    amplitudes = newAmplitudes;
-    weights.writeAll(newWeights, 0);
+    exactAmplitudes = newAmplitudes;
+    Panels.pack(0.5, newWeights, inputs, weights);
+    Panels.pack(1, newAmplitudes, outputs, amplitudes);
+    for (int i = 0; i < newAmplitudes.length && outputs > 1; i++) {
+      int j = i / outputs;
+      int c = i % outputs;
+      amplitudesByOutput[j / PANEL][c / PANEL][j % PANEL * PANEL + c % PANEL] =
+          (float) newAmplitudes[i];
+    }
     Arrays.fill(moments, 0);
-    pending = 0;
+    Arrays.fill(products, 0);
+    Arrays.fill(byPolynomial, 0);
   }
 
   @Override
   public void forward(RowTile tile, double[] polynomial, double[][] f) {
-    Arrays.fill(spare, 0);
-    for (int k = 0; k < inputs.rows(); k++) {
-      inputs.write(k, tile.floats[k]);
+    int rows = Panels.padded(tile.count);
+    values = values.length < weights.length ? Panels.zeros(atoms, length) : values;
+    Arrays.stream(sums).forEach(panel -> Arrays.fill(panel, 0));
+    for (int p = 0; p < weights.length; p++) {
+      ReluLoops.rectify(points(tile), weights[p], values[p]);
+      if (outputs == 1) {
+        ReluLoops.addTerms(values[p], rows, amplitudes[p], sums[0]);
+      }
+      for (int q = 0; q < sums.length && outputs > 1; q++) {
+        ReluLoops.addProduct(
+            new Strided(values[p], 0, PANEL, 1, rows, PANEL), amplitudesByOutput[p][q], sums[q]);
+      }
     }
-    for (int t = 1; t < polynomial.length; t++) {
-      add((float) polynomial[t], tile.floats[t - 1], spare);
-    }
-    Products.project(weights, inputs, active.rowRange(0, atoms));
-    for (int j = 0; j < atoms; j++) {
-      active.read(j, line);
-      rectify(line, (float) (amplitudes[j] / 2), spare);
-      active.write(j, line);
-    }
-    // The intercept may be far larger than the rest, and stays in double.
-    double[] sum = f[0];
-    for (int i = 0; i < spare.length; i++) {
-      sum[i] = polynomial[0] + spare[i];
+    for (int c = 0; c < outputs; c++) {
+      finish(tile, polynomial, c, f[c]);
     }
   }
 
-  /** Adds a multiple of twice the ReLU to the sum, and leaves 1 where it is positive, else 0. */
-  private static void rectify(float[] values, float factor, float[] sum) {
-    for (int i = 0; i < values.length; i++) {
-      float twice = values[i] + Math.abs(values[i]);
-      sum[i] += factor * twice;
-      values[i] = twice / (twice + 1e-30f);
+  /** The intercept may be far larger than the rest, so the affine part is added in double. */
+  private void finish(RowTile tile, double[] polynomial, int output, double[] f) {
+    float[] own = sums[output / PANEL];
+    int stride = Panels.padded(inputs);
+    for (int i = 0; i < tile.count; i++) {
+      float sum = outputs > 1 ? own[i * PANEL + output % PANEL] : 0;
+      for (int lane = 0; lane < LANES && outputs == 1; lane++) {
+        sum += own[i * LANES + lane];
+      }
+      double affine = 0;
+      for (int k = 1; k < inputs; k++) {
+        affine += polynomial[k * outputs + output] * tile.floats[i * stride + k - 1];
+      }
+      f[i] = polynomial[output] + affine + sum;
     }
   }
 
   @Override
   public void backward(RowTile tile, boolean withWeights) {
-    double[] gradients = tile.gradients[0];
-    for (int i = 0; i < spare.length; i++) {
-      spare[i] = (float) gradients[i];
+    readGradients(tile);
+    for (int p = 0; p < weights.length; p++) {
+      backward(tile, p, values[p]);
     }
-    for (int k = 0; k < inputs.rows(); k++) {
-      multiply(spare, tile.floats[k], line);
-      inputs.write(k, line);
+    int stride = Panels.padded(inputs);
+    for (int c = 0; c < outputs; c++) {
+      double[] own = tile.gradients[c];
+      // The constant is the last input, and the first monomial.
+      for (int k = 0; k < inputs; k++) {
+        double sum = 0;
+        for (int i = 0; i < tile.count; i++) {
+          sum += own[i] * tile.floats[i * stride + k];
+        }
+        byPolynomial[(k + 1) % inputs * outputs + c] += sum;
+      }
     }
-    for (int j = 0; j <= atoms; j += STRIP) {
-      int count = Math.min(STRIP, atoms + 1 - j);
-      Products.multiply(
-          1,
-          active.rowRange(j, count),
-          false,
-          inputs,
-          true,
-          pending > 0 ? 1 : 0,
-          recent.rowRange(j, count));
+    countTile();
+  }
+
+  @Override
+  public void correlate(RowTile tile) {
+    readGradients(tile);
+    values = values.length == 0 ? Panels.zeros(1, length) : values;
+    for (int p = 0; p < weights.length; p++) {
+      ReluLoops.rectify(points(tile), weights[p], values[0]);
+      backward(tile, p, values[0]);
     }
-    if (++pending == PATCHES_IN_FLOAT) {
+    countTile();
+  }
+
+  private void backward(RowTile tile, int panel, float[] own) {
+    int rows = Panels.padded(tile.count);
+    int stride = Panels.padded(outputs);
+    if (outputs == 1) {
+      ReluLoops.gateRows(own, rows, gradients, stride);
+    } else {
+      ReluLoops.addProduct(
+          new Strided(gradients, 0, 1, stride, stride, tile.count), own, recentProducts[panel]);
+      ReluLoops.multiply(
+          new Strided(gradients, 0, stride, 1, rows, outputs), amplitudes[panel], scratch);
+      ReluLoops.gate(own, rows, scratch);
+    }
+    int width = Panels.padded(inputs);
+    ReluLoops.addProduct(
+        new Strided(tile.floats, 0, 1, width, width, tile.count), own, recentMoments[panel]);
+  }
+
+  private Strided points(RowTile tile) {
+    return new Strided(tile.floats, 0, Panels.padded(inputs), 1, Panels.padded(tile.count), inputs);
+  }
+
+  private void readGradients(RowTile tile) {
+    int stride = Panels.padded(outputs);
+    for (int c = 0; c < outputs; c++) {
+      double[] own = tile.gradients[c];
+      for (int i = 0; i < tile.count; i++) {
+        gradients[i * stride + c] = (float) own[i];
+      }
+    }
+  }
+
+  private void countTile() {
+    if (++pending == TILES_IN_FLOAT) {
       flush();
     }
   }
 
   private void flush() {
     if (pending > 0) {
-      recent.addTo(1, moments, 0);
+      Panels.drain(1, recentMoments, inputs, moments);
+      Panels.drain(1, recentProducts, outputs, products);
     }
     pending = 0;
   }
@@ -125,30 +201,14 @@ final class ReluEvaluator implements TileEvaluator {
   @Override
   public Gradient gradient() {
     flush();
-    int width = inputs.rows();
-    double[] byWeights = new double[atoms * width];
-    double[] byAmplitudes = new double[atoms];
-    for (int j = 0; j < atoms; j++) {
-      byAmplitudes[j] = Vectors.dot(exactWeights, j * width, moments, j * width, width);
-      for (int i = j * width; i < (j + 1) * width; i++) {
-        byWeights[i] = amplitudes[j] * moments[i];
+    double[] byWeights = moments.clone();
+    double[] byAmplitudes = products.clone();
+    for (int j = 0; j < atoms && outputs == 1; j++) {
+      byAmplitudes[j] = Vectors.dot(exactWeights, j * inputs, moments, j * inputs, inputs);
+      for (int i = j * inputs; i < (j + 1) * inputs; i++) {
+        byWeights[i] *= exactAmplitudes[j];
       }
     }
-    // The constant is the last input, and the first monomial.
-    double[] byPolynomial = new double[width];
-    Arrays.setAll(byPolynomial, t -> moments[atoms * width + (t + width - 1) % width]);
-    return new Gradient(byWeights, byAmplitudes, byPolynomial);
-  }
-
-  private static void add(float factor, float[] values, float[] sum) {
-    for (int i = 0; i < sum.length; i++) {
-      sum[i] += factor * values[i];
-    }
-  }
-
-  private static void multiply(float[] one, float[] other, float[] product) {
-    for (int i = 0; i < product.length; i++) {
-      product[i] = one[i] * other[i];
-    }
+    return new Gradient(byWeights, byAmplitudes, byPolynomial.clone());
   }
 }

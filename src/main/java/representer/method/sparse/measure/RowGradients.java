@@ -1,11 +1,13 @@
 package representer.method.sparse.measure;
 
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 import representer.linalg.Arena;
 import representer.linalg.Precision;
 import representer.linalg.Vectors;
@@ -13,44 +15,42 @@ import representer.optim.Whitening;
 import representer.rows.Block;
 
 /** The loss's gradients on a bounded number of rows, ready to be correlated with many atoms. */
-final class RowGradients {
+final class RowGradients implements Serializable {
+  private static final long serialVersionUID = 1;
+
+  private final TiledRisk tiled;
   private final MeasureSpace space;
+  private final ArrayList<Block> blocks;
 
-  private final List<RowTile> rowTiles = new ArrayList<>();
+  /** For each block, an array an output. */
+  private final double[][][] gradients;
 
-  /** Each tile's block. */
-  private final List<Block> sources = new ArrayList<>();
+  /** Made by each process, in the precision that it can use. */
+  private transient @Nullable List<RowTile> tiles;
 
   /**
    * @param isPart whether these are only some of the rows on which the measure was fitted
    */
   RowGradients(TiledRisk tiled, AtomicMeasure measure, List<Block> blocks, boolean isPart) {
+    this.tiled = tiled;
+    this.blocks = new ArrayList<>(blocks);
     space = tiled.space();
-
-    List<double[]> shares = new ArrayList<>();
-
+    gradients =
+        blocks.stream()
+            .map(block -> new double[space.outputs()][block.rows()])
+            .toArray(double[][][]::new);
     forEach(
         tiled,
         measure,
         blocks.iterator(),
         (tile, block) -> {
-          RowTile copy = new RowTile(tiled.space(), tile.length, Precision.DOUBLE);
-          copy.load(block, tile.from);
-          Arrays.setAll(copy.gradients, c -> tile.gradients[c].clone());
-          rowTiles.add(copy);
-          sources.add(block);
-          double[] own = new double[tile.length];
-          Arrays.setAll(own, i -> i < tile.count ? tiled.risk().share(block, tile.from + i) : 0);
-          shares.add(own);
+          double[][] own = gradients[blocks.indexOf(block)];
+          for (int c = 0; c < own.length; c++) {
+            System.arraycopy(tile.gradients[c], 0, own[c], tile.from, tile.count);
+          }
         });
     if (isPart) {
-      project(shares);
-    }
-    for (int p = 0; p < rowTiles.size() && space.allowsFloat(); p++) {
-      RowTile narrow = new RowTile(tiled.space(), rowTiles.get(p).length, Precision.FLOAT);
-      narrow.load(sources.get(p), rowTiles.get(p).from);
-      narrow.gradients[0] = rowTiles.get(p).gradients[0];
-      rowTiles.set(p, narrow);
+      project();
     }
   }
 
@@ -60,7 +60,9 @@ final class RowGradients {
       AtomicMeasure measure,
       Iterator<Block> blocks,
       BiConsumer<RowTile, Block> visit) {
-    RowTile tile = new RowTile(tiled.space(), tiled.tileLength(measure.size()), Precision.DOUBLE);
+    RowTile tile =
+        new RowTile(
+            tiled.space(), tiled.tileLength(measure.size(), Precision.DOUBLE), Precision.DOUBLE);
     try (Arena arena = new Arena()) {
       TileEvaluator evaluator = LinkEvaluator.of(tiled.space(), measure, tile.length, arena);
       tile.forEach(
@@ -74,35 +76,50 @@ final class RowGradients {
   }
 
   /** On part of the rows the polynomial is not optimal, and atoms would drift off to mimic it. */
-  private void project(List<double[]> shares) {
+  private void project() {
     int terms = space.free().size();
     double[][] gram = new double[terms][terms];
-    double[] gradient = new double[terms * space.outputs()];
-    for (int p = 0; p < rowTiles.size(); p++) {
-      RowTile tile = rowTiles.get(p);
-      tile.addPolynomialGradient(gradient);
-      for (int t = 0; t < terms; t++) {
-        double[] weighted = shares.get(p).clone();
-        LinkEvaluator.multiply(tile.monomials[t], weighted);
-        for (int u = t; u < terms; u++) {
-          gram[t][u] += Vectors.dot(weighted, tile.monomials[u]);
-        }
-      }
-    }
+    double[][] polynomials = new double[space.outputs()][terms];
+    RowTile tile = new RowTile(space, tiled.tileLength(0, Precision.DOUBLE), Precision.DOUBLE);
+    tile.forEach(
+        blocks.iterator(),
+        block -> {
+          double[][] own = gradients[blocks.indexOf(block)];
+          double[] shares = shares(tile, block);
+          for (int t = 0; t < terms; t++) {
+            for (int c = 0; c < own.length; c++) {
+              polynomials[c][t] += Vectors.dot(own[c], tile.from, tile.monomials[t], 0, tile.count);
+            }
+            double[] weighted = shares.clone();
+            LinkEvaluator.multiply(tile.monomials[t], weighted);
+            for (int u = t; u < terms; u++) {
+              gram[t][u] += Vectors.dot(weighted, tile.monomials[u]);
+            }
+          }
+        });
     Whitening factor = new Whitening(gram);
-    double[] byOutput = Vectors.transpose(gradient, terms, space.outputs());
-    for (int c = 0; c < space.outputs(); c++) {
-      double[] polynomial = factor.restore(factor.whiten(Vectors.row(byOutput, c, terms)));
-      for (int p = 0; p < rowTiles.size(); p++) {
-        RowTile tile = rowTiles.get(p);
-        double[] fitted = new double[tile.length];
-        for (int t = 0; t < terms; t++) {
-          Vectors.add(polynomial[t], tile.monomials[t], fitted);
-        }
-        LinkEvaluator.multiply(shares.get(p), fitted);
-        Vectors.add(-1, fitted, tile.gradients[c]);
-      }
-    }
+    Arrays.stream(polynomials).forEach(each -> factor.restore(factor.whiten(each)));
+    tile.forEach(
+        blocks.iterator(),
+        block -> {
+          double[][] own = gradients[blocks.indexOf(block)];
+          double[] shares = shares(tile, block);
+          for (int c = 0; c < own.length; c++) {
+            double[] fitted = new double[tile.length];
+            for (int t = 0; t < terms; t++) {
+              Vectors.add(polynomials[c][t], tile.monomials[t], fitted);
+            }
+            for (int i = 0; i < tile.count; i++) {
+              own[c][tile.from + i] -= shares[i] * fitted[i];
+            }
+          }
+        });
+  }
+
+  private double[] shares(RowTile tile, Block block) {
+    double[] shares = new double[tile.length];
+    Arrays.setAll(shares, i -> i < tile.count ? tiled.risk().share(block, tile.from + i) : 0);
+    return shares;
   }
 
   MeasureSpace space() {
@@ -114,37 +131,49 @@ final class RowGradients {
     double[] point = {};
     double most = -1;
     for (int draw = 0; draw < 3; draw++) {
-      int place = random.nextInt(rowTiles.size());
-      RowTile tile = rowTiles.get(place);
-      int row = random.nextInt(tile.count);
-      double size = Math.abs(tile.gradients[random.nextInt(space.outputs())][row]);
+      int place = random.nextInt(blocks.size());
+      Block block = blocks.get(place);
+      int row = random.nextInt(block.rows());
+      double size = Math.abs(gradients[place][random.nextInt(space.outputs())][row]);
       if (size > most) {
         most = size;
-        Block block = sources.get(place);
-        point = Vectors.row(block.x(), tile.from + row, block.width());
+        point = Vectors.row(block.x(), row, block.width());
       }
     }
     return point;
   }
 
   int rows() {
-    return rowTiles.stream().mapToInt(tile -> tile.count).sum();
+    return blocks.stream().mapToInt(Block::rows).sum();
+  }
+
+  private synchronized List<RowTile> tiles() {
+    if (tiles == null) {
+      tiles = new ArrayList<>();
+      int length = tiled.tileLength(0, space.fastest());
+      for (int b = 0; b < blocks.size(); b++) {
+        for (int from = 0; from < blocks.get(b).rows(); from += length) {
+          RowTile tile = new RowTile(space, length, space.fastest());
+          tile.load(blocks.get(b), from);
+          for (int c = 0; c < space.outputs(); c++) {
+            System.arraycopy(gradients[b][c], from, tile.gradients[c], 0, tile.count);
+          }
+          tiles.add(tile);
+        }
+      }
+    }
+    return tiles;
   }
 
   TileEvaluator evaluator(int atoms, Arena arena) {
-    return TileEvaluator.of(space, atoms, rowTiles.get(0).length, Precision.FLOAT, arena);
+    return TileEvaluator.of(space, atoms, tiles().get(0).length, space.fastest(), arena);
   }
 
   /** Returns the links' products with the gradients, and how these grow along the directions. */
   TileEvaluator.Gradient correlate(
       TileEvaluator evaluator, List<double[]> positions, double[] directions) {
-    double[][] unused = new double[space.outputs()][rowTiles.get(0).length];
-    double[] none = new double[space.free().size() * space.outputs()];
     evaluator.set(space.weights(positions), directions);
-    for (RowTile tile : rowTiles) {
-      evaluator.forward(tile, none, unused);
-      evaluator.backward(tile, /* withWeights= */ true);
-    }
+    tiles().forEach(evaluator::correlate);
     return evaluator.gradient();
   }
 }

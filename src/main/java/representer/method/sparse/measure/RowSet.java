@@ -1,14 +1,21 @@
 package representer.method.sparse.measure;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
+import java.util.stream.IntStream;
 import representer.linalg.Precision;
 import representer.linalg.Vectors;
+import representer.loss.SquaredLoss;
 import representer.method.sparse.EmpiricalRisk;
 import representer.method.sparse.LossEvaluation;
 import representer.method.sparse.Quadratic;
 import representer.rows.Block;
+import representer.rows.LocalRows;
+import representer.rows.Pass;
 import representer.rows.Rows;
+import representer.rows.sample.Folds;
 
 /**
  * Rows to work on: a sample, or all.
@@ -42,6 +49,42 @@ record RowSet(
     return loss * (space().width() + space().outputs()) / size;
   }
 
+  /**
+   * Returns Gauss and Newton's stand-in for the loss near a measure: squared loss, weighted by the
+   * curvature, with the measure's own values for labels. These rows must be on the driver.
+   */
+  RowSet about(AtomicMeasure measure) {
+    int outputs = measure.outputs();
+    List<Block> relabelled = new ArrayList<>();
+    double[] f = new double[outputs];
+    double[] scratch = new double[outputs];
+    RowGradients.forEach(
+        tiled,
+        measure,
+        blocks.iterator(),
+        (tile, block) -> {
+          if (tile.from == 0) {
+            relabelled.add(
+                block
+                    .withY(new double[block.rows() * outputs])
+                    .withWeights(new double[block.rows()]));
+          }
+          Block own = relabelled.get(relabelled.size() - 1);
+          for (int i = 0, row = tile.from; i < tile.count; i++, row++) {
+            System.arraycopy(tile.outputs(i, f), 0, own.y(), row * outputs, outputs);
+            own.weights()[row] = tiled.risk().curvature(block, row, f, scratch);
+          }
+        });
+    EmpiricalRisk squared = new EmpiricalRisk(SquaredLoss.of(outputs), Folds.NONE, 1);
+    return new RowSet(
+        new TiledRisk(space(), squared, tiled.blockRows()),
+        new LocalRows(relabelled),
+        relabelled,
+        size,
+        isSample,
+        missingVariance);
+  }
+
   /** Returns all the derivatives, in float where that is allowed. */
   double[][] gradient(AtomicMeasure measure) {
     return rows.run(
@@ -73,9 +116,56 @@ record RowSet(
   }
 
   LossEvaluation<AtomicMeasure> evaluate(AtomicMeasure measure) {
-    double[][] sums =
-        rows.run(
-            new MeasureGradientPass(tiled, measure, Precision.DOUBLE, /* withWeights= */ false));
+    return evaluation(measure, rows.run(pass(measure)));
+  }
+
+  /** Evaluates several in one pass. */
+  List<LossEvaluation<AtomicMeasure>> evaluate(List<AtomicMeasure> measures) {
+    double[][][] sums = rows.run(new Together(measures.stream().map(this::pass).toList()));
+    return IntStream.range(0, sums.length)
+        .mapToObj(k -> evaluation(measures.get(k), sums[k]))
+        .toList();
+  }
+
+  private record Together(List<MeasureGradientPass> passes) implements Pass<double[][][]> {
+
+    /** Each pass sets up its tiles once for so many blocks. */
+    private static final int BLOCKS = 8;
+
+    @Override
+    public double[][][] sum(Iterator<Block> blocks) {
+      double[][][] sums = next(blocks);
+      while (blocks.hasNext()) {
+        sums = merge(sums, next(blocks));
+      }
+      return sums;
+    }
+
+    private double[][][] next(Iterator<Block> blocks) {
+      List<Block> some = new ArrayList<>();
+      while (some.size() < BLOCKS && blocks.hasNext()) {
+        some.add(blocks.next());
+      }
+      return passes.stream().map(pass -> pass.sum(some.iterator())).toArray(double[][][]::new);
+    }
+
+    @Override
+    public double[][][] merge(double[][][] left, double[][][] right) {
+      Arrays.setAll(left, k -> passes.get(k).merge(left[k], right[k]));
+      return left;
+    }
+
+    @Override
+    public long bytes() {
+      return passes.stream().mapToLong(Pass::bytes).sum();
+    }
+  }
+
+  private MeasureGradientPass pass(AtomicMeasure measure) {
+    return new MeasureGradientPass(tiled, measure, Precision.DOUBLE, /* withWeights= */ false);
+  }
+
+  private LossEvaluation<AtomicMeasure> evaluation(AtomicMeasure measure, double[][] sums) {
     return new LossEvaluation<>(
         measure,
         sums[MeasureGradientPass.TOTALS][EmpiricalRisk.LOSS],

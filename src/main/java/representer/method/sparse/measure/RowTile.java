@@ -3,6 +3,7 @@ package representer.method.sparse.measure;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.function.Consumer;
+import representer.linalg.Panels;
 import representer.linalg.Precision;
 import representer.linalg.Vectors;
 import representer.method.sparse.EmpiricalRisk;
@@ -19,8 +20,10 @@ final class RowTile {
   /** The entries of (x, 1, |x|^2) that the atoms read. */
   final double[][] inputs;
 
-  /** The same in float. A tile holds only one of the two. */
-  final float[][] floats;
+  /**
+   * The same in float, row-major and padded for {@link Panels}. A tile holds only one of the two.
+   */
+  final float[] floats;
 
   final double[][] monomials;
 
@@ -40,10 +43,8 @@ final class RowTile {
     this.length = length;
     boolean narrow = precision == Precision.FLOAT;
     inputs = new double[narrow ? 0 : space.inputs()][length];
-    floats = new float[narrow ? space.inputs() : 0][length];
-    if (narrow) {
-      Arrays.fill(floats[space.width()], 1);
-    } else {
+    floats = new float[narrow ? Panels.padded(length) * Panels.padded(space.inputs()) : 0];
+    if (!narrow) {
       Arrays.fill(inputs[space.width()], 1);
     }
     monomials = new double[narrow ? 0 : space.free().size()][];
@@ -71,15 +72,14 @@ final class RowTile {
     int width = space.width();
 
     double[] x = block.x();
+    if (floats.length > 0) {
+      narrow(x, start * width);
+      return;
+    }
     for (int first = 0; first < count; first += TRANSPOSED_AT_ONCE) {
       int end = Math.min(count, first + TRANSPOSED_AT_ONCE);
       for (int k = 0; k < width; k++) {
-        int at = (start + first) * width + k;
-        if (floats.length == 0) {
-          transpose(x, at, width, inputs[k], first, end);
-        } else {
-          transpose(x, at, width, floats[k], first, end);
-        }
+        transpose(x, (start + first) * width + k, width, inputs[k], first, end);
       }
     }
     if (inputs.length > width + 1) {
@@ -101,11 +101,14 @@ final class RowTile {
     }
   }
 
-  private static void transpose(
-      double[] x, int start, int width, float[] column, int first, int end) {
-
-    for (int i = first, at = start; i < end; i++, at += width) {
-      column[i] = (float) x[at];
+  private void narrow(double[] x, int start) {
+    int width = space.width();
+    int stride = Panels.padded(width + 1);
+    for (int i = 0; i < count; i++) {
+      for (int k = 0; k < width; k++) {
+        floats[i * stride + k] = (float) x[start + i * width + k];
+      }
+      floats[i * stride + width] = 1;
     }
   }
 

@@ -18,6 +18,20 @@ import representer.space.continuum.Continuum;
  * others t = |v|.
  */
 final class Slide {
+
+  /**
+   * A pass over rows on executors stands for so many iterations, and follows so many on a sample.
+   */
+  private static final int ITERATIONS_A_PASS = 30;
+
+  private static final int TILTED_ITERATIONS = 20;
+
+  /** As a share of the Hessian, which is near the identity. */
+  private static final double FIRST_DAMPING = 0.3;
+
+  /** The most that a step is lengthened by. */
+  private static final double LONGEST = 1.5;
+
   private final RowSet rowSet;
   private final MeasureSpace space;
   private final Continuum family;
@@ -47,8 +61,59 @@ final class Slide {
   }
 
   AtomicMeasure run(int iterations, BooleanSupplier outOfTime) {
-    AtomicMeasure end =
-        at(Lbfgs.minimise(this::evaluate, basis.size(), iterations, outOfTime)).measure();
+    return measure(Lbfgs.minimise(this::evaluate, basis.size(), iterations, outOfTime));
+  }
+
+  /**
+   * Slides in a few passes over rows on executors, by damped Gauss-Newton steps. Each pass gives
+   * the gradient at a point, and the driver then minimises a sample's {@linkplain RowSet#about
+   * stand-in} for the loss, tilted to have that gradient. The sample's own labels would offer it
+   * noise to fit.
+   */
+  AtomicMeasure runThrough(RowSet sample, int iterations, BooleanSupplier outOfTime) {
+
+    double[] point = new double[basis.size()];
+    double[] gradient = new double[point.length];
+    evaluate(point, gradient);
+    double damping = FIRST_DAMPING;
+    for (int passes = iterations / ITERATIONS_A_PASS; !outOfTime.getAsBoolean(); passes--) {
+      Slide local = new Slide(sample.about(at(point).measure()), basis, start, lambda);
+      double[] move =
+          Lbfgs.minimise(
+              local.tilted(point, gradient, damping), point.length, TILTED_ITERATIONS, outOfTime);
+      if (passes == 0) {
+        // The pass that follows a slide checks the last step.
+        Vectors.add(1, move, point);
+        break;
+      }
+      double[] change = new double[point.length];
+      evaluate(Vectors.plus(point, 1, move), change);
+      Vectors.add(-1, gradient, change);
+      // The secant gives the best length along the move, and the gradient there.
+      double curvature = Vectors.dot(change, move);
+      double length =
+          curvature > 0 ? Math.min(LONGEST, -Vectors.dot(gradient, move) / curvature) : 1;
+      Vectors.add(length, move, point);
+      Vectors.add(length, change, gradient);
+      damping /= Math.max(1.0 / 16, length);
+    }
+    return measure(point);
+  }
+
+  private Lbfgs.Objective tilted(double[] from, double[] gradient, double damping) {
+    double[] own = new double[from.length];
+    evaluate(from, own);
+    double[] tilt = Vectors.plus(gradient, -1, own);
+    return (move, into) -> {
+      double value = evaluate(Vectors.plus(from, 1, move), into);
+      Vectors.add(1, tilt, into);
+      Vectors.add(damping, move, into);
+      return value + Vectors.dot(tilt, move) + damping * Vectors.dot(move, move) / 2;
+    };
+  }
+
+  private AtomicMeasure measure(double[] point) {
+    AtomicMeasure end = at(point).measure();
     // Only lengths are made canonical: turning an atom around would change the polynomial.
     List<double[]> positions =
         end.positions().stream()

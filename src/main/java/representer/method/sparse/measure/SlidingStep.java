@@ -14,9 +14,15 @@ import representer.method.sparse.Quadratic;
  *
  * @param sample a few rows, on which candidate atoms are compared and the slide is preconditioned
  * @param iterations of L-BFGS in a slide
+ * @param growsFreely whether atoms that explain no more than noise are kept like any others
  */
 record SlidingStep(
-    Corrector corrector, RowSet sample, Geometry geometry, int mostAtoms, int iterations)
+    Corrector corrector,
+    RowSet sample,
+    Geometry geometry,
+    int mostAtoms,
+    int iterations,
+    boolean growsFreely)
     implements FrankWolfe.Step {
   /** Merges may together cost this share of what the round has gained, and so may drops. */
   private static final double PRUNING_SHARE = 0.05;
@@ -29,6 +35,9 @@ record SlidingStep(
 
   /** The same for each atom that a round adds, since correlated atoms can fit noise jointly. */
   private static final double SIGNIFICANT_TOGETHER = 2.5;
+
+  /** A sample with fewer cannot stand in for rows on executors, which then get a short slide. */
+  private static final int ROWS_A_PARAMETER = 10;
 
   /**
    * Adapts a warm start to this lambda and these rows, so that the first search finds new atoms.
@@ -45,19 +54,24 @@ record SlidingStep(
   @Override
   public MeasureIterate take(MeasureIterate from, FrankWolfe.Search search) {
     int used = from.function().size();
-    IntStream kept = IntStream.concat(IntStream.range(0, used), choose(search, used));
-    LossEvaluation<AtomicMeasure> offered = search.evaluation().keep(kept.toArray());
-    return improve(from, correct(offered, corrector.metric(offered)), iterations);
+    LossEvaluation<AtomicMeasure> found = search.evaluation();
+    Quadratic compared = search.hasCandidates() ? sample.quadratic(found.function()) : null;
+    IntStream chosen =
+        compared == null
+            ? bestScoring(search, used)
+            : Arrays.stream(
+                CandidateAtoms.choose(found, compared, used, corrector.lambda(), search.wanted()));
+    int[] kept = IntStream.concat(IntStream.range(0, used), chosen).toArray();
+    LossEvaluation<AtomicMeasure> offered = found.keep(kept);
+    Quadratic metric =
+        compared != null && sample.size() == corrector.metricRows().size()
+            ? compared.keep(kept)
+            : corrector.metric(offered);
+    return improve(from, correct(offered, metric), iterations);
   }
 
-  /** Returns the new atoms to add: by forward selection if there are candidates, or by score. */
-  private IntStream choose(FrankWolfe.Search search, int used) {
+  private IntStream bestScoring(FrankWolfe.Search search, int used) {
     LossEvaluation<AtomicMeasure> found = search.evaluation();
-    if (search.hasCandidates()) {
-      Quadratic metric = sample.quadratic(found.function());
-      return Arrays.stream(
-          CandidateAtoms.choose(found, metric, used, corrector.lambda(), search.wanted()));
-    }
     List<double[]> positions = found.function().positions();
     return AtomOracle.ranked(found, used, corrector.lambda())
         .filter(
@@ -106,7 +120,11 @@ record SlidingStep(
         kept.length == at.function().size()
             ? at
             : corrector.rowSet().evaluate(metric.move(at, pruner.coefficients(), 1).keep(kept));
-    return correct(pruned, metric.keep(kept));
+    // The others have made up for the atoms dropped, and on executors a re-solve is a job more.
+    boolean suffices = corrector.usesSample() && kept.length < at.function().size();
+    return suffices
+        ? MeasureIterate.pruned(pruned, metric.keep(kept))
+        : correct(pruned, metric.keep(kept));
   }
 
   private AtomicMeasure slide(AtomicMeasure measure, int steps) {
@@ -116,8 +134,13 @@ record SlidingStep(
     try (Arena arena = new Arena()) {
       SlideCoordinates basis =
           new SlideCoordinates(sample, geometry, measure, corrector.lambda(), arena);
-      return new Slide(corrector.rowSet(), basis, measure, corrector.lambda())
-          .run(steps, corrector.outOfTime());
+      Slide slide = new Slide(corrector.rowSet(), basis, measure, corrector.lambda());
+      if (!corrector.usesSample()) {
+        return slide.run(steps, corrector.outOfTime());
+      }
+      return corrector.metricRows().size() >= (long) ROWS_A_PARAMETER * basis.size()
+          ? slide.runThrough(corrector.metricRows(), steps, corrector.outOfTime())
+          : slide.run(steps / 3, corrector.outOfTime());
     }
   }
 
@@ -139,7 +162,7 @@ record SlidingStep(
         cost ->
             rowSet.isSample() && cost < SIGNIFICANT * noise
                 ? Double.POSITIVE_INFINITY
-                : gain * (cost < noise ? NOISE_PRUNING_SHARE : PRUNING_SHARE));
+                : gain * (cost < noise && !growsFreely ? NOISE_PRUNING_SHARE : PRUNING_SHARE));
     return correct(pruner, at, metric);
   }
 

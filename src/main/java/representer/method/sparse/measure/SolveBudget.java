@@ -1,32 +1,57 @@
 package representer.method.sparse.measure;
 
 import representer.fit.FitOptions;
-import representer.options.Settings;
+import representer.fit.Problem;
 
 /**
  * How far one solve goes.
  *
  * @param tolerance the gap at which it stops
  * @param slideIterations of L-BFGS in each round
- * @param isDraft whether it may also stop once a round gains little
  */
 record SolveBudget(
-    double tolerance, int mostRounds, int mostAtoms, int slideIterations, boolean isDraft) {
+    double tolerance, int mostRounds, int mostAtoms, int slideIterations, Kind kind) {
+
+  enum Kind {
+    /** Searches lightly, and may stop once a round gains little. */
+    DRAFT,
+
+    /** A few full rounds, of which validation wants to know the effect. */
+    STAGE,
+
+    /** Ends with the gap that the fit reports. */
+    FULL
+  }
+
   private static final double DRAFT_TOLERANCE = 0.01;
   private static final int DRAFT_ROUNDS = 2;
+  private static final int STAGE_ROUNDS = 2;
+
+  /** On so few rows even the optimum is small, so drafts can afford to come near it. */
+  private static final int FEW_ROWS = 2048;
+
   private static final int DRAFT_SLIDE = 40;
   private static final int FULL_SLIDE = 60;
 
-  /** Enough where the oracle is exact, or on executors, after a sample has placed the atoms. */
+  /** Enough where the oracle is exact. */
   private static final int SHORT_SLIDE = 20;
 
-  static SolveBudget full(Settings settings) {
+  static SolveBudget full(MeasureSetup setup) {
+    Problem problem = setup.problem();
     return new SolveBudget(
-        settings.get(FitOptions.TOL),
-        settings.get(FitOptions.MAX_ITER),
-        settings.get(MeasureOptions.MAX_ATOMS),
+        problem.tolerance(),
+        problem.settings().get(FitOptions.MAX_ITER),
+        setup.mostAtoms(),
         FULL_SLIDE,
-        /* isDraft= */ false);
+        Kind.FULL);
+  }
+
+  boolean isDraft() {
+    return kind != Kind.FULL;
+  }
+
+  SearchDepth depth() {
+    return kind == Kind.DRAFT ? SearchDepth.DRAFT : SearchDepth.ROUND;
   }
 
   /** Returns the budget that validation and warm starts need. */
@@ -36,25 +61,42 @@ record SolveBudget(
         Math.min(mostRounds, DRAFT_ROUNDS),
         mostAtoms,
         DRAFT_SLIDE,
-        /* isDraft= */ true);
+        Kind.DRAFT);
+  }
+
+  /** Returns the budget of a stage of {@link Growth}. */
+  SolveBudget stage() {
+    return new SolveBudget(
+        draft().tolerance(),
+        Math.min(mostRounds, STAGE_ROUNDS),
+        mostAtoms,
+        slideIterations,
+        Kind.STAGE);
   }
 
   /** Returns the budget that only re-solves the coefficients, and finds the gap. */
   SolveBudget coefficientsOnly() {
-    return new SolveBudget(draft().tolerance(), 0, mostAtoms, 0, /* isDraft= */ true);
+    return new SolveBudget(draft().tolerance(), 0, mostAtoms, 0, Kind.DRAFT);
   }
 
-  SolveBudget withoutRounds() {
-    return new SolveBudget(tolerance, 0, mostAtoms, slideIterations, isDraft);
-  }
-
-  SolveBudget withAtMost(int atoms) {
+  SolveBudget withAtMost(int rounds, int atoms) {
     return new SolveBudget(
-        tolerance, mostRounds, Math.min(atoms, mostAtoms), slideIterations, isDraft);
+        tolerance, Math.min(rounds, mostRounds), Math.min(atoms, mostAtoms), slideIterations, kind);
   }
 
-  int slideIterations(RowSet rowSet, AtomOracle oracle) {
-    int most = oracle.isExact() || !rowSet.isLocal() ? SHORT_SLIDE : slideIterations;
-    return oracle.isFinite() ? 0 : Math.min(most, slideIterations);
+  /**
+   * Says whether rounds add many atoms and drop few, which reaches the optimum soonest. Elsewhere a
+   * small model matters more: it is a draft on many rows, or must suit other rows.
+   */
+  boolean growsFreely(RowSet rowSet, AtomOracle oracle) {
+    return (kind != Kind.DRAFT || rowSet.size() <= FEW_ROWS)
+        && !rowSet.isSample()
+        && !oracle.isExact();
+  }
+
+  int slideIterations(AtomOracle oracle) {
+    return oracle.isFinite()
+        ? 0
+        : Math.min(oracle.isExact() ? SHORT_SLIDE : slideIterations, slideIterations);
   }
 }

@@ -2,10 +2,16 @@ package representer.method.sparse.measure;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.DoublePredicate;
 import representer.fit.tuning.PathPoint;
 
-/** Ends a solve whose gap is small enough, whose budget is spent, or whose rounds gain little. */
+/**
+ * Ends a solve whose gap is small enough, whose budget is spent, or whose rounds gain little. A
+ * full solve by local search ends only after a {@linkplain SearchDepth#FINAL much larger search},
+ * and goes on if that finds atoms worth adding.
+ */
 final class StoppingRule {
+
   /** A draft ends with a round that gains under this share of the penalty term. */
   private static final double DRAFT_GAIN = 0.02;
 
@@ -16,50 +22,134 @@ final class StoppingRule {
   private static final double NARROWING = 0.7;
 
   /** A local search must gain tol J a round, plus this many times tol lambda R in the window. */
-  private static final double TOLERANCES = 100;
+  private static final double TOLERANCES = 30;
 
-  /** So many local searches in a row must find the gap small for a full solve to end. */
-  private static final int CONFIRMATIONS = 3;
+  private static final double DISTANT_TOLERANCES = 100;
+
+  /** A round may take this many times as long as the last, since it has more atoms. */
+  private static final double SLOWING = 1.5;
+
+  /** The gain of a round, in tol J, that is too little once the gap is acceptable. */
+  private static final double SETTLED = 10;
 
   private final SolveBudget budget;
+  private final DoublePredicate lacksTime;
   private final boolean textbook;
   private final boolean exact;
+  private final boolean isLocal;
+  private final boolean endsWithFinalSearch;
+  private final double acceptedGap;
   private final int window;
   private final List<PathPoint<AtomicMeasure>> points = new ArrayList<>();
-  private int confirmed;
 
-  StoppingRule(SolveBudget budget, boolean exact, boolean textbook, boolean isLocal) {
-    this.textbook = textbook;
+  /** Whether the rounds up to the current search gained little, and whether that is a final one. */
+  private boolean stalled;
+
+  private boolean isFinal;
+
+  /** When the last search or step began, and the seconds that each kind last took. */
+  private long began = System.nanoTime();
+
+  private double stepSeconds;
+  private double searchSeconds;
+  private boolean isLast;
+  private double lastFinal = Double.POSITIVE_INFINITY;
+
+  /**
+   * @param isLocal whether the rows are on the driver
+   * @param lacksTime says whether so many seconds more would pass the time limit
+   */
+  StoppingRule(MeasureSetup setup, SolveBudget budget, boolean isLocal, DoublePredicate lacksTime) {
     this.budget = budget;
-    this.exact = exact;
+    this.isLocal = isLocal;
+    this.lacksTime = lacksTime;
+    textbook = setup.isTextbook();
+    exact = setup.oracle().isExact();
+    endsWithFinalSearch = !exact && !budget.isDraft();
+    acceptedGap = setup.acceptedGap();
     // A round on executors is expensive, and over so many rows its gain is steady.
     int full = isLocal ? WINDOW : 1;
     window = budget.isDraft() ? 1 : exact ? EXACT_WINDOW : full;
   }
 
-  /** Takes the state before each round. */
+  /** Takes the state before each round's search, whose gap is not yet known. */
+  SearchDepth nextSearch(PathPoint<AtomicMeasure> now) {
+    stalled = !textbook && (hasStalled(now) || hasSettled(now));
+    boolean seemsSolved =
+        !points.isEmpty() && points.get(points.size() - 1).gap() <= budget.tolerance();
+    stepSeconds = lap();
+    boolean isDue = endsWithFinalSearch && (stalled || seemsSolved || isSpent(now));
+    boolean late = lacksTime.test(searchSeconds * (isDue ? SearchDepth.FINAL.repeats() : 1));
+    isFinal = isDue && !late;
+    isLast = late;
+    return isFinal ? SearchDepth.FINAL : late ? SearchDepth.DRAFT : budget.depth();
+  }
+
+  /** Takes the same state with its gap. */
   boolean isReached(PathPoint<AtomicMeasure> now) {
-    confirmed = now.gap() <= budget.tolerance() ? confirmed + 1 : 0;
-    return confirmed >= (exact || budget.isDraft() ? 1 : CONFIRMATIONS)
-        || now.rounds() >= budget.mostRounds()
-        || (textbook
-            ? now.function().size() >= budget.mostAtoms()
-            : confirmed == 0 && hasStalled(now));
+    points.add(now);
+    searchSeconds = lap() / (isFinal ? SearchDepth.FINAL.repeats() : 1);
+    return isLast
+        || isSpent(now)
+        || isSolved(now)
+        || lacksTime.test(SLOWING * (stepSeconds + searchSeconds));
+  }
+
+  private boolean isSolved(PathPoint<AtomicMeasure> now) {
+    if (!isFinal) {
+      return !endsWithFinalSearch && (stalled || now.gap() <= budget.tolerance());
+    }
+    if (!stalled) {
+      return now.gap() <= budget.tolerance();
+    }
+    boolean helped = lastFinal - now.objective() > leastGain(now) / window;
+    lastFinal = now.objective();
+    return now.gap() <= acceptedGap
+        || !helped
+        || !isLocal
+        || now.function().size() >= budget.mostAtoms();
+  }
+
+  private double lap() {
+    long before = began;
+    began = System.nanoTime();
+    return (began - before) / 1e9;
+  }
+
+  private boolean isSpent(PathPoint<AtomicMeasure> now) {
+    return now.rounds() >= budget.mostRounds()
+        || (textbook && now.function().size() >= budget.mostAtoms());
   }
 
   private boolean hasStalled(PathPoint<AtomicMeasure> now) {
-    points.add(now);
-    int back = points.size() - 1 - window;
-    if (back < 0) {
+    int back = points.size() - window;
+    if (back < 0 || points.get(back).objective() - now.objective() > leastGain(now)) {
       return false;
     }
-    double gain = points.get(back).objective() - now.objective();
-    if (budget.isDraft()) {
-      return gain <= DRAFT_GAIN * (now.objective() - now.loss());
+    return budget.isDraft()
+        || !(exact || isLocal)
+        || leastGap(points.size()) >= NARROWING * leastGap(Math.max(1, back));
+  }
+
+  /** Once the gap seems good enough, one round of little gain is enough to look harder. */
+  private boolean hasSettled(PathPoint<AtomicMeasure> now) {
+    if (!endsWithFinalSearch || points.isEmpty()) {
+      return false;
     }
-    double local = window * now.objective() + TOLERANCES * (now.objective() - now.loss());
-    double least = budget.tolerance() * (exact ? now.objective() / 100 : local);
-    return gain <= least && leastGap(points.size()) >= NARROWING * leastGap(back + 1);
+    PathPoint<AtomicMeasure> last = points.get(points.size() - 1);
+    return last.gap() <= acceptedGap
+        && last.objective() - now.objective() <= SETTLED * budget.tolerance() * now.objective();
+  }
+
+  /** Returns what the rounds of a window must gain together. */
+  private double leastGain(PathPoint<AtomicMeasure> now) {
+    double penalty = now.objective() - now.loss();
+    if (budget.isDraft()) {
+      return DRAFT_GAIN * penalty;
+    }
+    double tolerances = isLocal ? TOLERANCES : DISTANT_TOLERANCES;
+    return budget.tolerance()
+        * (exact ? now.objective() / 100 : window * now.objective() + tolerances * penalty);
   }
 
   private double leastGap(int count) {

@@ -10,13 +10,10 @@ interface TileEvaluator {
 
   static TileEvaluator of(
       MeasureSpace space, int atoms, int length, Precision precision, Arena arena) {
-    return precision == Precision.FLOAT && space.allowsFloat()
-        ? new ReluEvaluator(space, atoms, length, arena)
+    return precision == Precision.FLOAT
+        ? new ReluEvaluator(space, atoms, length)
         : new LinkEvaluator(space, atoms, length, arena);
   }
-
-  /** Returns the precision of the tiles that it reads. */
-  Precision precision();
 
   /** Takes u and c, and clears the gradient. */
   void set(double[] weights, double[] amplitudes);
@@ -28,6 +25,9 @@ interface TileEvaluator {
    * Adds in the gradients of the tile that last went forward; to the derivatives in u, if asked.
    */
   void backward(RowTile tile, boolean withWeights);
+
+  /** Goes forward and backward for the derivatives in u and c alone. */
+  void correlate(RowTile tile);
 
   Gradient gradient();
 }

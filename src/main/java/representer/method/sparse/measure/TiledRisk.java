@@ -1,6 +1,8 @@
 package representer.method.sparse.measure;
 
 import java.io.Serializable;
+import representer.linalg.Panels;
+import representer.linalg.Precision;
 import representer.method.sparse.EmpiricalRisk;
 
 /**
@@ -14,8 +16,11 @@ record TiledRisk(MeasureSpace space, EmpiricalRisk risk, int blockRows) implemen
   /** The most values of atoms in a tile, which should stay in a core's cache. */
   private static final int TILE_CELLS = 200_000;
 
-  /** Returns a length of tile that divides the blocks evenly. */
-  int tileLength(int atoms) {
+  /** Returns a length of tile; in double, one that divides the blocks evenly. */
+  int tileLength(int atoms, Precision precision) {
+    if (precision == Precision.FLOAT) {
+      return Panels.TILE_ROWS;
+    }
     int most = atoms * LONGEST_TILE <= TILE_CELLS ? LONGEST_TILE : LONGEST_TILE / 2;
     int pieces = (blockRows + most - 1) / most;
     return (blockRows + pieces - 1) / pieces;

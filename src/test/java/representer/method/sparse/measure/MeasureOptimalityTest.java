@@ -103,7 +103,8 @@ class MeasureOptimalityTest {
                   method.prepare(toy.table(), Fits.settings(method, "power=" + power))));
       SampleSchedule samples = setup.samples(Folds.NONE);
       AtomicMeasure empty = NullModel.of(setup, samples, () -> false).evaluation().function();
-      AtomOracle.SearchResult found = setup.oracle().search(samples.all(), empty, 1, 0);
+      AtomOracle.SearchResult found =
+          setup.oracle().search(samples.all(), empty, 1, 0, SearchDepth.ROUND);
       List<double[]> grid = new ArrayList<>();
       for (int i = 0; i < 3000; i++) {
         double angle = width == 1 ? Math.PI * (i % 2) : random.nextDouble(2 * Math.PI);
@@ -262,9 +263,10 @@ class MeasureOptimalityTest {
         new MeasureSetup(MeasureSizes.of(method.prepare(toy.table(), Fits.settings(method, ""))));
     SampleSchedule samples = setup.samples(Folds.NONE);
     AtomicMeasure empty = NullModel.of(setup, samples, () -> false).evaluation().function();
-    double exact = setup.oracle().search(samples.all(), empty, 1, 0).bound();
+    double exact = setup.oracle().search(samples.all(), empty, 1, 0, SearchDepth.ROUND).bound();
     double[] edges = IntStream.rangeClosed(-40, 40).mapToDouble(i -> i / 20.0).toArray();
-    assertThat(new LineSweep(edges, 1).search(samples.all(), empty, 1, 0).bound())
+    assertThat(
+            new LineSweep(edges, 1).search(samples.all(), empty, 1, 0, SearchDepth.ROUND).bound())
         .isBetween(exact, 1.05 * exact);
   }
 

@@ -1,0 +1,68 @@
+package representer.method.sparse.measure;
+
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+import representer.fit.tuning.CrossValidation;
+import representer.fit.tuning.HeldOutLoss;
+import representer.fit.tuning.PathPoint;
+
+/**
+ * What validation says of growing the drafts of a lambda towards its optimum. Drafts are small, so
+ * they may do best at a lambda whose optimum spends most of its atoms on noise.
+ *
+ * @param measures each fold's, at the stage from which the fit on all rows should start
+ * @param heldOut their loss
+ * @param stopsEarly whether the later stages did worse, so that the fit should stay this size
+ */
+record Growth(List<AtomicMeasure> measures, HeldOutLoss heldOut, boolean stopsEarly) {
+
+  /** A stage does worse if its held-out loss is this many standard errors above the least. */
+  private static final double WORSE = 0.25;
+
+  /** Past so many atoms rounds are slow, so a stage must do better than all before it. */
+  private static final int LARGE = 384;
+
+  /** The folds have their size once a stage multiplies their atoms by less than this. */
+  private static final double GROWN = 1.12;
+
+  /** Grows the folds a few rounds at a time, until they have their size or do worse. */
+  static Growth validate(
+      MeasurePath path,
+      double lambda,
+      List<AtomicMeasure> drafts,
+      HeldOutLoss drafted,
+      BooleanSupplier outOfTime) {
+    MeasureSetup setup = path.setup();
+    IntStream.range(0, drafts.size())
+        .forEach(fold -> path.folds().get(fold).from(drafts.get(fold)));
+    Growth best = new Growth(drafts, drafted, /* stopsEarly= */ true);
+    Growth last = best;
+
+    for (int stage = 1; !outOfTime.getAsBoolean(); stage++) {
+      CrossValidation<AtomicMeasure> folds = path.atStage(stage).crossValidation();
+      HeldOutLoss heldOut = folds.validate(new double[] {lambda}).get(0);
+      Growth next =
+          new Growth(
+              folds.solutions(lambda).stream().map(PathPoint::function).toList(),
+              heldOut,
+              /* stopsEarly= */ true);
+
+      best = heldOut.loss() < best.heldOut.loss() ? next : best;
+      boolean isFull = next.size() * GROWN > setup.mostAtoms();
+      double allowed = isFull || next.size() > LARGE ? 0 : WORSE * best.heldOut.standardError();
+      if (heldOut.loss() > best.heldOut.loss() + allowed) {
+        return best;
+      }
+      if (isFull || next.size() <= GROWN * last.size()) {
+        return new Growth(next.measures, heldOut, /* stopsEarly= */ false);
+      }
+      last = next;
+    }
+    return best;
+  }
+
+  private double size() {
+    return measures.stream().mapToInt(AtomicMeasure::size).average().orElseThrow();
+  }
+}
