@@ -11,6 +11,7 @@ SIZES = ((300_000, 2), (2_000_000, 5))
 DIMENSION = 6
 ON_THE_LINE = ("spline", "spline --penalty tv", "wavelet")
 IN_SPACE = (
+    "auto",
     "kernel",
     "lasso",
     "lasso --dictionary relu",

@@ -12,7 +12,8 @@ public final class Lineup {
 
   /**
    * Returns every method, some in a second setting too. Time that one leaves passes to those after
-   * it, so the quick ones come first.
+   * it, so the quick ones come first. The two that the verdict is likely to rest on come next, with
+   * half of the time between them.
    */
   public static List<Contender> of(Method boosting) {
     List<Contender> all =
@@ -21,6 +22,8 @@ public final class Lineup {
                 ours(Contender.LINEAR, "lasso", Map.of(), 1),
                 ours("wavelet", "wavelet", Map.of(), 1),
                 ours("spline-tv", "spline", Map.of("penalty", "tv"), 1),
+                ours("auto", "auto", Map.of(), 8),
+                new Contender(Contender.BOOSTING, boosting, Map.of(), 8),
                 ours("kernel", "kernel", Map.of(), 3),
                 ours("spline", "spline", Map.of(), 1),
                 ours(
@@ -28,7 +31,6 @@ public final class Lineup {
                     "lasso",
                     Map.of("dictionary", "linear,hinge", "interactions", "true", "size", "2000"),
                     1),
-                new Contender(Contender.BOOSTING, boosting, Map.of(), 5),
                 ours("measure", "measure", Map.of(), 2),
                 ours("kernel-metric", "kernel", Map.of("metric-rounds", "2"), 3)));
     for (Method method : Methods.ALL) {

@@ -327,6 +327,8 @@ class ContestTest {
     assertThat(all.stream().map(Contender::name))
         .doesNotHaveDuplicates()
         .containsAll(Methods.ALL.stream().map(Method::name).toList());
+    assertThat(all.stream().map(Contender::name))
+        .containsSubsequence("auto", Contender.BOOSTING, "kernel");
     all.forEach(one -> one.method().check(Settings.of(one.method().options(), one.options())));
   }
 }
