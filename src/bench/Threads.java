@@ -8,6 +8,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import representer.fit.Progress;
 import representer.options.Settings;
 import representer.rows.Tasks;
 import representer.study.TargetFamily;
@@ -40,7 +41,9 @@ public final class Threads {
         long rows = Long.parseLong(args[size]);
         Cell cell =
             new Cell(drawn, spline, rows, Cell.seed(0, rows, replicate), testRows, false, rows);
-        risks.add(() -> cell.run(drawn.draw(cell, Tasks.local()), 0).get(Measure.RISK));
+        risks.add(
+            () ->
+                cell.run(drawn.draw(cell, Tasks.local()), 0, Progress.silent()).get(Measure.RISK));
       }
     }
 
