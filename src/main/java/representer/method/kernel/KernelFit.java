@@ -32,9 +32,6 @@ final class KernelFit {
   /** A --max-iter below this may be why an iterative solve fell short. */
   private static final int FEW_PASSES = 100;
 
-  static final Message NO_BETTER =
-      Message.of("on held-out rows the fit does no better than a constant");
-
   private final KernelPlan plan;
   private final Problem problem;
   private final Schedule schedule;
@@ -197,7 +194,7 @@ final class KernelFit {
     Optional<Summary.Validation> validation = validation(choice);
     List<Message> warnings = new ArrayList<>();
     if (validation.filter(v -> v.error() >= v.baseline()).isPresent()) {
-      warnings.add(NO_BETTER);
+      warnings.add(Outcome.NO_BETTER);
     }
     if (thinned
         && !schedule.wasCutShort()

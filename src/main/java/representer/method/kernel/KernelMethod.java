@@ -127,14 +127,15 @@ public final class KernelMethod implements Method {
   @Override
   public Plan describe(Problem problem) {
     return KernelOptions.learns(problem.settings())
-        ? LearnedPlan.of(problem).describe(name())
+        ? LearnedPlan.of(problem, LearnedPlan.ENOUGH_HELD_OUT).describe(name())
         : plan(problem).describe(name());
   }
 
   @Override
   public Outcome solve(Problem problem, DoubleSupplier clock, Progress progress) {
     if (KernelOptions.learns(problem.settings())) {
-      return solveWithFolds(problem, clock, progress).outcome();
+      LearnedPlan plan = LearnedPlan.of(problem, LearnedPlan.ENOUGH_HELD_OUT);
+      return new LearnedFit(plan, clock, progress).run().outcome();
     }
     return new KernelFit(plan(problem), clock, progress).run();
   }
@@ -142,7 +143,8 @@ public final class KernelMethod implements Method {
   @Override
   public Validated solveWithFolds(Problem problem, DoubleSupplier clock, Progress progress) {
     return KernelOptions.learns(problem.settings())
-        ? new LearnedFit(LearnedPlan.of(problem), clock, progress).run()
+        ? new LearnedFit(LearnedPlan.of(problem, LearnedPlan.ENOUGH_TO_WEIGH), clock, progress)
+            .run()
         : Method.super.solveWithFolds(problem, clock, progress);
   }
 

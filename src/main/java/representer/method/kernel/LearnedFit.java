@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.DoubleSupplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import representer.Message;
 import representer.fit.FitOptions;
 import representer.fit.Outcome;
@@ -87,11 +88,11 @@ final class LearnedFit {
     LearnedKernel kernel = kernels.get(kernels.size() - 1);
     Outcome solved =
         plan.validatesInLastSolve() && heldOut.isEmpty()
-            ? last(kernel, true).run(without -> heldOut.add(function(kernel, without)))
-            : last(kernel, false).run();
+            ? last(kernel, /* keepsFold= */ true)
+                .run(without -> heldOut.add(function(kernel, without)))
+            : last(kernel, /* keepsFold= */ false).run();
     OutputMap outputs = OutputMap.of(problem, heldOut);
-    return new Validated(
-        outcome(solved, kernel, outputs), heldOut.stream().map(outputs::after).toList());
+    return new Validated(outcome(solved, kernel, outputs.validation()), heldOut).map(outputs.map());
   }
 
   private KernelFit last(LearnedKernel kernel, boolean keepsFold) {
@@ -252,7 +253,8 @@ final class LearnedFit {
         .orElse(KernelTuner.rounded(guess * Math.pow(10, steps / 2.0)));
   }
 
-  private Outcome outcome(Outcome solved, LearnedKernel kernel, OutputMap outputs) {
+  private Outcome outcome(
+      Outcome solved, LearnedKernel kernel, Summary.@Nullable Validation validation) {
     Map<String, Object> details = new LinkedHashMap<>(solved.details());
     details.put(
         "gapFor",
@@ -260,7 +262,6 @@ final class LearnedFit {
             ? "least squares on the classes' indicators, with the kernel as learned"
             : "the kernel as learned");
     details.putAll(path);
-    Summary.Validation validation = outputs.validation(plan.schemeName(outputs.folds()));
     List<Message> warnings = new ArrayList<>(solved.warnings());
     if (plan.isHurried()) {
       warnings.add(
@@ -268,10 +269,10 @@ final class LearnedFit {
               "the kernel was learned in fewer or smaller steps to suit --time-limit, which may cost accuracy"));
     }
     if (validation != null && validation.error() >= validation.baseline()) {
-      warnings.add(KernelFit.NO_BETTER);
+      warnings.add(Outcome.NO_BETTER);
     }
     return new Outcome(
-        outputs.after(new Composed(kernel.features(), solved.function())),
+        new Composed(kernel.features(), solved.function()),
         solved.lambda(),
         solved.objective(),
         solved.norm(),

@@ -37,7 +37,10 @@ record LearnedPlan(Problem problem, int folds, LearningBudget budget, KernelPlan
   static final int FEW_CENTRES = 2048;
 
   /** Of automatic folds, only enough to hold out this many points are validated on. */
-  private static final int ENOUGH_HELD_OUT = 150;
+  static final int ENOUGH_HELD_OUT = 150;
+
+  /** Or this many, to weigh the fit beside others. */
+  static final int ENOUGH_TO_WEIGH = 450;
 
   /** And, of two classes, this many of the rarer. */
   private static final int ENOUGH_OF_A_CLASS = 50;
@@ -51,11 +54,12 @@ record LearnedPlan(Problem problem, int folds, LearningBudget budget, KernelPlan
   /** Learning may take this share of a time limit. */
   private static final double LEARNING_SHARE = 0.4;
 
-  static LearnedPlan of(Problem problem) {
+  /** Takes the number of points that automatic folds must hold out. */
+  static LearnedPlan of(Problem problem, int heldOut) {
     Scheme scheme = problem.scheme();
     long points = problem.sampler().distinctPoints();
     boolean byRule = Levels.defeatFolds(problem) || (points < 3 && !scheme.given());
-    int folds = scheme.given() ? scheme.folds() : foldsNeeded(problem);
+    int folds = scheme.given() ? scheme.folds() : foldsNeeded(problem, heldOut);
     LearningBudget budget =
         budget(problem, LEARNING_SHARE * problem.timeLimit() / Math.max(1, (folds + 1) / 2.0));
     problem
@@ -70,8 +74,8 @@ record LearnedPlan(Problem problem, int folds, LearningBudget budget, KernelPlan
         : new LearnedPlan(problem, folds, budget, solve);
   }
 
-  private static int foldsNeeded(Problem problem) {
-    double share = (double) ENOUGH_HELD_OUT / problem.sampler().distinctPoints();
+  private static int foldsNeeded(Problem problem, int heldOut) {
+    double share = (double) heldOut / problem.sampler().distinctPoints();
     if (problem.statistics().classShares().length == 2) {
       share = Math.max(share, (double) ENOUGH_OF_A_CLASS / problem.sampler().rarestClassPoints());
     }
@@ -167,13 +171,6 @@ record LearnedPlan(Problem problem, int folds, LearningBudget budget, KernelPlan
     return Math.min(0.02, 4 / Math.sqrt((double) problem.sampler().distinctPoints()));
   }
 
-  String schemeName(int validated) {
-    String name = problem.scheme().name();
-    return validated == problem.scheme().folds()
-        ? name
-        : (validated == 1 ? "one fold of " : validated + " folds of ") + name;
-  }
-
   private double solveSeconds() {
     return solve.stages().stream().mapToDouble(Stage::seconds).sum();
   }
@@ -200,7 +197,7 @@ record LearnedPlan(Problem problem, int folds, LearningBudget budget, KernelPlan
         method,
         problem,
         details,
-        folds > 0 ? schemeName(folds) : "none",
+        folds > 0 ? problem.scheme().nameOfFirst(folds) : "none",
         stages().stream().map(Stage::name).toList(),
         Math.max(2 * budget.bytes(), solve.driverBytes()),
         solve.full().taskBytes());
