@@ -47,7 +47,10 @@ final class Candidate {
     this.heldOut = heldOut;
     this.preconditioner = preconditioner;
     squared = problem.loss().isSquared();
-    tolerance = heldOut == Folds.NONE ? problem.tolerance() : VALIDATION_TOLERANCE;
+    // A learned kernel's fit without a fold need be no closer than its model.
+    double loosest = KernelOptions.learns(problem.settings()) ? problem.tolerance() : 0;
+    tolerance =
+        heldOut == Folds.NONE ? problem.tolerance() : Math.max(loosest, VALIDATION_TOLERANCE);
     trial = start;
     descent = newDescent();
   }

@@ -98,9 +98,11 @@ final class LearnedFit {
   private KernelFit last(LearnedKernel kernel, boolean keepsFold) {
     double start = schedule.now();
     double lambda = lambda(kernel, level);
+    // The held-out rows are then still to be scored.
+    double share = keepsFold ? 0.8 : 1;
     Problem whole =
         LearnedPlan.under(kernel, problem)
-            .withSettings(withTimeLeft(settings, 1).with(FitOptions.LAMBDA, lambda));
+            .withSettings(withTimeLeft(settings, share).with(FitOptions.LAMBDA, lambda));
     return new KernelFit(
         Sizing.plan(keepsFold ? whole : whole.solvingAt(lambda), List.of(kernel.spec())),
         () -> clock.getAsDouble() - start,

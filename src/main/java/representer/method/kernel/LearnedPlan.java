@@ -89,7 +89,8 @@ record LearnedPlan(Problem problem, int folds, LearningBudget budget, KernelPlan
 
   /** Says whether the time limit leaves the kernel less learned than it would have been. */
   boolean isHurried() {
-    return folds > 0 && !budget.equals(budget(problem, Double.POSITIVE_INFINITY));
+    LearningBudget usual = budget(problem, Double.POSITIVE_INFINITY);
+    return folds > 0 && (budget.batch() < usual.batch() || budget.steps() < usual.steps());
   }
 
   /** Gives rows the width of the learned coordinates. */
@@ -162,6 +163,7 @@ record LearnedPlan(Problem problem, int folds, LearningBudget budget, KernelPlan
         && settings.find(KernelOptions.APPROXIMATION).isEmpty()
         && settings.get(FitOptions.STORE_ROWS)
         && solve.full().size() > FEW_CENTRES
+        && (solveSeconds() < problem.timeLimit() / 2 || solve.full().size() > 2 * FEW_CENTRES)
         && (!solve.full().isIterative() || solveSeconds() > DEAR_SECONDS)
         && problem.sampler().distinctPoints() > 10 * FEW_CENTRES;
   }

@@ -10,17 +10,28 @@ package representer.method.kernel.learned;
 public record LearningBudget(int sample, int batch, int steps, int width) {
   private static final int MOST_POINTS = 1 << 16;
   private static final int MOST_CELLS = 1 << 22;
+
+  /** Drawing and sorting these takes about a quarter of each second allowed. */
+  private static final double CELLS_A_SECOND = 500_000;
+
+  /** No time limit makes the sample smaller than this. */
+  private static final int LEAST_POINTS = 4096;
+
   private static final int BATCH = 512;
   private static final int LEAST_BATCH = 128;
   private static final int WIDE = 500;
   private static final int STEPS = 72;
   private static final int FEW_STEPS = 48;
 
-  /** Returns the usual budget, or one with smaller batches and then fewer steps, to be in time. */
+  /**
+   * Returns the usual budget, or one with a smaller sample and batches, and then fewer steps, to be
+   * in time.
+   */
   public static LearningBudget of(long points, int width, double seconds) {
     int batch = (int) Math.min(points, width > WIDE ? BATCH / 2 : BATCH);
     int sample =
         (int) Math.min(points, Math.max(2 * batch, Math.min(MOST_POINTS, MOST_CELLS / width)));
+    sample = (int) Math.min(sample, Math.max(LEAST_POINTS, CELLS_A_SECOND * seconds / width));
     LearningBudget budget = new LearningBudget(sample, batch, FEW_STEPS, width);
     if (budget.clusters()) {
       budget = new LearningBudget(sample, batch, STEPS, width);
