@@ -97,7 +97,7 @@ record LearnedSections(double share, double[] centres, int width)
     if (!Simd.isAvailable()) {
       return new LearnedTiles.Plain(this);
     }
-    return precision == Precision.FLOAT ? fusedTile() : new LearnedTiles.Doubles(this);
+    return precision == Precision.FLOAT ? fusedTile() : LearnedTiles.inStrips(this);
   }
 
   /** Plain loops give the same bits in double, and are far quicker until compiled. */

@@ -1,6 +1,9 @@
 package representer.space;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
 import representer.linalg.Matrix;
 import representer.linalg.VectorMath;
 import representer.linalg.Vectors;
@@ -9,7 +12,25 @@ import representer.linalg.simd.FloatLoops;
 
 /** Tiles of the learned kernel: by the Vector API in either precision, and by plain loops. */
 final class LearnedTiles {
+  /** The centres that stay in cache while a tile's rows go by. */
+  private static final int STRIP = 1024;
+
   private LearnedTiles() {}
+
+  /** Returns a tiler in double, which fills a wide tile a strip of centres at a time. */
+  static FeatureMap.Tiler inStrips(LearnedSections all) {
+    List<Doubles> strips = new ArrayList<>();
+    for (int from = 0; from < all.size(); from += STRIP) {
+      int end = Math.min(from + STRIP, all.size());
+      strips.add(new Doubles(all.select(IntStream.range(from, end).toArray())));
+    }
+    return (x, first, tile) -> {
+      for (int from = 0; from < all.size(); from += STRIP) {
+        int count = Math.min(STRIP, all.size() - from);
+        strips.get(from / STRIP).fill(x, first, tile.columnRange(from, count));
+      }
+    };
+  }
 
   static final class Floats extends FusedTile {
     private final double share;

@@ -91,13 +91,14 @@ class TileProductsTest {
   @Test
   void vectorLoopsInDoubleGiveTheBitsOfPlainOnes() {
     assertThat(Simd.problem()).isEmpty();
-    double[] x = random.doubles(6L * SIZE, -1, 1).toArray();
+    int size = 1101;
+    double[] x = random.doubles(6L * size, -1, 1).toArray();
     LearnedSections sections = new LearnedSections(0.3, x, 6);
     try (Arena arena = new Arena()) {
-      Matrix plain = arena.matrix(Precision.DOUBLE, 7, SIZE);
-      Matrix vector = arena.matrix(Precision.DOUBLE, 7, SIZE);
+      Matrix plain = arena.matrix(Precision.DOUBLE, 7, size);
+      Matrix vector = arena.matrix(Precision.DOUBLE, 7, size);
       new LearnedTiles.Plain(sections).fill(x, 4, plain);
-      new LearnedTiles.Doubles(sections).fill(x, 4, vector);
+      LearnedTiles.inStrips(sections).fill(x, 4, vector);
       assertThat(vector.toArray()).isEqualTo(plain.toArray());
     }
   }

@@ -149,10 +149,11 @@ final class DualFit {
 
   /** Returns double once float is too coarse, or the next pass is likely to be the proof. */
   Precision nextPrecision() {
-    if (needsDouble || !isProof() || history.size() < 2) {
+    if (needsDouble || !isProof() || history.size() < 3) {
       return needsDouble ? Precision.DOUBLE : Precision.FLOAT;
     }
-    int passes = Math.min(3, history.size() - 1);
+    // The first pass gains far more than any other will.
+    int passes = Math.min(3, history.size() - 2);
     double rate = Math.pow(ago(0).bestSize() / ago(passes).bestSize(), 2.0 / passes);
     // A proof that fails costs more than a pass too many in float, so only one is risked.
     double fall = triedToProve ? 1 : Math.min(1, 1.5 * rate);
