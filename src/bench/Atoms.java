@@ -18,7 +18,7 @@ public final class Atoms {
     double[] ones = Arrays.stream(zeros).map(zero -> 1).toArray();
     Settings none = Settings.of(List.of(), Map.of());
     Domain domain =
-        new Domain(zeros, ones, zeros, ones, zeros, Integer.parseInt(arguments[1]), 0, none);
+        new Domain(zeros, ones, zeros, ones, zeros, false, Integer.parseInt(arguments[1]), 0, none);
     Dictionary dictionary = Dictionaries.join(List.of("relu"), domain);
     for (long j = 0; j < dictionary.size(); j++) {
       System.out.println(
