@@ -115,7 +115,8 @@ final class EnsembleFit {
     Map<String, Object> details = plan.toDetails();
     details.put("steps", end.steps());
     details.put("bestStep", end.best().steps());
-    details.put("epochs", end.steps() * plan.rowsAStep() / problem.sampler().distinctPoints());
+    details.put(
+        "epochs", (double) end.steps() * plan.batchSize() / problem.sampler().distinctPoints());
     details.put("stepSize", run.stepSize());
     long neurons = plan.members() * run.shape().network().widths().stream().mapToLong(w -> w).sum();
     return Validated.withoutObjective(

@@ -50,6 +50,12 @@ record EnsemblePlan(
   private static final int STEPS = 768;
   private static final int BATCH = 512;
 
+  private static final int ROUNDS = 24;
+  private static final int LEAST_WORKER_BATCH = 256;
+
+  /** Above this many points, time is better spent on steps than on members. */
+  private static final int MANY_POINTS = 200_000;
+
   /** Under this many points, half the width is as accurate and several times as quick. */
   private static final int FEW_POINTS = 1000;
 
@@ -87,7 +93,9 @@ record EnsemblePlan(
     boolean validates = !Levels.defeatFolds(problem) && (points >= 3 || scheme.given());
     int folds = !validates ? 0 : isHurried && !scheme.given() ? 1 : scheme.folds();
     int members =
-        settings.find(NetworkOptions.MEMBERS).orElse(isHurried ? 2 : folds > 1 ? 6 : K.i("K", 4));
+        settings
+            .find(NetworkOptions.MEMBERS)
+            .orElse(isHurried || points > MANY_POINTS ? 2 : folds > 1 ? 6 : K.i("K", 4));
     // A run that holds out the latest rows is no good for forecasts.
     int runs = folds + (scheme.runsForward() ? members : Math.max(1, members - folds));
     double usualBatch =
@@ -123,33 +131,27 @@ record EnsemblePlan(
     return placement.problem();
   }
 
+  /** A round on a very small share would only learn it by heart. */
   int workers() {
-    return placement.isGathered() ? 1 : placement.workers();
+    long most = Math.max(1, problem().sampler().distinctPoints() / Placement.WORKER_ROWS);
+    return placement.isGathered() ? 1 : (int) Math.min(most, placement.workers());
   }
 
-  /**
-   * Returns the batch of one worker. Those that share a run share its batch, but not too thinly.
-   */
-  private int workerBatch() {
-    return Math.max(
-        Math.min(batchSize, K.i("minb", 256)), batchSize / Math.max(1, workers() / runs));
-  }
-
-  /** Returns the rows that one step of a run reads. */
-  double rowsAStep() {
-    return workerBatch() * Math.max(1, (double) workers() / runs);
+  /** Returns the workers that share one run's batch in a round. */
+  int replicas() {
+    return Math.max(1, Math.min(workers() / runs, batchSize / LEAST_WORKER_BATCH));
   }
 
   int rounds() {
-    return (int) Math.min(steps, workers() > runs ? K.i("R2", 96) : K.i("R", 24));
+    return (int) Math.min(steps, workers() > runs ? K.i("R2", 4) * ROUNDS : ROUNDS);
   }
 
   double flopsAStep() {
-    return Math.max(runs, workers()) * shape.flops(workerBatch());
+    return runs * replicas() * shape.flops(batchSize / replicas());
   }
 
   double seconds() {
-    int cores = Math.min(Math.max(runs, workers()), problem().rows().tasks().parallelism());
+    int cores = Math.min(runs * replicas(), problem().rows().tasks().parallelism());
     return steps * flopsAStep() / FLOPS / cores;
   }
 
@@ -161,7 +163,7 @@ record EnsemblePlan(
         shape,
         new Objective(problem().loss(), units, /* penalizesBiases= */ false, 0),
         IntStream.range(0, runs).map(k -> k < folds ? k : Folds.NONE).toArray(),
-        workerBatch(),
+        batchSize / replicas(),
         K.d("lr", 0.02) * Math.pow(Math.min(1, 768.0 / steps), K.d("lp", 0.5)),
         K.d("wd", 0.2),
         Math.min(0.1, K.d("ema", 0.02) * 768 / steps),
@@ -177,13 +179,13 @@ record EnsemblePlan(
             problem().width() + problem().statistics().labels().width() + 3);
     return placement.isGathered()
         ? MemberRows.whole(positions, shuffle)
-        : MemberRows.dealt(positions, shuffle);
+        : MemberRows.dealt(positions, shuffle, replicas());
   }
 
   /** A task holds every run's state as it came, and its own runs' twice over. */
   private long taskBytes() {
     return Float.BYTES * shape.parameters() * (8L * runs + 16)
-        + 2 * BatchBackprop.bytes(shape.network(), Math.max(512, workerBatch()));
+        + 2 * BatchBackprop.bytes(shape.network(), Math.max(512, batchSize / replicas()));
   }
 
   private long driverBytes() {
@@ -216,7 +218,7 @@ record EnsemblePlan(
     details.put("widths", shape.network().widths());
     details.put("parameters", members * shape.parameters());
     details.put("workers", (long) workers());
-    details.put("batchSize", (long) workerBatch());
+    details.put("batchSize", (long) batchSize);
     details.put("steps", steps);
     return details;
   }

@@ -111,7 +111,8 @@ record EnsembleTrainer(
     problem.effort().addFlops(round.steps() * plan.flopsAStep());
     problem
         .effort()
-        .addPasses(round.steps() * plan.rowsAStep() * plan.runs() / problem.statistics().rows());
+        .addPasses(
+            (double) round.steps() * plan.batchSize() * plan.runs() / problem.statistics().rows());
     long steps = status.steps + round.steps();
     List<float[]> averages = states.stream().map(State::average).toList();
     double loss = heldOutLoss.applyAsDouble(averages);

@@ -13,6 +13,7 @@ import representer.rows.Pass;
 import representer.rows.Rows;
 import representer.rows.Tasks;
 import representer.rows.Workers;
+import representer.rows.sample.Seeds;
 
 /** The shuffled rows that members train on, and how a round is spread over the cores. */
 interface MemberRows extends AutoCloseable {
@@ -47,8 +48,12 @@ interface MemberRows extends AutoCloseable {
     };
   }
 
-  /** A large one is dealt to workers, and the members move on to the next worker each round. */
-  static MemberRows dealt(Rows rows, HashShuffle shuffle) {
+  /**
+   * A large one is dealt to workers, and the members move on to others each round.
+   *
+   * @param replicas the workers that train each member in a round, and are then averaged
+   */
+  static MemberRows dealt(Rows rows, HashShuffle shuffle, int replicas) {
     Workers workers = rows.deal(shuffle);
     return new MemberRows() {
       @Override
@@ -58,7 +63,7 @@ interface MemberRows extends AutoCloseable {
 
       @Override
       public TreeMap<Integer, Trained> run(MemberRound round, int number) {
-        return workers.run(new OnShares(round, number, shuffle));
+        return workers.run(new OnShares(round, number, shuffle, replicas));
       }
 
       @Override
@@ -94,22 +99,27 @@ interface MemberRows extends AutoCloseable {
   }
 
   /**
-   * One task a worker. With more workers than members, several train each member and are averaged.
-   * With fewer, each trains several in turn.
+   * One task a worker. Each round has a turn for each replica of each member, and the turns go
+   * round the workers, so a worker may have none or several.
    */
-  record OnShares(MemberRound round, int number, HashShuffle shuffle)
+  record OnShares(MemberRound round, int number, HashShuffle shuffle, int replicas)
       implements Pass<TreeMap<Integer, Trained>> {
     @Override
     public TreeMap<Integer, Trained> sum(Iterator<Block> blocks) {
       List<Block> share = Lists.newArrayList(blocks);
       TreeMap<Integer, Trained> results = new TreeMap<>();
-      if (!share.isEmpty()) {
-        int members = round.states().size();
-        int turns = Math.min(members, shuffle.workers());
-        int first = (shuffle.workerOf(share.get(0)) + number) % turns;
-        for (int member = first; member < members; member += turns) {
-          results.putAll(round.train(member, share, (long) (number / turns) * round.steps()));
-        }
+      int members = round.states().size();
+      int turns = members * replicas;
+      int workers = shuffle.workers();
+      long before = (long) number * turns;
+      // A regular shift could keep a member to a few of many workers.
+      long shift = workers <= turns ? number : Seeds.combine(0, number);
+      int first =
+          share.isEmpty() ? turns : Math.floorMod(shuffle.workerOf(share.get(0)) - before, workers);
+      for (int turn = first; turn < turns; turn += workers) {
+        long visits = (before + turn) / workers / members;
+        results.putAll(
+            round.train(Math.floorMod(turn + shift, members), share, visits * round.steps()));
       }
       return results;
     }

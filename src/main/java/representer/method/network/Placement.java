@@ -19,7 +19,7 @@ record Placement(Problem problem, Architecture shape, int workers, boolean isGat
   private static final int GATHERED_CELLS = 1 << 22;
 
   /** By default a worker has at least this many rows, and there are at most this many. */
-  private static final int WORKER_ROWS = 6000;
+  static final int WORKER_ROWS = 6000;
 
   private static final int MOST_USUAL = 64;
 

@@ -17,6 +17,6 @@ class EmbeddedContractTest extends Contract {
         new Case(network, 3, 0, brief),
         new Case(network, 2, 0, brief + "loss=test-poisson"),
         new Case(network, 3, 3, brief + "workers=2"),
-        new Case(network, 3, 2, brief + "workers=7"));
+        new Case(network, 3, 2, brief));
   }
 }

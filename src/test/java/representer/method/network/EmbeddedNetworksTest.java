@@ -9,7 +9,6 @@ import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 import representer.BadInputException;
 import representer.analysis.Compression;
 import representer.analysis.Inspection;
@@ -19,6 +18,7 @@ import representer.fit.Progress;
 import representer.method.kernel.KernelMethod;
 import representer.model.internal.Fitted;
 import representer.model.internal.Summary;
+import representer.rows.ShippedRows;
 import representer.rows.Toy;
 import representer.table.Table;
 
@@ -91,13 +91,17 @@ class EmbeddedNetworksTest {
     assertThat((Long) Networks.detail(fitted, "steps")).isLessThan(400);
   }
 
-  @ParameterizedTest
-  @ValueSource(ints = {2, 12})
-  void moreWorkersDoAboutAsWell(int workers) {
-    Fitted fitted = Networks.fit(TOY, SMALL + "workers=" + workers);
+  /** Three workers are more than the members, and seven give each member two at a time. */
+  @Test
+  void moreWorkersDoAboutAsWell() {
+    Table table = Toy.regression(43_000, 2, 1).table(2000, blocks -> new ShippedRows(blocks, 3));
+    double alone = Fits.risk(Fits.fit(METHOD, table, SMALL + "epochs=5"));
 
-    assertThat(Networks.detail(fitted, "workers")).isEqualTo((long) workers);
-    assertThat(Fits.risk(fitted)).isLessThan(1.25 * Fits.risk(FITTED));
+    for (long workers : new long[] {2, 3, 7}) {
+      Fitted fitted = Fits.fit(METHOD, table, SMALL + "epochs=5 workers=" + workers);
+      assertThat(Networks.detail(fitted, "workers")).isEqualTo(workers);
+      assertThat(Fits.risk(fitted)).isLessThan(1.25 * alone);
+    }
   }
 
   @Test
