@@ -60,6 +60,9 @@ public record Compression(
    */
   private static final int ROWS_PER_UNIT = 10;
 
+  /** A budget so small a share of the user's is missed only by rounding. */
+  private static final double LEAST_TIMES = 1e-3;
+
   /** The copies of the covariances that a task, and the driver, may hold at once. */
   private static final int TASK_COPIES = 4;
 
@@ -87,15 +90,18 @@ public record Compression(
     networksOf(fitted).forEach(network -> checkMemory(network, scaled.rows()));
     Effort effort = new Effort();
     Rows rows = effort.counting(scaled.rows());
-    FittedFunction narrower = narrowed(fitted, rows, maxChange, log);
-    Discrepancy discrepancy = Discrepancy.of(original, narrower, fitted.loss(), rows);
-    // A mean of members varies less than they do, so the same change is a larger share of it.
-    for (double most = maxChange.orElse(0);
-        most > 0 && discrepancy.error() > maxChange.getAsDouble(); ) {
-      most *= 0.8 * maxChange.getAsDouble() / discrepancy.error();
-      narrower = narrowed(fitted, rows, OptionalDouble.of(most), log);
+    // This also refuses rows that cannot guide the choice.
+    Discrepancy none = Discrepancy.of(original, original, fitted.loss(), rows);
+    ErrorBudget budget = ErrorBudget.of(fitted, maxChange, none, 1);
+    FittedFunction narrower;
+    Discrepancy discrepancy;
+    // The changes of k members largely cancel in their mean, so each is first allowed k times more.
+    double times = original.networks().size();
+    do {
+      narrower = narrowed(fitted, rows, maxChange, times, log);
       discrepancy = Discrepancy.of(original, narrower, fitted.loss(), rows);
-    }
+      times /= 2;
+    } while (!budget.admits().test(discrepancy) && times > LEAST_TIMES);
     List<Long> widths = byLayer(narrower, (layers, l) -> layers.get(l).units());
     Map<String, Object> details = new LinkedHashMap<>();
     details.put("widths", widths);
@@ -152,9 +158,9 @@ public record Compression(
         discrepancy.loss());
   }
 
-  /** Each network is compressed on its own inputs, within the whole budget. */
+  /** Compresses each network on its own inputs, within so many times the budget. */
   private static FittedFunction narrowed(
-      Fitted fitted, Rows rows, OptionalDouble maxChange, Consumer<String> log) {
+      Fitted fitted, Rows rows, OptionalDouble maxChange, double times, Consumer<String> log) {
     Loss loss = fitted.loss();
     return fitted
         .function()
@@ -165,10 +171,9 @@ public record Compression(
               for (Transform transform : transforms) {
                 inputs = inputs.map(transform.onBlocks());
               }
-              // This also refuses rows that cannot guide the choice.
               Discrepancy none = Discrepancy.of(network, network, loss, inputs);
               return new Compressor(network, loss, inputs)
-                  .run(ErrorBudget.of(fitted, maxChange, none), WeightDecay.of(fitted), log);
+                  .run(ErrorBudget.of(fitted, maxChange, none, times), WeightDecay.of(fitted), log);
             });
   }
 

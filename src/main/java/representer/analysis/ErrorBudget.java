@@ -16,14 +16,17 @@ record ErrorBudget(double squares, Predicate<Discrepancy> admits) {
   /** Without a stated limit, the divergence may be this share of the model's own loss. */
   private static final double LOSS_SHARE = 0.01;
 
-  /** Takes the original's discrepancy from itself, which gives its variance and its loss. */
-  static ErrorBudget of(Fitted fitted, OptionalDouble maxChange, Discrepancy none) {
+  /**
+   * @param none the original's discrepancy from itself, which gives its variance and its loss
+   * @param times a factor on the squared change that is allowed
+   */
+  static ErrorBudget of(Fitted fitted, OptionalDouble maxChange, Discrepancy none, double times) {
     if (maxChange.isPresent()) {
-      double most = maxChange.getAsDouble();
+      double most = Math.sqrt(times) * maxChange.getAsDouble();
       return new ErrorBudget(
           most * most * none.variance(), discrepancy -> discrepancy.error() <= most);
     }
-    double most = LOSS_SHARE * loss(fitted, none);
+    double most = times * LOSS_SHARE * loss(fitted, none);
     // Under the identity and softmax links, no divergence is above half the squared change.
     return new ErrorBudget(2 * most, discrepancy -> discrepancy.divergence() <= most);
   }

@@ -13,6 +13,7 @@ import representer.analysis.Inspection;
 import representer.fit.Outcome;
 import representer.model.internal.Fitted;
 import representer.model.internal.Summary;
+import representer.model.internal.SummaryKey;
 import representer.model.internal.Term;
 import representer.rows.Block;
 import representer.rows.LocalRows;
@@ -57,16 +58,18 @@ public final class ModelPage {
     if (view.width() > 0 && !fitted.function().isConstant()) {
       function(page.heading("The function"), view, inspection);
     }
-    section(
-        page,
-        "Choosing lambda",
-        SearchCharts.validation(summary),
-        "This fit kept no path of lambdas.");
-    section(
-        page,
-        "Convergence",
-        SearchCharts.convergence(fitted),
-        "This fit kept no history of steps. It ended at " + objective(summary) + ".");
+    if (isPenalised(summary)) {
+      section(
+          page,
+          "Choosing lambda",
+          SearchCharts.validation(summary),
+          "This fit kept no path of lambdas.");
+      section(
+          page,
+          "Convergence",
+          SearchCharts.convergence(fitted),
+          "This fit kept no history of steps. It ended at " + objective(summary) + ".");
+    }
     if (rows != null && rows.size() > 0) {
       page.heading("Errors")
           .sentence(
@@ -86,10 +89,18 @@ public final class ModelPage {
     return page;
   }
 
+  private static boolean isPenalised(Summary summary) {
+    return summary.find(SummaryKey.OBJECTIVE_IS).isEmpty();
+  }
+
   private static String problem(Fitted fitted, Inspection inspection) {
     String space =
-        "The fit is over %s, with the norm %s."
-            .formatted(inspection.space().name(), inspection.space().norm());
+        "The fit is over %s, with %s."
+            .formatted(
+                inspection.space().name(),
+                isPenalised(fitted.summary())
+                    ? "the norm " + inspection.space().norm()
+                    : "no penalty");
     return fitted.calibration() == null
         ? space
         : Arrays.stream(fitted.radii(0.9))

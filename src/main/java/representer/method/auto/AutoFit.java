@@ -81,10 +81,7 @@ final class AutoFit {
                 / roster.sharesFrom(m));
     DoubleSupplier since = () -> clock.getAsDouble() - start;
     Progress part =
-        progress.during(
-            1 - roster.sharesFrom(m) / all,
-            1 - roster.sharesFrom(m + 1) / all,
-            ", " + method.name());
+        progress.during(1 - roster.sharesFrom(m) / all, 1 - roster.sharesFrom(m + 1) / all, "");
     Validated fit =
         roster.members().size() == 1
             ? new Validated(method.solve(own, since, part), List.of())

@@ -114,7 +114,7 @@ record Roster(Problem problem, List<Member> members, boolean isHurried) {
         Map.of("members", plans.stream().map(Plan::method).toList()),
         plans.get(plans.size() - 1).scheme(),
         plans.stream()
-            .flatMap(plan -> plan.steps().stream().map(step -> step + ", " + plan.method()))
+            .flatMap(plan -> plan.steps().stream().map(step -> plan.method() + ": " + step))
             .toList(),
         plans.stream().mapToLong(Plan::driverBytes).max().orElseThrow(),
         plans.stream().mapToLong(Plan::taskBytes).max().orElseThrow());

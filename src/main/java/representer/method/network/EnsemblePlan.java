@@ -37,7 +37,7 @@ record EnsemblePlan(
     long steps,
     int batchSize,
     boolean isHurried) {
-  static final String TRAIN = "training";
+  static final String TRAIN = "training the networks";
 
   /** What an ordinary core does in a second, counting all that surrounds the products. */
   private static final double FLOPS = 6e10;
