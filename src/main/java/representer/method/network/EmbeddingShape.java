@@ -122,13 +122,21 @@ record EmbeddingShape(List<Column> columns) implements BlockMap {
     Arrays.sort(values);
     Arrays.sort(scaled);
     double[] quantiles = Warp.knotsOf(values, embeds ? K.i("B", 32) : 8);
+    double ties =
+        Arrays.stream(values).filter(v -> v == values[values.length / 2]).count()
+            / (double) values.length;
     double widest = K.d("gap", 0.25);
     List<Integer> kept = new ArrayList<>(List.of(0));
     for (int i = 1; i < values.length; i++) {
       int last = kept.get(kept.size() - 1);
       if (values[i] > values[last]
           && (Arrays.binarySearch(quantiles, values[i]) >= 0
-              || scaled[i] > scaled[last] + widest)) {
+              || scaled[i] > scaled[last] + widest
+              || (embeds
+                  && K.i("tie", 0) > 0
+                  && i + K.i("tie", 0) < values.length
+                  && values[i + K.i("tie", 0)] == values[i]
+                  && ties > K.d("tied", 0.5)))) {
         kept.add(i);
       }
     }

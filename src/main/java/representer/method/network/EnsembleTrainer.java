@@ -3,7 +3,6 @@ package representer.method.network;
 import java.util.List;
 import java.util.Map;
 import java.util.function.DoubleSupplier;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import representer.fit.FitOptions;
 import representer.fit.Problem;
@@ -14,20 +13,26 @@ import representer.rows.sample.Seeds;
 
 /**
  * Trains all runs in step. After each round those that hold out a fold score their averaged
- * weights, and every run keeps the average that it had when that loss was least.
+ * weights, and that loss tells every run which of its averages to keep.
  */
 record EnsembleTrainer(
     EnsemblePlan plan,
     MemberRound.Run run,
     MemberRows rows,
-    ToDoubleFunction<List<float[]>> heldOutLoss,
+    HeldOutSample heldOut,
     DoubleSupplier clock,
     Progress progress) {
-  /** Under a time limit, the first round only measures the speed. */
-  private static final int TRIAL_STEPS = 8;
+  /** Rounds start this short and double, for a table that overfits at once, or little time. */
+  private static final int FIRST_STEPS = 8;
 
   /** No time limit leaves fewer steps than this, which are enough for the main effects. */
   private static final int LEAST_STEPS = 40;
+
+  /** Training ends this share of the schedule after the weights that are kept. */
+  private static final double PATIENCE = 0.25;
+
+  /** The most of the gain over a constant that later weights may give back. */
+  private static final double GIVEN_BACK = 0.05;
 
   /**
    * The runs after some round.
@@ -36,10 +41,15 @@ record EnsembleTrainer(
    * @param isHurried whether a time limit has shortened the schedule
    */
   record Status(
-      List<State> states, int rounds, long steps, double done, Best best, boolean isHurried) {}
+      List<State> states, int rounds, long steps, double done, Kept kept, boolean isHurried) {}
 
-  /** Each run's averaged weights at the least held-out loss so far. */
-  record Best(List<float[]> weights, double loss, long steps, double done) {}
+  /**
+   * Each run's averaged weights after so many steps, and such a share of the schedule.
+   *
+   * @param firstLoss the held-out loss at the start, which is a constant's
+   * @param leastLoss the least in any round
+   */
+  record Kept(List<float[]> weights, long steps, double done, double firstLoss, double leastLoss) {}
 
   /** Takes a deadline on the clock, or infinity. */
   Status train(double deadline) {
@@ -49,8 +59,8 @@ record EnsembleTrainer(
 
   private Status train(double deadline, Checkpoint checkpoint) {
     Status status = checkpoint.resume(Status.class).orElseGet(this::start);
-    double stepSeconds = Double.NaN;
-    while (status.done < 1 && !hasOverfitted(status)) {
+    double stepSeconds = 0;
+    while (status.done < 1 && status.done - status.kept.done <= K.d("pat", PATIENCE)) {
       double began = clock.getAsDouble();
       Status next = after(status, round(status, deadline - began, stepSeconds));
       stepSeconds = (clock.getAsDouble() - began) / (double) (next.steps - status.steps);
@@ -69,32 +79,27 @@ record EnsembleTrainer(
         IntStream.range(0, plan.runs())
             .mapToObj(k -> run.shape().random(Seeds.random(seed, "member " + k)))
             .toList();
+    double loss = heldOut.loss(weights);
+    Kept kept = new Kept(weights, 0, 0, loss, loss);
     return new Status(
-        weights.stream().map(State::at).toList(),
-        0,
-        0,
-        0,
-        new Best(weights, 1e300, 0, 0),
-        /* isHurried= */ false);
+        weights.stream().map(State::at).toList(), 0, 0, 0, kept, /* isHurried= */ false);
   }
 
-  private static boolean hasOverfitted(Status status) {
-    return status.done - status.best.done > K.d("pat", 0.25);
-  }
-
-  /** A schedule that would miss the deadline is spread over the steps that there is time for. */
+  /**
+   * A schedule that would miss the deadline is spread over the steps that there is time for. The
+   * first rounds wait on the compiler, and so say too little of the speed to shorten a long one.
+   */
   private MemberRound round(Status status, double secondsLeft, double stepSeconds) {
     double left = Math.max(1, Math.rint((1 - status.done) * (double) plan.steps()));
-    double steps = Math.ceil((double) plan.steps() / plan.rounds());
-    if (Double.isNaN(stepSeconds)) {
-      steps = secondsLeft < 2 * plan.seconds() ? Math.min(steps, TRIAL_STEPS) : steps;
-    } else if (secondsLeft < left * stepSeconds) {
-      left =
-          Math.min(
-              left,
-              Math.max(
-                  Math.max(1, LEAST_STEPS - status.steps), Math.floor(secondsLeft / stepSeconds)));
-      steps = Math.min(steps, Math.max(TRIAL_STEPS, Math.ceil(left / 4)));
+    double steps =
+        Math.min(
+            Math.ceil((double) plan.steps() / plan.rounds()),
+            (double) Math.max(FIRST_STEPS, status.steps));
+    boolean isWarmingUp = status.steps < LEAST_STEPS && secondsLeft > 2 * plan.seconds();
+    if (secondsLeft < left * stepSeconds && !isWarmingUp) {
+      double least = (double) Math.max(1, LEAST_STEPS - status.steps);
+      left = Math.min(left, Math.max(least, Math.floor(secondsLeft / stepSeconds)));
+      steps = Math.min(steps, Math.max(FIRST_STEPS, Math.ceil(left / 4)));
     }
     double to = steps >= left ? 1 : status.done + (1 - status.done) * steps / left;
     return new MemberRound(
@@ -108,27 +113,34 @@ record EnsembleTrainer(
             .mapToObj(k -> trained.containsKey(k) ? trained.get(k).state() : status.states.get(k))
             .toList();
     Problem problem = plan.problem();
+    double rowsRead = (double) round.steps() * plan.batchSize() * plan.runs();
     problem.effort().addFlops(round.steps() * plan.flopsAStep());
-    problem
-        .effort()
-        .addPasses(
-            (double) round.steps() * plan.batchSize() * plan.runs() / problem.statistics().rows());
+    problem.effort().addPasses(rowsRead / (double) problem.statistics().rows());
     long steps = status.steps + round.steps();
-    List<float[]> averages = states.stream().map(State::average).toList();
-    double loss = heldOutLoss.applyAsDouble(averages);
-    if (K.i("trace", 0) > 0) System.out.printf("%.4g ", loss);
     return new Status(
         states,
         status.rounds + 1,
         steps,
         round.to(),
-        loss
-                <= status.best.loss
-                    * (1
-                        + K.d("slack", 2)
-                            / Math.sqrt(problem.sampler().distinctPoints() * plan.folds() / 5.0))
-            ? new Best(averages, Math.min(loss, status.best.loss), steps, round.to())
-            : status.best,
+        keep(status.kept, states.stream().map(State::average).toList(), steps, round.to()),
         round.to() * (double) plan.steps() > (double) steps + 0.5);
+  }
+
+  /**
+   * A mean of networks overfits later than the one that is scored. So later weights are kept while
+   * their loss is within about two standard errors of the least.
+   */
+  private Kept keep(Kept kept, List<float[]> averages, long steps, double done) {
+    double loss = heldOut.loss(averages);
+    if (!Double.isFinite(loss) && kept.steps == 0) {
+      throw new ArithmeticException("training diverged, and nothing was saved");
+    }
+    double slack =
+        Math.min(
+            2 * kept.leastLoss / Math.sqrt(1.0 + heldOut.rows()),
+            K.d("back", GIVEN_BACK) * (kept.firstLoss - kept.leastLoss));
+    return loss <= kept.leastLoss + slack
+        ? new Kept(averages, steps, done, kept.firstLoss, Math.min(loss, kept.leastLoss))
+        : kept;
   }
 }
