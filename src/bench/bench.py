@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+import accuracy_cases
 import compare_cases
 import compress_cases
 import exact_cases
@@ -27,7 +28,11 @@ from report import Outcome, markdown
 TEST_ROWS = 20_000
 
 CASES: dict[str, Callable[[Programs, float], Outcome]] = {
-    "suite": suite_cases.kernel,
+    "suite": accuracy_cases.auto,
+    "suite-limited": accuracy_cases.in_lightgbms_time,
+    "suite-network": accuracy_cases.network,
+    "suite-kernel": accuracy_cases.kernel,
+    "auto-millions": accuracy_cases.millions,
     "features": kernel_cases.features,
     "nystrom": kernel_cases.nystrom,
     "nystrom-million": kernel_cases.million,

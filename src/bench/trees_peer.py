@@ -55,14 +55,27 @@ def fit_lightgbm(x: Any, y: Any, classes: bool) -> Any:
     return boosted(shape, round(1.15 * trees)).fit(x, y)
 
 
+def fit_lightgbm_large(x: Any, y: Any, _classes: bool) -> Any:
+    """For millions of rows: one shape, stopped early on a twentieth of them, and no refit."""
+    held = len(y) // 20
+    return lightgbm.LGBMRegressor(n_estimators=1000, num_leaves=63, verbose=-1).fit(
+        x[held:],
+        y[held:],
+        eval_set=[(x[:held], y[:held])],
+        callbacks=[lightgbm.early_stopping(PATIENCE, verbose=False)],
+    )
+
+
 PEERS: dict[str, Callable[[Any, Any, bool], Any]] = {
     "catboost": fit_catboost,
     "lightgbm": fit_lightgbm,
+    "lightgbm-large": fit_lightgbm_large,
 }
 
 
 def main(peer: str, train: str, test: str, label: str, task: str, categorical: str) -> None:
-    parts = [pd.read_csv(path) for path in (train, test)]
+    read = pd.read_parquet if train.endswith(".parquet") else pd.read_csv
+    parts = [read(path) for path in (train, test)]
     rows = len(parts[0])
     x = pd.concat(parts, ignore_index=True)
     classes = task == "classes"

@@ -10,7 +10,6 @@ import representer.fit.Method;
 import representer.fit.Plan;
 import representer.fit.Problem;
 import representer.method.kernel.KernelMethod;
-import representer.method.network.K;
 import representer.method.network.NetworkMethod;
 import representer.method.sparse.lasso.LassoMethod;
 import representer.model.internal.Composed;
@@ -55,7 +54,7 @@ record Roster(Problem problem, List<Member> members, boolean isHurried) {
     }
     if (!problem.isSparse()) {
 
-      members.add(new Member(new NetworkMethod(), K.d("nshare", 1), K.d("odds", 1.5)));
+      members.add(new Member(new NetworkMethod(), 1, 1.5));
       if (suitsKernel && hasTime) {
         members.add(new Member(new KernelMethod(), 1, 1));
       }

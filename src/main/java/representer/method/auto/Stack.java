@@ -12,7 +12,6 @@ import representer.fit.Validated;
 import representer.linalg.Vectors;
 import representer.loss.Scores;
 import representer.loss.Softmax;
-import representer.method.network.K;
 import representer.model.internal.FittedFunction;
 import representer.model.internal.Summary;
 import representer.model.internal.WeightedSum;
@@ -76,10 +75,7 @@ record Stack(Problem problem, int folds, List<double[]> grid, double[] odds, Sco
     double[] logLikelihoods =
         Arrays.stream(scores)
             .mapToDouble(
-                one ->
-                    points > 0
-                        ? -points / K.d("T", 8) * Math.log(one.meanLoss() + Double.MIN_NORMAL)
-                        : 0)
+                one -> points > 0 ? -points / 8 * Math.log(one.meanLoss() + Double.MIN_NORMAL) : 0)
             .toArray();
     double[] posterior = new double[grid.size()];
     Softmax.softmax(logLikelihoods, posterior);

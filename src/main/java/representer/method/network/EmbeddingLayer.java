@@ -16,6 +16,9 @@ import representer.method.network.EmbeddingShape.Column;
 final class EmbeddingLayer {
   private static final float TURN = (float) (2 * Math.PI);
 
+  /** The deviation of the first frequencies, in turns for each robust deviation. */
+  private static final double FREQUENCY = 0.3;
+
   private final EmbeddingShape shape;
   private final int offset;
 
@@ -69,8 +72,7 @@ final class EmbeddingLayer {
         theta[offset + p] = isFirst ? 0 : (float) (deviation * random.nextGaussian());
       }
       for (int w = 0; w < column.waves(); w++) {
-        theta[offset + column.frequencies() + w] =
-            (float) (K.d("freq", 0.3) * random.nextGaussian());
+        theta[offset + column.frequencies() + w] = (float) (FREQUENCY * random.nextGaussian());
         theta[offset + column.phases() + w] = random.nextFloat();
       }
     }

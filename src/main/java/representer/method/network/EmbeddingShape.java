@@ -27,6 +27,19 @@ record EmbeddingShape(List<Column> columns) implements BlockMap {
 
   private static final int SAMPLE_CELLS = 1 << 22;
 
+  private static final int PIECES = 32;
+  private static final int CHANNELS = 4;
+  private static final int WAVES = 8;
+  private static final int LEVEL_CHANNELS = 8;
+
+  /** In robust deviations. */
+  private static final double WIDEST_PIECE = 0.25;
+
+  /** An amount is in the sample this many times. */
+  private static final int RECURRING = 4;
+
+  private static final int MOST_AMOUNTS = 128;
+
   /** Above this many numbers, each has one channel and no waves. */
   private static final int MOST_EMBEDDED = 250;
 
@@ -103,7 +116,7 @@ record EmbeddingShape(List<Column> columns) implements BlockMap {
     int count = 1 + (int) problem.statistics().features().max(scaling.columns()[feature]);
     double[] knots = new double[count];
     Arrays.setAll(knots, k -> (k - scaling.centres()[feature]) / scaling.spreads()[feature]);
-    return new Column(knots, new float[0], new float[count], K.i("lch", 8), 0, start);
+    return new Column(knots, new float[0], new float[count], LEVEL_CHANNELS, 0, start);
   }
 
   private static double[] extremes(Moments features) {
@@ -117,26 +130,24 @@ record EmbeddingShape(List<Column> columns) implements BlockMap {
     return Arrays.stream(values).distinct().skip(2).findAny().isPresent();
   }
 
-  /** Knots are quantiles, and any other values that lie far enough apart to resolve the waves. */
+  /**
+   * Knots are quantiles, amounts, and any values that lie far enough apart to resolve the waves.
+   */
   private static Column column(double[] values, double[] scaled, boolean embeds, int start) {
     Arrays.sort(values);
     Arrays.sort(scaled);
-    double[] quantiles = Warp.knotsOf(values, embeds ? K.i("B", 32) : 8);
-    double ties =
-        Arrays.stream(values).filter(v -> v == values[values.length / 2]).count()
-            / (double) values.length;
-    double widest = K.d("gap", 0.25);
+    double[] chosen =
+        DoubleStream.concat(
+                Arrays.stream(Warp.knotsOf(values, embeds ? PIECES : PIECES / 4)),
+                Arrays.stream(embeds ? amounts(values) : new double[0]))
+            .sorted()
+            .toArray();
     List<Integer> kept = new ArrayList<>(List.of(0));
     for (int i = 1; i < values.length; i++) {
       int last = kept.get(kept.size() - 1);
       if (values[i] > values[last]
-          && (Arrays.binarySearch(quantiles, values[i]) >= 0
-              || scaled[i] > scaled[last] + widest
-              || (embeds
-                  && K.i("tie", 0) > 0
-                  && i + K.i("tie", 0) < values.length
-                  && values[i + K.i("tie", 0)] == values[i]
-                  && ties > K.d("tied", 0.5)))) {
+          && (Arrays.binarySearch(chosen, values[i]) >= 0
+              || scaled[i] > scaled[last] + WIDEST_PIECE)) {
         kept.add(i);
       }
     }
@@ -151,9 +162,26 @@ record EmbeddingShape(List<Column> columns) implements BlockMap {
         knots,
         centred,
         rampMeans(knots, values),
-        isEmbedded ? K.i("ch", 4) : 1,
-        isEmbedded ? K.i("waves", 8) : 0,
+        isEmbedded ? CHANNELS : 1,
+        isEmbedded ? WAVES : 0,
         start);
+  }
+
+  /**
+   * Where most rows have one value, such as 0, the others are often set amounts, each with its own
+   * effect. Returns those that recur, unless there are too many for that.
+   */
+  private static double[] amounts(double[] sorted) {
+    double median = sorted[sorted.length / 2];
+    double[] recurring =
+        IntStream.range(RECURRING - 1, sorted.length)
+            .filter(i -> sorted[i] == sorted[i - RECURRING + 1])
+            .mapToDouble(i -> sorted[i])
+            .distinct()
+            .toArray();
+    boolean isMostlyOne =
+        2 * Arrays.stream(sorted).filter(v -> v == median).count() > sorted.length;
+    return isMostlyOne && recurring.length <= MOST_AMOUNTS ? recurring : new double[0];
   }
 
   private static float[] rampMeans(double[] knots, double[] values) {

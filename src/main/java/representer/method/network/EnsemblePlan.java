@@ -50,6 +50,11 @@ record EnsemblePlan(
   private static final int STEPS = 768;
   private static final int BATCH = 512;
 
+  /** For so many steps: their peak size, the decay, and the moving average's share of a step. */
+  private static final double STEP_SIZE = 0.02;
+
+  private static final double DECAY = 0.3;
+  private static final double AVERAGING = 0.02;
   private static final int ROUNDS = 24;
   private static final int LEAST_WORKER_BATCH = 256;
 
@@ -66,9 +71,7 @@ record EnsemblePlan(
     EmbeddingShape embedding = EmbeddingShape.of(problem);
     double points = (double) problem.sampler().distinctPoints();
     int width =
-        points < FEW_POINTS
-            ? WIDTH / 2
-            : WIDTH / 2 * (int) Math.min(8, 2 * growth(problem, K.d("wp", 0.15)));
+        points < FEW_POINTS ? WIDTH / 2 : WIDTH / 2 * (int) Math.min(8, 2 * growth(problem, 0.15));
     EnsemblePlan plan = of(problem, embedding, width, /* isHurried= */ false);
     if (plan.seconds() > problem.timeLimit()) {
       plan = of(problem, embedding, width, /* isHurried= */ true);
@@ -95,11 +98,10 @@ record EnsemblePlan(
     int members =
         settings
             .find(NetworkOptions.MEMBERS)
-            .orElse(isHurried || points > MANY_POINTS ? 2 : folds > 1 ? 6 : K.i("K", 4));
+            .orElse(isHurried || points > MANY_POINTS ? 2 : folds > 1 ? 6 : 4);
     // A run that holds out the latest rows is no good for forecasts.
     int runs = folds + (scheme.runsForward() ? members : Math.max(1, members - folds));
-    double usualBatch =
-        Math.min(points / 48, BATCH * Math.min(8, growth(problem, K.d("bp", 0.25))));
+    double usualBatch = Math.min(points / 48, BATCH * Math.min(8, growth(problem, 0.25)));
     int batchSize =
         settings
             .find(NetworkOptions.BATCH_SIZE)
@@ -108,7 +110,7 @@ record EnsemblePlan(
         settings
             .find(NetworkOptions.EPOCHS)
             .map(epochs -> (long) Math.ceil(epochs * Math.max(1, points / batchSize)))
-            .orElse(Math.round(K.i("steps", STEPS) * growth(problem, K.d("sp", 0.4))));
+            .orElse(Math.round(STEPS * growth(problem, 0.4)));
     MemberShape shape =
         MemberShape.of(
             embedding,
@@ -143,7 +145,7 @@ record EnsemblePlan(
   }
 
   int rounds() {
-    return (int) Math.min(steps, workers() > runs ? K.i("R2", 4) * ROUNDS : ROUNDS);
+    return (int) Math.min(steps, workers() > runs ? 4 * ROUNDS : ROUNDS);
   }
 
   double flopsAStep() {
@@ -164,9 +166,9 @@ record EnsemblePlan(
         new Objective(problem().loss(), units, /* penalizesBiases= */ false, 0),
         IntStream.range(0, runs).map(k -> k < folds ? k : Folds.NONE).toArray(),
         batchSize / replicas(),
-        K.d("lr", 0.02) * Math.pow(Math.min(1, 768.0 / steps), K.d("lp", 0.5)),
-        K.d("wd", 0.2),
-        Math.min(0.1, K.d("ema", 0.02) * 768 / steps),
+        STEP_SIZE * Math.sqrt(Math.min(1, (double) STEPS / steps)),
+        DECAY,
+        Math.min(0.1, AVERAGING * STEPS / steps),
         Seeds.derive(problem().settings().get(FitOptions.SEED), "batches"));
   }
 

@@ -60,7 +60,7 @@ record EnsembleTrainer(
   private Status train(double deadline, Checkpoint checkpoint) {
     Status status = checkpoint.resume(Status.class).orElseGet(this::start);
     double stepSeconds = 0;
-    while (status.done < 1 && status.done - status.kept.done <= K.d("pat", PATIENCE)) {
+    while (status.done < 1 && status.done - status.kept.done <= PATIENCE) {
       double began = clock.getAsDouble();
       Status next = after(status, round(status, deadline - began, stepSeconds));
       stepSeconds = (clock.getAsDouble() - began) / (double) (next.steps - status.steps);
@@ -138,7 +138,7 @@ record EnsembleTrainer(
     double slack =
         Math.min(
             2 * kept.leastLoss / Math.sqrt(1.0 + heldOut.rows()),
-            K.d("back", GIVEN_BACK) * (kept.firstLoss - kept.leastLoss));
+            GIVEN_BACK * (kept.firstLoss - kept.leastLoss));
     return loss <= kept.leastLoss + slack
         ? new Kept(averages, steps, done, kept.firstLoss, Math.min(loss, kept.leastLoss))
         : kept;

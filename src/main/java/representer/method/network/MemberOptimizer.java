@@ -13,6 +13,13 @@ final class MemberOptimizer {
   private static final float MOMENTUM = 0.9f;
   private static final float SQUARES_MOMENTUM = 0.99f;
 
+  /** The sizes of steps, beside the last layer's. */
+  private static final double HIDDEN_RATE = 0.2;
+
+  private static final double SCALE_RATE = 6;
+  private static final double MIX_RATE = 0.5;
+  private static final double WAVE_RATE = 0.15;
+
   /** A layer with more inputs than this takes Adam's steps, since Muon's would cost too much. */
   private static final int WIDEST_MUON = 1100;
 
@@ -62,7 +69,7 @@ final class MemberOptimizer {
         muons[l] = new Muon(layer.units(), layer.columns(), arena);
       }
       double size = takesMuon(layer) ? Math.sqrt(Math.max(layer.units(), layer.columns())) : 1;
-      Arrays.fill(rates, offsets[l], offsets[l + 1], (float) (0.2 * size));
+      Arrays.fill(rates, offsets[l], offsets[l + 1], (float) (HIDDEN_RATE * size));
     }
     for (int l = 0; l < network.depth(); l++) {
       int columns = network.part(l).columns();
@@ -70,18 +77,11 @@ final class MemberOptimizer {
         decays[bias] = 0;
       }
     }
-    double scaleRate = K.d("rs", 6);
-    double mixRate = K.d("rm", 0.5);
-    double waveRate = K.d("rf", 0.15);
     for (Column column : shape.embedding().columns()) {
       int at = shape.offset();
-      set(at + column.start(), at + column.ramps(), scaleRate, 0);
-      set(
-          at + column.ramps(),
-          at + column.frequencies(),
-          column.isLevels() ? K.d("rl", 0.5) : mixRate,
-          decay);
-      set(at + column.frequencies(), at + column.end(), waveRate, 0);
+      set(at + column.start(), at + column.ramps(), SCALE_RATE, 0);
+      set(at + column.ramps(), at + column.frequencies(), MIX_RATE, decay);
+      set(at + column.frequencies(), at + column.end(), WAVE_RATE, 0);
     }
   }
 

@@ -11,8 +11,11 @@ import representer.linalg.Products;
  * the least singular value that is kept. For one thread.
  */
 final class Muon {
-  private final int iterations = K.i("ns", 5);
-  private final double leastKept = K.d("nsl", 0.01);
+  private static final int ITERATIONS = 5;
+
+  /** Singular values down to this share of the largest end above 0.6. */
+  private static final double LEAST_KEPT = 0.01;
+
   private final Matrix[] iterates;
   private final Matrix square;
   private final float[] cells;
@@ -30,14 +33,14 @@ final class Muon {
   }
 
   static double flops(int rows, int columns) {
-    return 4.0 * K.i("ns", 5) * rows * columns * Math.min(rows, columns);
+    return 4.0 * ITERATIONS * rows * columns * Math.min(rows, columns);
   }
 
   /** Replaces a row-major matrix of size about 1, from an offset on, by its direction. */
   void orthogonalize(float[] values, int offset) {
     iterates[0].writeAll(values, offset);
-    double least = leastKept;
-    for (int k = 0; k < iterations; k++) {
+    double least = LEAST_KEPT;
+    for (int k = 0; k < ITERATIONS; k++) {
       Matrix z = iterates[k % 2];
       double stretch = Math.sqrt(3 / (1 + least + least * least));
       least = stretch * least * (3 - stretch * stretch * least * least) / 2;
@@ -50,7 +53,7 @@ final class Muon {
       Products.multiply(
           cubic, isTall ? z : square, false, isTall ? square : z, false, 0, iterates[1 - k % 2]);
     }
-    iterates[iterations % 2].readAll(values, offset);
+    iterates[ITERATIONS % 2].readAll(values, offset);
   }
 
   /** The fourth root of the sum of their fourth powers, which is 1 for a matrix of zeros. */

@@ -89,7 +89,7 @@ public final class NetworkMethod implements Method {
 
   @Override
   public boolean embedsLevels(Settings settings) {
-    return embeds(settings) && K.i("lev", 1) > 0;
+    return embeds(settings);
   }
 
   @Override
