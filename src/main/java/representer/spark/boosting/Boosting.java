@@ -72,7 +72,7 @@ public abstract class Boosting implements Method {
     long all = problem.statistics().rows();
     int cells = problem.width() + problem.table().columns().labels().size();
     double most = mostCells(problem, problem.timeLimit() - clock.getAsDouble()) / cells;
-    long rows = (long) Math.min(all, Math.max(FEWEST_ROWS, most));
+    long rows = Math.min(all, Math.max(FEWEST_ROWS, (long) most));
     Rows used =
         rows < all ? problem.sampler().thin(problem.rows(), (double) rows / all) : problem.rows();
     // Dealt rows have the same order in any layout, and so give the same trees.
