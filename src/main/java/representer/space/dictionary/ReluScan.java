@@ -1,7 +1,7 @@
 package representer.space.dictionary;
 
 import java.util.List;
-import representer.linalg.Panels;
+import representer.linalg.ReluPanels;
 import representer.linalg.simd.ReluLoops;
 import representer.linalg.simd.ReluLoops.Strided;
 import representer.rows.Block;
@@ -14,7 +14,7 @@ import representer.rows.Block;
 final class ReluScan {
 
   /** The rows that are narrowed to float at once, and summed in float. */
-  private static final int ROWS = 16 * Panels.TILE_ROWS;
+  private static final int ROWS = 16 * ReluPanels.TILE_ROWS;
 
   private final int size;
   private final int inputs;
@@ -27,8 +27,8 @@ final class ReluScan {
     for (int j = 0; j < size; j++) {
       System.arraycopy(atoms.get(j).parameters(), 0, all, j * inputs, inputs);
     }
-    weights = Panels.zeros(size, inputs);
-    Panels.pack(0.5, all, inputs, weights);
+    weights = ReluPanels.zeros(size, inputs);
+    ReluPanels.pack(0.5, all, inputs, weights);
   }
 
   /**
@@ -37,12 +37,12 @@ final class ReluScan {
    * @param scale brings the residuals into the range of a float
    */
   void correlate(Block block, double[] residuals, int columns, double scale, double[] sums) {
-    int stride = Panels.padded(columns);
-    float[][] products = Panels.zeros(size, columns);
-    float[] values = Panels.zeros(1, Panels.TILE_ROWS)[0];
+    int stride = ReluPanels.padded(columns);
+    float[][] products = ReluPanels.zeros(size, columns);
+    float[] values = ReluPanels.zeros(1, ReluPanels.TILE_ROWS)[0];
     for (int first = 0; first < block.rows(); first += ROWS) {
       int rows = Math.min(ROWS, block.rows() - first);
-      float[] points = new float[Panels.padded(rows) * inputs];
+      float[] points = new float[ReluPanels.padded(rows) * inputs];
       float[] right = new float[rows * stride];
       for (int i = 0; i < rows; i++) {
         narrow(1, block.x(), (first + i) * (inputs - 1), inputs - 1, points, i * inputs);
@@ -50,17 +50,17 @@ final class ReluScan {
         narrow(1 / scale, residuals, (first + i) * columns, columns, right, i * stride);
       }
       for (int p = 0; p < weights.length; p++) {
-        for (int row = 0; row < rows; row += Panels.TILE_ROWS) {
-          int count = Math.min(Panels.TILE_ROWS, rows - row);
+        for (int row = 0; row < rows; row += ReluPanels.TILE_ROWS) {
+          int count = Math.min(ReluPanels.TILE_ROWS, rows - row);
           ReluLoops.rectify(
-              new Strided(points, row * inputs, inputs, 1, Panels.padded(count), inputs),
+              new Strided(points, row * inputs, inputs, 1, ReluPanels.padded(count), inputs),
               weights[p],
               values);
           ReluLoops.addProduct(
               new Strided(right, row * stride, 1, stride, stride, count), values, products[p]);
         }
       }
-      Panels.drain(scale, products, columns, sums);
+      ReluPanels.drain(scale, products, columns, sums);
     }
   }
 

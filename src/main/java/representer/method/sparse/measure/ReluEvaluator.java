@@ -4,7 +4,7 @@ import static representer.linalg.simd.ReluLoops.LANES;
 import static representer.linalg.simd.ReluLoops.PANEL;
 
 import java.util.Arrays;
-import representer.linalg.Panels;
+import representer.linalg.ReluPanels;
 import representer.linalg.Vectors;
 import representer.linalg.simd.ReluLoops;
 import representer.linalg.simd.ReluLoops.Strided;
@@ -24,7 +24,7 @@ final class ReluEvaluator implements TileEvaluator {
   private final int outputs;
   private final int length;
 
-  /** Panels with a row for each input, output, input and output. */
+  /** ReluPanels with a row for each input, output, input and output. */
   private final float[][] weights;
 
   private final float[][] amplitudes;
@@ -52,15 +52,15 @@ final class ReluEvaluator implements TileEvaluator {
     this.length = length;
     inputs = space.inputs();
     outputs = space.outputs();
-    weights = Panels.zeros(atoms, inputs);
-    amplitudes = Panels.zeros(atoms, outputs);
-    recentMoments = Panels.zeros(atoms, inputs);
-    recentProducts = Panels.zeros(atoms, outputs);
+    weights = ReluPanels.zeros(atoms, inputs);
+    amplitudes = ReluPanels.zeros(atoms, outputs);
+    recentMoments = ReluPanels.zeros(atoms, inputs);
+    recentProducts = ReluPanels.zeros(atoms, outputs);
     amplitudesByOutput = new float[outputs > 1 ? weights.length : 0][][];
-    Arrays.setAll(amplitudesByOutput, panel -> Panels.zeros(outputs, PANEL));
-    scratch = Panels.zeros(1, length)[0];
-    sums = Panels.zeros(outputs, length);
-    gradients = new float[Panels.padded(length) * Panels.padded(outputs)];
+    Arrays.setAll(amplitudesByOutput, panel -> ReluPanels.zeros(outputs, PANEL));
+    scratch = ReluPanels.zeros(1, length)[0];
+    sums = ReluPanels.zeros(outputs, length);
+    gradients = new float[ReluPanels.padded(length) * ReluPanels.padded(outputs)];
     moments = new double[atoms * inputs];
     products = new double[atoms * outputs];
     byPolynomial = new double[inputs * outputs];
@@ -71,8 +71,8 @@ final class ReluEvaluator implements TileEvaluator {
     flush();
     exactWeights = newWeights;
     exactAmplitudes = newAmplitudes;
-    Panels.pack(0.5, newWeights, inputs, weights);
-    Panels.pack(1, newAmplitudes, outputs, amplitudes);
+    ReluPanels.pack(0.5, newWeights, inputs, weights);
+    ReluPanels.pack(1, newAmplitudes, outputs, amplitudes);
     for (int i = 0; i < newAmplitudes.length && outputs > 1; i++) {
       int j = i / outputs;
       int c = i % outputs;
@@ -86,8 +86,8 @@ final class ReluEvaluator implements TileEvaluator {
 
   @Override
   public void forward(RowTile tile, double[] polynomial, double[][] f) {
-    int rows = Panels.padded(tile.count);
-    values = values.length < weights.length ? Panels.zeros(atoms, length) : values;
+    int rows = ReluPanels.padded(tile.count);
+    values = values.length < weights.length ? ReluPanels.zeros(atoms, length) : values;
     Arrays.stream(sums).forEach(panel -> Arrays.fill(panel, 0));
     for (int p = 0; p < weights.length; p++) {
       ReluLoops.rectify(points(tile), weights[p], values[p]);
@@ -107,7 +107,7 @@ final class ReluEvaluator implements TileEvaluator {
   /** The intercept may be far larger than the rest, so the affine part is added in double. */
   private void finish(RowTile tile, double[] polynomial, int output, double[] f) {
     float[] own = sums[output / PANEL];
-    int stride = Panels.padded(inputs);
+    int stride = ReluPanels.padded(inputs);
     for (int i = 0; i < tile.count; i++) {
       float sum = outputs > 1 ? own[i * PANEL + output % PANEL] : 0;
       for (int lane = 0; lane < LANES && outputs == 1; lane++) {
@@ -127,7 +127,7 @@ final class ReluEvaluator implements TileEvaluator {
     for (int p = 0; p < weights.length; p++) {
       backward(tile, p, values[p]);
     }
-    int stride = Panels.padded(inputs);
+    int stride = ReluPanels.padded(inputs);
     for (int c = 0; c < outputs; c++) {
       double[] own = tile.gradients[c];
       // The constant is the last input, and the first monomial.
@@ -145,7 +145,7 @@ final class ReluEvaluator implements TileEvaluator {
   @Override
   public void correlate(RowTile tile) {
     readGradients(tile);
-    values = values.length == 0 ? Panels.zeros(1, length) : values;
+    values = values.length == 0 ? ReluPanels.zeros(1, length) : values;
     for (int p = 0; p < weights.length; p++) {
       ReluLoops.rectify(points(tile), weights[p], values[0]);
       backward(tile, p, values[0]);
@@ -154,8 +154,8 @@ final class ReluEvaluator implements TileEvaluator {
   }
 
   private void backward(RowTile tile, int panel, float[] own) {
-    int rows = Panels.padded(tile.count);
-    int stride = Panels.padded(outputs);
+    int rows = ReluPanels.padded(tile.count);
+    int stride = ReluPanels.padded(outputs);
     if (outputs == 1) {
       ReluLoops.gateRows(own, rows, gradients, stride);
     } else {
@@ -165,17 +165,18 @@ final class ReluEvaluator implements TileEvaluator {
           new Strided(gradients, 0, stride, 1, rows, outputs), amplitudes[panel], scratch);
       ReluLoops.gate(own, rows, scratch);
     }
-    int width = Panels.padded(inputs);
+    int width = ReluPanels.padded(inputs);
     ReluLoops.addProduct(
         new Strided(tile.floats, 0, 1, width, width, tile.count), own, recentMoments[panel]);
   }
 
   private Strided points(RowTile tile) {
-    return new Strided(tile.floats, 0, Panels.padded(inputs), 1, Panels.padded(tile.count), inputs);
+    return new Strided(
+        tile.floats, 0, ReluPanels.padded(inputs), 1, ReluPanels.padded(tile.count), inputs);
   }
 
   private void readGradients(RowTile tile) {
-    int stride = Panels.padded(outputs);
+    int stride = ReluPanels.padded(outputs);
     for (int c = 0; c < outputs; c++) {
       double[] own = tile.gradients[c];
       for (int i = 0; i < tile.count; i++) {
@@ -192,8 +193,8 @@ final class ReluEvaluator implements TileEvaluator {
 
   private void flush() {
     if (pending > 0) {
-      Panels.drain(1, recentMoments, inputs, moments);
-      Panels.drain(1, recentProducts, outputs, products);
+      ReluPanels.drain(1, recentMoments, inputs, moments);
+      ReluPanels.drain(1, recentProducts, outputs, products);
     }
     pending = 0;
   }

@@ -3,8 +3,8 @@ package representer.method.sparse.measure;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.function.Consumer;
-import representer.linalg.Panels;
 import representer.linalg.Precision;
+import representer.linalg.ReluPanels;
 import representer.linalg.Vectors;
 import representer.method.sparse.EmpiricalRisk;
 import representer.rows.Block;
@@ -21,7 +21,8 @@ final class RowTile {
   final double[][] inputs;
 
   /**
-   * The same in float, row-major and padded for {@link Panels}. A tile holds only one of the two.
+   * The same in float, row-major and padded for {@link ReluPanels}. A tile holds only one of the
+   * two.
    */
   final float[] floats;
 
@@ -43,7 +44,7 @@ final class RowTile {
     this.length = length;
     boolean narrow = precision == Precision.FLOAT;
     inputs = new double[narrow ? 0 : space.inputs()][length];
-    floats = new float[narrow ? Panels.padded(length) * Panels.padded(space.inputs()) : 0];
+    floats = new float[narrow ? ReluPanels.padded(length) * ReluPanels.padded(space.inputs()) : 0];
     if (!narrow) {
       Arrays.fill(inputs[space.width()], 1);
     }
@@ -103,7 +104,7 @@ final class RowTile {
 
   private void narrow(double[] x, int start) {
     int width = space.width();
-    int stride = Panels.padded(width + 1);
+    int stride = ReluPanels.padded(width + 1);
     for (int i = 0; i < count; i++) {
       for (int k = 0; k < width; k++) {
         floats[i * stride + k] = (float) x[start + i * width + k];

@@ -1,8 +1,8 @@
 package representer.method.sparse.measure;
 
 import java.io.Serializable;
-import representer.linalg.Panels;
 import representer.linalg.Precision;
+import representer.linalg.ReluPanels;
 import representer.method.sparse.EmpiricalRisk;
 
 /**
@@ -19,7 +19,7 @@ record TiledRisk(MeasureSpace space, EmpiricalRisk risk, int blockRows) implemen
   /** Returns a length of tile; in double, one that divides the blocks evenly. */
   int tileLength(int atoms, Precision precision) {
     if (precision == Precision.FLOAT) {
-      return Panels.TILE_ROWS;
+      return ReluPanels.TILE_ROWS;
     }
     int most = atoms * LONGEST_TILE <= TILE_CELLS ? LONGEST_TILE : LONGEST_TILE / 2;
     int pieces = (blockRows + most - 1) / most;

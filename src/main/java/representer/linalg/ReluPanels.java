@@ -6,12 +6,12 @@ import java.util.Arrays;
 import representer.linalg.simd.ReluLoops;
 
 /** Moves matrices with a row an atom to and from the panels of {@link ReluLoops}. */
-public final class Panels {
+public final class ReluPanels {
 
   /** So many rows of a panel, and the points that made them, stay in the first-level cache. */
   public static final int TILE_ROWS = 128;
 
-  private Panels() {}
+  private ReluPanels() {}
 
   /** Rounds up to the rows of a product. */
   public static int padded(int count) {
