@@ -43,9 +43,6 @@ final class NetworkFit {
 
   private static final double TRAINED_BY = 0.85;
 
-  /** A gradient, and the loss of what it leads to, take as long as this many passes for a loss. */
-  private static final double POLISH_STEP = 4;
-
   /** About how many lambdas a search tries. */
   private static final int TRIALS = 5;
 
@@ -139,7 +136,7 @@ final class NetworkFit {
               objective,
               precision(training),
               problem.tolerance(),
-              () -> schedule.isOutOfTime(POLISH_STEP * passSeconds));
+              passes -> schedule.isOutOfTime(passes * passSeconds));
       double began = schedule.now();
       Polish.Point best = polish.at(trained.weights());
       passSeconds = schedule.now() - began;

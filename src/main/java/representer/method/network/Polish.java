@@ -1,7 +1,7 @@
 package representer.method.network;
 
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.IntPredicate;
 import java.util.function.UnaryOperator;
 import representer.linalg.Precision;
 import representer.linalg.Vectors;
@@ -12,17 +12,21 @@ import representer.optim.Lbfgs;
  * few cycles.
  *
  * @param tolerance a pruning may cost this share of the objective
+ * @param lacksTimeFor says whether so many passes for a loss would overrun the time limit
  */
 record Polish(
     FullBatch all,
     Objective objective,
     Precision precision,
     double tolerance,
-    BooleanSupplier outOfTime) {
+    IntPredicate lacksTimeFor) {
   private static final int CYCLES = 3;
 
   /** L-BFGS is not begun with fewer passes than this. */
   private static final int FEWEST_PASSES = 8;
+
+  /** A gradient, and the loss of what it leads to, take as long as this many passes for a loss. */
+  private static final int STEP_PASSES = 4;
 
   /** Neurons this close are merged. */
   private static final double DISTANCE = 0.02;
@@ -47,7 +51,7 @@ record Polish(
     Point at = start;
     listener.accept(at);
     int cycles = Math.max(Math.min(passes, 1), Math.min(CYCLES, passes / FEWEST_PASSES));
-    for (int cycle = 0; cycle < cycles && !outOfTime.getAsBoolean(); cycle++) {
+    for (int cycle = 0; cycle < cycles && !isOutOfTime(); cycle++) {
       if (passes >= FEWEST_PASSES) {
         at = descend(at, passes / cycles);
         at = prune(at, weights -> Pruning.merge(objective, weights, DISTANCE));
@@ -56,6 +60,10 @@ record Polish(
       listener.accept(at);
     }
     return at;
+  }
+
+  private boolean isOutOfTime() {
+    return lacksTimeFor.test(STEP_PASSES);
   }
 
   private Weights threshold(Weights weights) {
@@ -74,16 +82,13 @@ record Polish(
         };
     double[] move =
         Lbfgs.minimise(
-            function,
-            start.values().length,
-            passes,
-            () -> made[0] >= passes || outOfTime.getAsBoolean());
+            function, start.values().length, passes, () -> made[0] >= passes || isOutOfTime());
     return at(start.with(Vectors.plus(start.values(), 1, move)));
   }
 
   /** Takes a proposal if it has fewer parameters and costs next to nothing. */
   private Point prune(Point from, UnaryOperator<Weights> proposal) {
-    if (outOfTime.getAsBoolean()) {
+    if (isOutOfTime()) {
       return from;
     }
     Weights pruned = proposal.apply(from.weights());

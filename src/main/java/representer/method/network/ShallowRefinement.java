@@ -19,6 +19,9 @@ record ShallowRefinement(
   /** Fewer passes than this could not fit new neurons in. */
   private static final int FEWEST_PASSES = 16;
 
+  /** A search cannot be stopped, and takes about as long as this many passes for a loss. */
+  private static final int SEARCH_PASSES = 12;
+
   TrainedNetwork finish(Polish.Point point) {
     Objective objective = polish.objective();
     Architecture shape = training.shape();
@@ -27,7 +30,7 @@ record ShallowRefinement(
         || !shape.hasBiases()
         || objective.penalizesBiases()
         || objective.lambda() == 0
-        || polish.outOfTime().getAsBoolean()) {
+        || isOutOfTime()) {
       return plain;
     }
     Rows rows = problem.effort().counting(polish.all().workers());
@@ -41,12 +44,16 @@ record ShallowRefinement(
         .orElse(plain);
   }
 
+  private boolean isOutOfTime() {
+    return polish.lacksTimeFor().test(SEARCH_PASSES);
+  }
+
   private boolean grows() {
     return problem.settings().get(NetworkOptions.GROW);
   }
 
   private TrainedNetwork solve(NeuronSearch neurons, Network start) {
-    NeuronSearch.Solved solved = neurons.solve(start, grows(), polish.outOfTime());
+    NeuronSearch.Solved solved = neurons.solve(start, grows(), this::isOutOfTime);
     return new TrainedNetwork(
         solved.network(),
         solved.loss(),
@@ -69,7 +76,7 @@ record ShallowRefinement(
           || passes < FEWEST_PASSES
           || offer.gap() <= problem.tolerance()
           || offer.wider().isEmpty()
-          || polish.outOfTime().getAsBoolean()) {
+          || isOutOfTime()) {
         return result;
       }
       Polish.Point next =
@@ -79,6 +86,10 @@ record ShallowRefinement(
               point -> {});
       if (next.value() > (1 - problem.tolerance()) * at.value()) {
         return result;
+      }
+      if (isOutOfTime()) {
+        // The last gap still holds for a lower objective.
+        return TrainedNetwork.of(objective, next, offer.gap(), Outcome.ESTIMATED);
       }
       at = next;
     }
