@@ -961,7 +961,7 @@ class _ReluNetworkParams(_CommonParams):
     skip = Declared("skip", TypeConverters.toBoolean, "Add a linear map from features to outputs, which is not penalised.", False)
     penalizeBiases = Declared("penalizeBiases", TypeConverters.toBoolean, "Decay the hidden layers' biases like their weights.", False)
     epochs = Declared("epochs", TypeConverters.toInt, "Trips over the rows by the stochastic steps; auto falls as the table grows. Must be a whole number from 1 to 10000000; unset is auto.", auto=True)
-    batchSize = Declared("batchSize", TypeConverters.toInt, "Rows in one step of one worker; auto is 64 to 256, by the size of the table. Must be a whole number from 1 to 1048576; unset is auto.", auto=True)
+    batchSize = Declared("batchSize", TypeConverters.toInt, "Rows in one step of one worker; auto is 32 to 256, by the size of its share. Must be a whole number from 1 to 1048576; unset is auto.", auto=True)
     workers = Declared("workers", TypeConverters.toInt, "Shares of the rows that train side by side; auto follows the cores, and a number makes the fit independent of the cluster. Must be a whole number from 1 to 10000; unset is auto.", auto=True)
     localSteps = Declared("localSteps", TypeConverters.toInt, "Steps of each worker between averages; 1 is synchronous training. Must be a whole number from 1 to 1000000; unset is auto.", auto=True)
     optimizer = Declared("optimizer", to_text, "Adam, or plain steps with momentum 0.9. Must be one of adam, sgd.", "adam")

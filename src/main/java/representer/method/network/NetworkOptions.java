@@ -72,7 +72,7 @@ final class NetworkOptions {
           1,
           1 << 20,
           Option.AUTO,
-          "Rows in one step of one worker; auto is 64 to 256, by the size of the table.");
+          "Rows in one step of one worker; auto is 32 to 256, by the size of its share.");
 
   static final Option<Integer> WORKERS =
       Option.integer(

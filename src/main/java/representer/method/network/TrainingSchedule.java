@@ -44,7 +44,8 @@ record TrainingSchedule(
   static TrainingSchedule of(
       Settings settings, Architecture shape, long rows, int workers, boolean isEven) {
     long share = (rows + workers - 1) / workers;
-    int usual = rows <= 2_000 ? 64 : rows <= 50_000 ? 128 : 256;
+    // A round that went over a small share many times would overfit it.
+    int usual = rows <= 2_000 ? 64 : share <= 2_000 ? 32 : share <= 50_000 ? 128 : 256;
     int batchSize = (int) Math.min(share, settings.find(NetworkOptions.BATCH_SIZE).orElse(usual));
     long steps =
         settings
