@@ -2,6 +2,7 @@
 
 import os
 import threading
+from dataclasses import replace
 from pathlib import Path
 
 import measure
@@ -13,6 +14,7 @@ from report import Outcome
 
 EXACT: Command = ("--approximation", "exact", "--kernel", "laplace")
 ROWS = 200_000
+SECONDS_PER_ENTRY = 5e-10
 PROTEIN_ROWS = 41_157
 
 
@@ -36,27 +38,30 @@ def protein(programs: Programs, _scale: float) -> Outcome:
 
 
 def executors(programs: Programs, scale: float) -> Outcome:
-    """Peak memory is the driver's. The last fit loses an executor halfway."""
+    """Peak memory is the driver's. The larger fit loses an executor, and its gap shows no harm."""
     rows = round(ROWS * scale)
-
-    def fit(name: str, count: int, launcher: Command) -> Fit:
-        flags = (*EXACT, "--bandwidth", 2 * BANDWIDTH, "--lambda", LAMBDA)
-        tables = programs.friedman(count)
-        return programs.fit(name, "kernel", count, tables, flags, launcher=launcher)
-
+    flags = (*EXACT, "--bandwidth", 2 * BANDWIDTH, "--lambda", LAMBDA)
+    few, many = programs.friedman(rows // 10), programs.friedman(rows)
+    once = replace(programs, repeats=1)
     with standalone.running(programs.scratch) as cluster:
-        small, calm = (fit("Two executors", n, cluster.launcher(2)) for n in (rows // 10, rows))
+        launcher = cluster.launcher(2)
+        small = programs.fit("Two executors", "kernel", rows // 10, few, flags, launcher=launcher)
         killed: list[int] = []
-        timer = threading.Timer(
-            calm.whole_seconds / 2, lambda: killed.extend(cluster.kill_an_executor())
-        )
+        # By then a whole smaller fit had ended, and this one has made a few passes.
+        delay = small.whole_seconds + SECONDS_PER_ENTRY * rows**2
+        timer = threading.Timer(delay, lambda: killed.extend(cluster.kill_an_executor()))
         timer.start()
         try:
-            troubled = fit("Two executors, one killed", rows, cluster.launcher(2))
+            name = "Two executors, one killed"
+            large = once.fit(name, "kernel", rows, many, flags, launcher=launcher)
         finally:
             timer.cancel()
     if not killed:
-        raise FailedError("no executor was running when one was to be killed")
-    change = abs(troubled.printed["objective"] / calm.printed["objective"] - 1)
-    finding = f"Losing an executor changed the objective by a share of {change:.0e}"
-    return Outcome([small, calm, troubled], finding)
+        raise FailedError("no executor was running when one was to be killed: raise --scale")
+    if not large.printed["converged"]:
+        raise FailedError("the fit that lost an executor did not converge")
+    finding = (
+        f"An executor was killed {delay:.0f} s into a command of {large.whole_seconds:.0f} s, "
+        f"which still proved a gap of {large.printed['gap']:.0e} over {large.printed['gapOver']}"
+    )
+    return Outcome([small, large], finding)
