@@ -30,6 +30,7 @@ QUICK = {
     ml.KernelMachine: {"kernel": "gaussian", "bandwidth": 1, "regParam": 1e-6},
     ml.DictionaryLasso: {"dictionary": "hinge", "regParam": 1e-4},
     ml.Spline: {},
+    ml.AutoModel: {},
     ml.WaveletShrinkage: {"threshold": 0.01},
     ml.SparseMeasure: {"regParam": 1e-4},
     ml.ReluNetwork: {"hidden": [32], "regParam": 1e-4},

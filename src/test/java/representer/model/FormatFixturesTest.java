@@ -46,6 +46,7 @@ class FormatFixturesTest {
     for (Path folder : ModelFuzzTest.fixtures()) {
       methods.add(Model.load(folder).summary().method());
     }
+    methods.add(Model.load(V1.resolveSibling("v2/auto")).summary().method());
     assertThat(Methods.ALL).map(Method::name).isSubsetOf(methods);
   }
 
@@ -58,6 +59,17 @@ class FormatFixturesTest {
     assertThat(model.classes().isEmpty() ? prediction.values() : prediction.probabilities())
         .containsExactly(numbers(outputs), within(1e-9));
     assertThat(model.summary().method()).isEqualTo(method);
+  }
+
+  /** A compressed stack of the lasso, six embedded networks and a learned kernel. */
+  @ParameterizedTest
+  @CsvSource({
+    "0.3, -1, 0.2142771730921113, 0.48377670395115724",
+    "40, -40, 0.2626487779943126, 0.5334158349239939"
+  })
+  void version2KeepsAStack(double x, double z, double high, double low) throws IOException {
+    assertThat(Model.load(V1.resolveSibling("v2/auto")).predict(x, z).probabilities())
+        .containsExactly(new double[] {high, low, 1 - high - low}, within(1e-9));
   }
 
   /** A key that was renamed would be read as 0, false or nothing. */

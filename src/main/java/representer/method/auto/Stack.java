@@ -65,7 +65,8 @@ record Stack(Problem problem, int folds, List<double[]> grid, double[] odds, Sco
   }
 
   /**
-   * The likelihood is that of normal errors, on a quarter of the points since real ones are not.
+   * The likelihood is that of normal errors, on half the points, since real errors have longer
+   * tails.
    */
   private double[] weights(Scores[] scores) {
     double points =
@@ -75,15 +76,14 @@ record Stack(Problem problem, int folds, List<double[]> grid, double[] odds, Sco
     double[] logLikelihoods =
         Arrays.stream(scores)
             .mapToDouble(
-                one -> points > 0 ? -points / 8 * Math.log(one.meanLoss() + Double.MIN_NORMAL) : 0)
+                one -> points > 0 ? -points / 4 * Math.log(one.meanLoss() + Double.MIN_NORMAL) : 0)
             .toArray();
     double[] posterior = new double[grid.size()];
     Softmax.softmax(logLikelihoods, posterior);
     double[] mean = new double[odds.length];
     IntStream.range(0, grid.size()).forEach(g -> Vectors.add(posterior[g], grid.get(g), mean));
     Arrays.setAll(mean, m -> odds[m] * mean[m]);
-    double[] kept =
-        Arrays.stream(shares(mean)).map(w -> w < LEAST_WEIGHT ? 0 : Math.rint(100 * w)).toArray();
+    double[] kept = Arrays.stream(shares(mean)).map(w -> w < LEAST_WEIGHT ? 0 : w).toArray();
     return shares(kept);
   }
 
