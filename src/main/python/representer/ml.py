@@ -953,7 +953,7 @@ class SparseMeasure(FunctionEstimator[SparseMeasureModel], _SparseMeasureParams)
 
 class _ReluNetworkParams(_CommonParams):
     embed = Declared("embed", TypeConverters.toBoolean, "Train members with embedded columns and early stopping, in place of minimising J; auto does unless a shape, optimiser, --start or --lambda is given.", auto=True)
-    members = Declared("members", TypeConverters.toInt, "Embedded networks to average; auto is 6 on a small table and 4 on a large one. Must be a whole number from 1 to 100; unset is auto.", auto=True)
+    members = Declared("members", TypeConverters.toInt, "Embedded networks to average; auto falls from 6 to 2 as the table grows. Must be a whole number from 1 to 100; unset is auto.", auto=True)
     hidden = Declared("hidden", to_text, "Widths of the hidden layers; auto is three layers that widen with the table for embedded networks, and otherwise 128,128, or 128 behind --linear-layers, or those of --start.", "auto")
     linearLayers = Declared("linearLayers", TypeConverters.toInt, "Linear layers in front, which favour functions of few directions. Must be a whole number from 0 to 64.", 0)
     bottlenecks = Declared("bottlenecks", to_text, "Widths of linear layers that follow the hidden layers in turn.")
@@ -961,7 +961,7 @@ class _ReluNetworkParams(_CommonParams):
     skip = Declared("skip", TypeConverters.toBoolean, "Add a linear map from features to outputs, which is not penalised.", False)
     penalizeBiases = Declared("penalizeBiases", TypeConverters.toBoolean, "Decay the hidden layers' biases like their weights.", False)
     epochs = Declared("epochs", TypeConverters.toInt, "Trips over the rows by the stochastic steps; auto falls as the table grows. Must be a whole number from 1 to 10000000; unset is auto.", auto=True)
-    batchSize = Declared("batchSize", TypeConverters.toInt, "Rows in one step of one worker; auto is 32 to 256, by the size of its share. Must be a whole number from 1 to 1048576; unset is auto.", auto=True)
+    batchSize = Declared("batchSize", TypeConverters.toInt, "Rows in one step of one worker; auto is 32 to 256, by the size of its share. For embedded networks it is of one member, and auto is 64 to 4,096. Must be a whole number from 1 to 1048576; unset is auto.", auto=True)
     workers = Declared("workers", TypeConverters.toInt, "Shares of the rows that train side by side; auto follows the cores, and a number makes the fit independent of the cluster. Must be a whole number from 1 to 10000; unset is auto.", auto=True)
     localSteps = Declared("localSteps", TypeConverters.toInt, "Steps of each worker between averages; 1 is synchronous training. Must be a whole number from 1 to 1000000; unset is auto.", auto=True)
     optimizer = Declared("optimizer", to_text, "Adam, or plain steps with momentum 0.9. Must be one of adam, sgd.", "adam")

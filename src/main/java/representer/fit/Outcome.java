@@ -59,7 +59,7 @@ public record Outcome(
     return summary.messages().contains(CUT_SHORT);
   }
 
-  Outcome withFunction(FittedFunction other) {
+  public Outcome withFunction(FittedFunction other) {
     return new Outcome(
         other,
         lambda,

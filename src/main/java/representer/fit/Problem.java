@@ -210,6 +210,14 @@ public record Problem(
     return rows.resources();
   }
 
+  /** Counts the rows that differ in features or labels, in a pass if any features are repeated. */
+  public long distinctRows() {
+    long points = sampler.distinctPoints();
+    return points >= statistics.rows()
+        ? points
+        : Sampler.of(rows.map(RowKeys::withLabels), statistics.rows(), 0).distinctPoints();
+  }
+
   /** Returns the number of features that vary. */
   public int width() {
     return scaling.columns().length;

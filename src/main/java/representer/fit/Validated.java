@@ -5,10 +5,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.DoubleSupplier;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import representer.Message;
 import representer.feature.Rescale;
+import representer.feature.Transform;
 import representer.fit.tuning.Baseline;
 import representer.fit.tuning.HeldOutLoss;
 import representer.fit.tuning.Predictor;
@@ -17,6 +17,7 @@ import representer.model.internal.Composed;
 import representer.model.internal.FittedFunction;
 import representer.model.internal.Summary;
 import representer.model.internal.SummaryKey;
+import representer.rows.BlockMap;
 import representer.rows.Rows;
 import representer.rows.sample.Folds;
 import representer.rows.sample.Thinning;
@@ -27,17 +28,21 @@ import representer.table.Table;
 /**
  * A fit, with what it takes to weigh it beside others.
  *
- * @param withoutFolds for each of the scheme's first folds, a fit that has not trained on it
+ * @param withoutFolds for each of the scheme's first folds, a fit that has not seen the labels of
+ *     the rows that it is asked for
  */
-public record Validated(Outcome outcome, List<FittedFunction> withoutFolds) {
+public record Validated(Outcome outcome, List<Predictor> withoutFolds) {
   /** About the most rows on which a training loss is measured, if no objective needs it. */
   private static final int MEASURED_ROWS = 1 << 12;
 
-  /** Returns the same with every function changed. */
-  public Validated map(UnaryOperator<FittedFunction> change) {
+  /** Returns the fit as one of the features that a transform reads, if it was of those it gives. */
+  public Validated behind(Transform transform) {
+    BlockMap map = transform.onBlocks();
     return new Validated(
-        outcome.withFunction(change.apply(outcome.function())),
-        withoutFolds.stream().map(change).toList());
+        outcome.withFunction(new Composed(transform, outcome.function())),
+        withoutFolds.stream()
+            .<Predictor>map(fit -> arena -> fit.open(arena).compose(map::apply))
+            .toList());
   }
 
   /** Solves a problem, and then each of its first folds' training rows at the lambda chosen. */
@@ -69,7 +74,7 @@ public record Validated(Outcome outcome, List<FittedFunction> withoutFolds) {
               ? fit.function()
               : new Composed(new Rescale(own.scaling()), fit.function()));
     }
-    return new Validated(outcome, fits);
+    return new Validated(outcome, fits.stream().map(Predictor::of).toList());
   }
 
   /** Returns the outcome of a fit that minimises no objective, and so states its training loss. */
@@ -100,7 +105,7 @@ public record Validated(Outcome outcome, List<FittedFunction> withoutFolds) {
             .map(
                 Thinning.of(
                     MEASURED_ROWS,
-                    (double) problem.sampler().distinctPoints(),
+                    (double) problem.distinctRows(),
                     problem.statistics().classShares()))
             .map(Folds::clear);
     return HeldOutLoss.score(sample, problem.loss(), Predictor.of(function), Folds.NONE).meanLoss();
@@ -108,10 +113,10 @@ public record Validated(Outcome outcome, List<FittedFunction> withoutFolds) {
 
   /** Scores the fits without each of the first folds; null if they score no row. */
   public static Summary.@Nullable Validation validation(
-      Problem problem, List<FittedFunction> withoutFolds) {
+      Problem problem, List<Predictor> withoutFolds) {
     Scores scores = new Scores(problem.loss());
     for (int fold = 0; fold < withoutFolds.size(); fold++) {
-      Predictor fit = Predictor.of(withoutFolds.get(fold));
+      Predictor fit = withoutFolds.get(fold);
       scores.merge(HeldOutLoss.score(problem.rows(), problem.loss(), fit, fold));
     }
     return validation(problem, scores, withoutFolds.size());

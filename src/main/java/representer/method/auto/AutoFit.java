@@ -24,7 +24,7 @@ final class AutoFit {
   /** The members end when this share of a time limit is spent. */
   private static final double FITTED_BY = 0.95;
 
-  /** The share of the time limit that a first member is given however late it starts. */
+  /** The share of the time limit that a member is given however late it starts. */
   private static final double LEAST_SHARE = 0.1;
 
   private record Tried(Roster.Member member, Validated fit, double seconds) {}
@@ -67,7 +67,7 @@ final class AutoFit {
     Roster.Member member = roster.members().get(m);
     double start = clock.getAsDouble();
     double left = FITTED_BY * problem.timeLimit() - start;
-    if (left <= 0 && !tried.isEmpty()) {
+    if (left <= 0 && member.isOptional() && !tried.isEmpty()) {
       cutShort = true;
       return;
     }
@@ -87,11 +87,7 @@ final class AutoFit {
             ? new Validated(method.solve(own, since, part), List.of())
             : method.solveWithFolds(own, since, part);
     cutShort |= fit.outcome().cutShort();
-    tried.add(
-        new Tried(
-            member,
-            fit.map(function -> roster.onAllFeatures(member, function)),
-            since.getAsDouble()));
+    tried.add(new Tried(member, roster.onAllFeatures(member, fit), since.getAsDouble()));
   }
 
   private Outcome alone(Tried one) {
@@ -131,6 +127,13 @@ final class AutoFit {
         IntStream.range(0, weights.length)
             .mapToObj(m -> described(tried.get(m), weights[m], stack.errorOf(m)))
             .toList());
+    IntStream.range(0, weights.length)
+        .filter(m -> weights[m] > 0)
+        .mapToObj(m -> tried.get(m).fit().outcome().warnings())
+        .flatMap(List::stream)
+        .filter(warning -> !warning.equals(Outcome.NO_BETTER))
+        .distinct()
+        .forEach(warnings::add);
     long atoms =
         IntStream.range(0, weights.length)
             .filter(m -> weights[m] > 0)

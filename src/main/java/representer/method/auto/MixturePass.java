@@ -1,11 +1,15 @@
 package representer.method.auto;
 
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import representer.fit.tuning.Predictor;
+import representer.linalg.Arena;
 import representer.linalg.Vectors;
 import representer.loss.Loss;
 import representer.loss.Scores;
+import representer.model.internal.Constant;
 import representer.model.internal.FittedFunction;
 import representer.model.internal.WeightedSum;
 import representer.rows.Block;
@@ -18,7 +22,7 @@ import representer.rows.sample.Folds;
  * @param byFold for each fold, the members' fits without it
  * @param grid each mixture's weights
  */
-record MixturePass(Loss loss, List<List<FittedFunction>> byFold, List<double[]> grid)
+record MixturePass(Loss loss, List<List<Predictor>> byFold, List<double[]> grid)
     implements Pass<Scores[][]> {
   @Override
   public Scores[][] sum(Iterator<Block> blocks) {
@@ -36,15 +40,20 @@ record MixturePass(Loss loss, List<List<FittedFunction>> byFold, List<double[]> 
     return halves;
   }
 
-  private void add(Block block, List<FittedFunction> members, Scores[][] halves) {
-    List<double[]> outputs =
-        members.stream().map(member -> member.atAll(block.x(), block.rows())).toList();
+  private void add(Block block, List<Predictor> members, Scores[][] halves) {
+    List<double[]> outputs;
+    try (Arena arena = new Arena()) {
+      outputs = members.stream().map(member -> member.open(arena).apply(block)).toList();
+    }
+    // A mixture asks its members only how many outputs they have.
+    List<FittedFunction> shapes =
+        Collections.nCopies(members.size(), new Constant(new double[loss.outputs()]));
     for (int g = 0; g < grid.size(); g++) {
       double[] mixed =
-          new WeightedSum(members, grid.get(g), loss.family().takesClasses()).mix(outputs);
+          new WeightedSum(shapes, grid.get(g), loss.family().takesClasses()).mix(outputs);
       for (int i = 0; i < block.rows(); i++) {
         long unit = block.groups().length > 0 ? block.groups()[i] : block.keys()[i];
-        halves[Long.bitCount(unit) % 2][g].add(
+        halves[Folds.half(unit)][g].add(
             Vectors.row(mixed, i, loss.outputs()),
             block.y(),
             i * block.labels(),

@@ -9,11 +9,10 @@ import representer.fit.FitOptions;
 import representer.fit.Method;
 import representer.fit.Plan;
 import representer.fit.Problem;
+import representer.fit.Validated;
 import representer.method.kernel.KernelMethod;
 import representer.method.network.NetworkMethod;
 import representer.method.sparse.lasso.LassoMethod;
-import representer.model.internal.Composed;
-import representer.model.internal.FittedFunction;
 import representer.rows.stats.Scaling;
 
 /**
@@ -38,8 +37,9 @@ record Roster(Problem problem, List<Member> members, boolean isHurried) {
   /**
    * @param share of the time, beside those of the other members
    * @param odds a factor on its weight. One network is validated, and a mean of several is better.
+   * @param isOptional whether it is left out if no time is left
    */
-  record Member(Method method, double share, double odds) {}
+  record Member(Method method, double share, double odds, boolean isOptional) {}
 
   static Roster of(Problem problem) {
     long points = problem.sampler().distinctPoints();
@@ -50,13 +50,13 @@ record Roster(Problem problem, List<Member> members, boolean isHurried) {
                 + KERNEL_SECONDS_A_POINT * points / problem.rows().tasks().parallelism();
     List<Member> members = new ArrayList<>();
     if (problem.isSparse() || points < (long) POINTS_A_FEATURE * problem.width()) {
-      members.add(new Member(LASSO, 0.2, 1));
+      members.add(new Member(LASSO, 0.2, 1, /* isOptional= */ false));
     }
     if (!problem.isSparse()) {
 
-      members.add(new Member(new NetworkMethod(), 1, 1.5));
+      members.add(new Member(new NetworkMethod(), 1, 1.5, /* isOptional= */ false));
       if (suitsKernel && hasTime) {
-        members.add(new Member(new KernelMethod(), 1, 1));
+        members.add(new Member(new KernelMethod(), 1, 1, /* isOptional= */ true));
       }
     }
     return new Roster(problem, members, suitsKernel && !hasTime);
@@ -71,12 +71,11 @@ record Roster(Problem problem, List<Member> members, boolean isHurried) {
         .withCheckpoint(problem.checkpoint().at(method.name()));
   }
 
-  /** Returns a member's function as one of all the features. */
-  FittedFunction onAllFeatures(Member member, FittedFunction function) {
-    if (readsRanks(member)) {
-      return function;
-    }
-    return new Composed(new Rescale(withoutRanks(Scaling.identity(problem.width()))), function);
+  /** Returns a member's fit as one of all the features. */
+  Validated onAllFeatures(Member member, Validated fit) {
+    return readsRanks(member)
+        ? fit
+        : fit.behind(new Rescale(withoutRanks(Scaling.identity(problem.width()))));
   }
 
   /** Says whether a member takes every rank, of which there may be none. */

@@ -9,6 +9,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import representer.fit.Problem;
 import representer.fit.Validated;
+import representer.fit.tuning.Predictor;
 import representer.linalg.Vectors;
 import representer.loss.Scores;
 import representer.loss.Softmax;
@@ -29,10 +30,10 @@ record Stack(Problem problem, int folds, List<double[]> grid, double[] odds, Sco
   private static final double LEAST_WEIGHT = 0.06;
 
   /** Takes each member's fits without each of the first folds, and makes one pass. */
-  static Stack of(Problem problem, List<List<FittedFunction>> withoutFolds, double[] odds) {
+  static Stack of(Problem problem, List<List<Predictor>> withoutFolds, double[] odds) {
     int folds = withoutFolds.stream().mapToInt(List::size).min().orElseThrow();
     List<double[]> grid = simplex(odds.length, odds.length > 2 ? 10 : 20);
-    List<List<FittedFunction>> byFold =
+    List<List<Predictor>> byFold =
         IntStream.range(0, folds)
             .mapToObj(fold -> withoutFolds.stream().map(fits -> fits.get(fold)).toList())
             .toList();

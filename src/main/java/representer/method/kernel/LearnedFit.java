@@ -92,7 +92,9 @@ final class LearnedFit {
                 .run(without -> heldOut.add(function(kernel, without)))
             : last(kernel, /* keepsFold= */ false).run();
     OutputMap outputs = OutputMap.of(problem, heldOut);
-    return new Validated(outcome(solved, kernel, outputs.validation()), heldOut).map(outputs.map());
+    Outcome outcome = outcome(solved, kernel, outputs.validation());
+    return new Validated(
+        outcome.withFunction(outputs.map().apply(outcome.function())), outputs.withoutFolds());
   }
 
   private KernelFit last(LearnedKernel kernel, boolean keepsFold) {

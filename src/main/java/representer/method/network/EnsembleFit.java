@@ -8,6 +8,7 @@ import representer.fit.OutputRange;
 import representer.fit.Problem;
 import representer.fit.Progress;
 import representer.fit.Validated;
+import representer.fit.tuning.Predictor;
 import representer.model.internal.FittedFunction;
 import representer.model.internal.WeightedSum;
 
@@ -39,21 +40,23 @@ final class EnsembleFit {
         end.kept().weights().stream()
             .map(theta -> run.shape().toFunction(theta, run.objective().units()))
             .toList();
-    List<FittedFunction> withoutFolds =
-        functions.stream().limit(plan.folds()).map(f -> OutputRange.clip(f, problem)).toList();
+    List<Predictor> withoutFolds =
+        functions.stream()
+            .limit(plan.folds())
+            .map(f -> Predictor.of(OutputRange.clip(f, problem)))
+            .toList();
     return new Validated(outcome(end, functions, withoutFolds), withoutFolds);
   }
 
   private Outcome outcome(
-      EnsembleTrainer.Status end, List<FittedFunction> runs, List<FittedFunction> withoutFolds) {
+      EnsembleTrainer.Status end, List<FittedFunction> runs, List<Predictor> withoutFolds) {
     FittedFunction model =
         OutputRange.clip(
             WeightedSum.meanOf(runs.subList(plan.runs() - plan.members(), plan.runs())), problem);
     Map<String, Object> details = plan.toDetails();
     details.put("steps", end.steps());
     details.put("bestStep", end.kept().steps());
-    details.put(
-        "epochs", (double) end.steps() * plan.batchSize() / problem.sampler().distinctPoints());
+    details.put("epochs", (double) end.steps() * plan.batchSize() / plan.rows());
     details.put("stepSize", run.stepSize());
     long neurons = plan.members() * run.shape().network().widths().stream().mapToLong(w -> w).sum();
     return Validated.withoutObjective(

@@ -24,12 +24,14 @@ import representer.rows.sample.Seeds;
  * The sizes of a fit of embedded networks. The first runs each hold out one of the scheme's folds,
  * and the rest train on every row. The model is the mean of the last runs, its members.
  *
+ * @param rows those that differ in features or labels
  * @param folds the runs that hold out a fold
  * @param batchSize of a run, over all its workers
  * @param isHurried whether it is smaller than usual, to suit a time limit
  */
 record EnsemblePlan(
     Placement placement,
+    long rows,
     MemberShape shape,
     int folds,
     int runs,
@@ -42,66 +44,66 @@ record EnsemblePlan(
   /** What an ordinary core does in a second, counting all that surrounds the products. */
   private static final double FLOPS = 6e10;
 
-  /** The sizes below suit this many points. Each grows as a power of the points beyond. */
-  private static final double USUAL_POINTS = 25_000;
+  /** The sizes below suit this many rows. Each grows as a power of the rows beyond. */
+  private static final double USUAL_ROWS = 25_000;
 
   private static final int WIDTH = 128;
   private static final int DEPTH = 3;
   private static final int STEPS = 768;
   private static final int BATCH = 512;
 
-  /** For so many steps: their peak size, the decay, and the moving average's share of a step. */
+  /** For so many steps: their peak size, and the moving average's share of a step. */
   private static final double STEP_SIZE = 0.02;
 
-  private static final double DECAY = 0.3;
   private static final double AVERAGING = 0.02;
+  private static final int MOST_FOLDS = 10;
   private static final int ROUNDS = 24;
   private static final int LEAST_WORKER_BATCH = 256;
 
-  /** Above this many points, time is better spent on steps than on members. */
-  private static final int MANY_POINTS = 200_000;
+  /** Above this many rows, time is better spent on steps than on members. */
+  private static final int MANY_ROWS = 200_000;
 
-  /** Under this many points, half the width is as accurate and several times as quick. */
-  private static final int FEW_POINTS = 1000;
+  /** Under this many rows, half the width is as accurate and several times as quick. */
+  private static final int FEW_ROWS = 1000;
 
   /**
    * Within a time limit there are fewer members, and then narrower ones, before far fewer steps.
    */
   static EnsemblePlan of(Problem problem) {
     EmbeddingShape embedding = EmbeddingShape.of(problem);
-    double points = (double) problem.sampler().distinctPoints();
-    int width =
-        points < FEW_POINTS ? WIDTH / 2 : WIDTH / 2 * (int) Math.min(8, 2 * growth(problem, 0.15));
-    EnsemblePlan plan = of(problem, embedding, width, /* isHurried= */ false);
+    long rows = problem.distinctRows();
+    int width = rows < FEW_ROWS ? WIDTH / 2 : WIDTH / 2 * (int) Math.min(8, 2 * growth(rows, 0.15));
+    EnsemblePlan plan = of(problem, rows, embedding, width, /* isHurried= */ false);
     if (plan.seconds() > problem.timeLimit()) {
-      plan = of(problem, embedding, width, /* isHurried= */ true);
+      plan = of(problem, rows, embedding, width, /* isHurried= */ true);
     }
     while (plan.seconds() > 2 * problem.timeLimit() && width >= WIDTH) {
       width /= 2;
-      plan = of(problem, embedding, width, /* isHurried= */ true);
+      plan = of(problem, rows, embedding, width, /* isHurried= */ true);
     }
     plan.check();
     return plan;
   }
 
-  private static double growth(Problem problem, double power) {
-    return Math.pow(Math.max(1, problem.sampler().distinctPoints() / USUAL_POINTS), power);
+  private static double growth(long rows, double power) {
+    return Math.pow(Math.max(1, rows / USUAL_ROWS), power);
   }
 
   private static EnsemblePlan of(
-      Problem problem, EmbeddingShape embedding, int width, boolean isHurried) {
+      Problem problem, long rows, EmbeddingShape embedding, int width, boolean isHurried) {
     Settings settings = problem.settings();
     Scheme scheme = problem.scheme();
-    double points = (double) problem.sampler().distinctPoints();
+    long points = problem.sampler().distinctPoints();
     boolean validates = !Levels.defeatFolds(problem) && (points >= 3 || scheme.given());
-    int folds = !validates ? 0 : isHurried && !scheme.given() ? 1 : scheme.folds();
+    int folds =
+        validates ? Math.min(scheme.folds(), !isHurried ? MOST_FOLDS : scheme.given() ? 2 : 1) : 0;
     int members =
         settings
             .find(NetworkOptions.MEMBERS)
-            .orElse(isHurried || points > MANY_POINTS ? 2 : folds > 1 ? 6 : 4);
+            .orElse(isHurried || rows > MANY_ROWS ? 2 : Math.max(4, folds + 1));
     // A run that holds out the latest rows is no good for forecasts.
     int runs = folds + (scheme.runsForward() ? members : Math.max(1, members - folds));
-    double usualBatch = Math.min(points / 48, BATCH * Math.min(8, growth(problem, 0.25)));
+    double usualBatch = Math.min(rows / 48.0, BATCH * Math.min(8, growth(rows, 0.25)));
     int batchSize =
         settings
             .find(NetworkOptions.BATCH_SIZE)
@@ -109,8 +111,8 @@ record EnsemblePlan(
     long steps =
         settings
             .find(NetworkOptions.EPOCHS)
-            .map(epochs -> (long) Math.ceil(epochs * Math.max(1, points / batchSize)))
-            .orElse(Math.round(STEPS * growth(problem, 0.4)));
+            .map(epochs -> (long) Math.ceil(epochs * Math.max(1, (double) rows / batchSize)))
+            .orElse(Math.round(STEPS * growth(rows, 0.4)));
     MemberShape shape =
         MemberShape.of(
             embedding,
@@ -120,6 +122,7 @@ record EnsemblePlan(
             problem.loss().outputs());
     return new EnsemblePlan(
         Placement.of(problem, shape.network()),
+        rows,
         shape,
         folds,
         runs,
@@ -135,7 +138,7 @@ record EnsemblePlan(
 
   /** A round on a very small share would only learn it by heart. */
   int workers() {
-    long most = Math.max(1, problem().sampler().distinctPoints() / Placement.WORKER_ROWS);
+    long most = Math.max(1, rows / Placement.WORKER_ROWS);
     return placement.isGathered() ? 1 : (int) Math.min(most, placement.workers());
   }
 
@@ -167,7 +170,6 @@ record EnsemblePlan(
         IntStream.range(0, runs).map(k -> k < folds ? k : Folds.NONE).toArray(),
         batchSize / replicas(),
         STEP_SIZE * Math.sqrt(Math.min(1, (double) STEPS / steps)),
-        DECAY,
         Math.min(0.1, AVERAGING * STEPS / steps),
         Seeds.derive(problem().settings().get(FitOptions.SEED), "batches"));
   }

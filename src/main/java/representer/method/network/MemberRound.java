@@ -14,8 +14,10 @@ import representer.rows.sample.Seeds;
  * @param from the share of the schedule that is behind it
  * @param to the share that will be
  * @param first the steps taken so far
+ * @param decay of the weights, as a multiple of the step size
  */
-record MemberRound(Run run, List<State> states, long first, int steps, double from, double to)
+record MemberRound(
+    Run run, List<State> states, long first, int steps, double from, double to, double decay)
     implements Serializable {
   /** The step size rises over this share of the schedule, and then falls to 0. */
   private static final double WARM_UP = 0.03;
@@ -32,7 +34,6 @@ record MemberRound(Run run, List<State> states, long first, int steps, double fr
       int[] heldOut,
       int batchSize,
       double stepSize,
-      double decay,
       double averaging,
       long seed)
       implements Serializable {}
@@ -60,7 +61,7 @@ record MemberRound(Run run, List<State> states, long first, int steps, double fr
     try (Arena arena = new Arena()) {
       MemberBackprop network =
           new MemberBackprop(run.shape, run.objective, sampler.batchSize(), arena);
-      MemberOptimizer optimizer = new MemberOptimizer(run.shape, run.decay, arena);
+      MemberOptimizer optimizer = new MemberOptimizer(run.shape, decay, arena);
       for (int s = 0; s < steps; s++) {
         long step = first + s + 1;
         sampler.draw(network.batch);

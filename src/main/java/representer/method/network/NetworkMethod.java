@@ -75,7 +75,9 @@ public final class NetworkMethod implements Method {
 
   private boolean embeds(Settings settings) {
     return NetworkOptions.embeds(
-        startsEmbedded() ? settings.without(NetworkOptions.START) : settings);
+        startsEmbedded()
+            ? settings.without(NetworkOptions.START).without(NetworkOptions.HIDDEN)
+            : settings);
   }
 
   private boolean startsEmbedded() {

@@ -29,7 +29,7 @@ final class NetworkOptions {
           1,
           Limits.MEMBERS,
           Option.AUTO,
-          "Embedded networks to average; auto is 6 on a small table and 4 on a large one.");
+          "Embedded networks to average; auto falls from 6 to 2 as the table grows.");
   static final Option<String> HIDDEN =
       widths(
           "hidden",
@@ -72,7 +72,7 @@ final class NetworkOptions {
           1,
           1 << 20,
           Option.AUTO,
-          "Rows in one step of one worker; auto is 32 to 256, by the size of its share.");
+          "Rows in one step of one worker; auto is 32 to 256, by the size of its share. For embedded networks it is of one member, and auto is 64 to 4,096.");
 
   static final Option<Integer> WORKERS =
       Option.integer(

@@ -53,6 +53,13 @@ public record Folds(int parts, int heldOut, long[] dealtKeys, int[] dealtParts)
         dealt.values().stream().mapToInt(Integer::intValue).toArray());
   }
 
+  /**
+   * Splits held-out rows in two by a hash, so that what is fitted to one half can score the other.
+   */
+  public static int half(long key) {
+    return Long.bitCount(key) % 2;
+  }
+
   /** Takes every row out of its fold. */
   public static Block clear(Block block) {
     int[] folds = new int[block.rows()];

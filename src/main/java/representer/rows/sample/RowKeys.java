@@ -173,4 +173,11 @@ public final class RowKeys {
       return new Checksum(left.rows + right.rows, left.sum + right.sum);
     }
   }
+
+  /** Makes keys that tell apart rows with the same features but other labels. */
+  public static Block withLabels(Block block) {
+    long[] keys = new long[block.rows()];
+    Arrays.setAll(keys, i -> combine(block.keys()[i], block.y(), i, block.labels()) >>> 1);
+    return block.withKeys(keys);
+  }
 }

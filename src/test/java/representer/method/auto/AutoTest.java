@@ -3,6 +3,7 @@ package representer.method.auto;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.InstanceOfAssertFactories.DOUBLE;
 
 import java.io.IOException;
 import java.nio.file.Path;
@@ -18,9 +19,9 @@ import representer.BadInputException;
 import representer.fit.Fits;
 import representer.fit.Method;
 import representer.fit.Problem;
+import representer.fit.tuning.Predictor;
 import representer.model.internal.Constant;
 import representer.model.internal.Fitted;
-import representer.model.internal.FittedFunction;
 import representer.model.internal.ModelFolder;
 import representer.model.internal.StackMember;
 import representer.model.internal.SummaryKey;
@@ -94,6 +95,26 @@ class AutoTest {
         .isLessThan(0.9 * fitted.summary().validation().baseline());
   }
 
+  /** Its calibration is fitted to held-out rows, so it must not score those very rows. */
+  @Test
+  void theKernelsErrorOnClassesIsItsOwnValidations() {
+    SplittableRandom random = new SplittableRandom(1);
+    Toy noise = Toy.classification(30, 2, 2, 1).withY(i -> new double[] {random.nextInt(2)});
+
+    assertThat(members(fit(noise, "folds=3")))
+        .filteredOn(member -> member.method().equals("kernel"))
+        .singleElement()
+        .extracting(StackMember::error, DOUBLE)
+        .isCloseTo(Fits.kernel(noise, "folds=3").summary().validation().error(), within(1e-3));
+  }
+
+  @Test
+  void theNetworksAreFittedEvenIfTheLassoUsesAllTheTime() {
+    assertThat(members(fit(Toy.regression(90, 2, 1), "time-limit=1e-6")))
+        .map(StackMember::method)
+        .containsExactly("lasso", "network");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"lambda=0.1", "standardize=false", "intercept=false"})
   void aNamedProblemIsRefused(String option) {
@@ -108,9 +129,9 @@ class AutoTest {
     Toy toy =
         Toy.regression(rows, 1, 1).withY(i -> new double[] {0.4 + noise * random.nextGaussian()});
     Problem problem = AUTO.prepare(toy.table(), Fits.settings(AUTO, "folds=2"));
-    List<List<FittedFunction>> fits =
+    List<List<Predictor>> fits =
         IntStream.of(1, -1)
-            .<FittedFunction>mapToObj(value -> new Constant(new double[] {value}))
+            .mapToObj(value -> Predictor.of(new Constant(new double[] {value})))
             .map(constant -> List.of(constant, constant))
             .toList();
     return Stack.of(problem, fits, new double[] {1, 1});

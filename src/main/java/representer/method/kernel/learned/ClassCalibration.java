@@ -12,6 +12,7 @@ import representer.loss.Scores;
 import representer.optim.Descent;
 import representer.optim.Evaluation;
 import representer.optim.QuasiNewton;
+import representer.rows.sample.Folds;
 import representer.rows.sample.Sample;
 import representer.rows.stats.TableStatistics;
 
@@ -154,14 +155,17 @@ final class ClassCalibration {
     return IntStream.range(0, sample.size()).filter(i -> keys.test(sample.keys()[i]));
   }
 
-  /** Scores each half of the held-out rows under the calibration of the other half. */
-  Scores score() {
+  /** Returns, for each half of the held-out rows, the calibration of the other half. */
+  List<Warp> byHalf() {
+    return List.of(fit(key -> Folds.half(key) != 0), fit(key -> Folds.half(key) != 1));
+  }
+
+  /** Scores each held-out row under its half's entry. */
+  Scores score(List<Warp> byHalf) {
     Scores scores = new Scores(loss);
-    LongPredicate even = key -> Long.bitCount(key) % 2 == 0;
-    for (LongPredicate half : List.of(even, even.negate())) {
-      Warp calibration = fit(half.negate());
-      for (Sample sample : heldOut) {
-        points(sample, half).forEach(i -> score(sample, i, calibration, scores));
+    for (Sample sample : heldOut) {
+      for (int i = 0; i < sample.size(); i++) {
+        score(sample, i, byHalf.get(Folds.half(sample.keys()[i])), scores);
       }
     }
     return scores;
