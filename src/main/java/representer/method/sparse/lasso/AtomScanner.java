@@ -224,10 +224,10 @@ final class AtomScanner {
     do {
       double atoms =
           isWhole
-              ? scan.size()
+              ? Double.POSITIVE_INFINITY
               : Math.max(
                   speed * partSeconds / cost, Math.max(LEAST_PART, FIRST_PAIRS / sizes.rowCount()));
-      long to = (long) Math.min(scan.size(), from + atoms);
+      long to = from + Math.min(scan.size() - from, (long) atoms);
       long began = System.nanoTime();
       TopAtoms[] own = part.run(from, to);
       double taken = (System.nanoTime() - began) / 1e9;

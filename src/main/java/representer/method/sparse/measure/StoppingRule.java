@@ -24,6 +24,7 @@ final class StoppingRule {
   /** A local search must gain tol J a round, plus this many times tol lambda R in the window. */
   private static final double TOLERANCES = 30;
 
+  /** The same for rows on executors. */
   private static final double DISTANT_TOLERANCES = 100;
 
   /** A round may take this many times as long as the last, since it has more atoms. */
@@ -52,7 +53,11 @@ final class StoppingRule {
 
   private double stepSeconds;
   private double searchSeconds;
+
+  /** Whether the time limit leaves room for only this search, and a light one. */
   private boolean isLast;
+
+  /** The objective at the last final search that followed a stall. */
   private double lastFinal = Double.POSITIVE_INFINITY;
 
   /**

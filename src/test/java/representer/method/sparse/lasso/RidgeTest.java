@@ -23,7 +23,7 @@ import representer.table.Table;
 /** The lasso's method with no l1 term. */
 class RidgeTest {
 
-  /** The gradient is recomputed row by row, and J - min J <= |grad J|^2 / 2 lambda. */
+  /** The gradient is recomputed row by row, and vanishes only at the minimum. */
   @ParameterizedTest
   @CsvSource({"40, 0", "900, 0", "40, 3", "900, 2"})
   void theGradientVanishesOnSparseRows(int width, int classes) {
