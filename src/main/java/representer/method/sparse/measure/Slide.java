@@ -19,15 +19,14 @@ import representer.space.continuum.Continuum;
  */
 final class Slide {
 
-  /**
-   * A pass over rows on executors stands for so many iterations, and follows so many on a sample.
-   */
+  /** A pass over rows on executors stands for so many iterations. */
   private static final int ITERATIONS_A_PASS = 30;
 
-  private static final int TILTED_ITERATIONS = 20;
+  /** More would go further than the stand-in holds. */
+  private static final int TILTED_ITERATIONS = 8;
 
   /** As a share of the Hessian, which is near the identity. */
-  private static final double FIRST_DAMPING = 0.3;
+  private static final double FIRST_DAMPING = 0.1;
 
   /** The most that a step is lengthened by. */
   private static final double LONGEST = 1.5;
