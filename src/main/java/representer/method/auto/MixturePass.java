@@ -1,7 +1,6 @@
 package representer.method.auto;
 
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import representer.fit.tuning.Predictor;
@@ -9,9 +8,7 @@ import representer.linalg.Arena;
 import representer.linalg.Vectors;
 import representer.loss.Loss;
 import representer.loss.Scores;
-import representer.model.internal.Constant;
-import representer.model.internal.FittedFunction;
-import representer.model.internal.WeightedSum;
+import representer.model.internal.Mixture;
 import representer.rows.Block;
 import representer.rows.Pass;
 import representer.rows.sample.Folds;
@@ -45,12 +42,9 @@ record MixturePass(Loss loss, List<List<Predictor>> byFold, List<double[]> grid)
     try (Arena arena = new Arena()) {
       outputs = members.stream().map(member -> member.open(arena).apply(block)).toList();
     }
-    // A mixture asks its members only how many outputs they have.
-    List<FittedFunction> shapes =
-        Collections.nCopies(members.size(), new Constant(new double[loss.outputs()]));
     for (int g = 0; g < grid.size(); g++) {
       double[] mixed =
-          new WeightedSum(shapes, grid.get(g), loss.family().takesClasses()).mix(outputs);
+          new Mixture(grid.get(g), loss.outputs(), loss.family().takesClasses()).mix(outputs);
       for (int i = 0; i < block.rows(); i++) {
         long unit = block.groups().length > 0 ? block.groups()[i] : block.keys()[i];
         halves[Folds.half(unit)][g].add(
@@ -72,6 +66,6 @@ record MixturePass(Loss loss, List<List<Predictor>> byFold, List<double[]> grid)
 
   @Override
   public long bytes() {
-    return 2 * grid.size() * Scores.bytes(loss);
+    return 2L * grid.size() * Scores.bytes(loss);
   }
 }

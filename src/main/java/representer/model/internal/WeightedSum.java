@@ -1,6 +1,5 @@
 package representer.model.internal;
 
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,7 +9,6 @@ import java.util.stream.IntStream;
 import representer.feature.ColumnWarp;
 import representer.feature.Transform;
 import representer.linalg.Vectors;
-import representer.loss.Softmax;
 import representer.space.Units;
 import representer.store.Npy;
 import representer.store.Storable;
@@ -68,48 +66,16 @@ public record WeightedSum(List<FittedFunction> members, double[] weights, boolea
 
   @Override
   public double[] at(double[] x) {
-    return mix(members.stream().map(member -> member.at(x)).toList());
+    return mixture().mix(members.stream().map(member -> member.at(x)).toList());
   }
 
   @Override
   public double[] atAll(double[] x, int rows) {
-    return mix(members.stream().map(member -> member.atAll(x, rows)).toList());
+    return mixture().mix(members.stream().map(member -> member.atAll(x, rows)).toList());
   }
 
-  /** Returns its outputs at some rows, given each member's. */
-  public double[] mix(List<double[]> outputs) {
-    double[] mixed = new double[outputs.get(0).length];
-    if (!ofProbabilities) {
-      IntStream.range(0, weights.length)
-          .forEach(m -> Vectors.add(weights[m], outputs.get(m), mixed));
-      return mixed;
-    }
-    int width = outputs();
-    for (int row = 0; row < mixed.length / width; row++) {
-      double[][] logs = weightedLogs(outputs, row);
-      double[] shares = new double[weights.length];
-      for (int c = 0; c < width; c++) {
-        mixed[row * width + c] =
-            width > 1
-                ? Softmax.softmax(logs[c], shares)
-                : Softmax.softmax(logs[1], shares) - Softmax.softmax(logs[0], shares);
-      }
-    }
-    return mixed;
-  }
-
-  /** Returns log(weight x probability) at a row, by class and member. Logs do not underflow. */
-  private double[][] weightedLogs(List<double[]> outputs, int row) {
-    int classes = Math.max(2, outputs());
-    double[][] logs = new double[classes][weights.length];
-    for (int m = 0; m < weights.length; m++) {
-      double[] scores = Softmax.scores(Vectors.row(outputs.get(m), row, outputs()), classes);
-      double shift = Math.log(weights[m]) - Softmax.softmax(scores, new double[classes]);
-      for (int c = 0; c < classes; c++) {
-        logs[c][m] = scores[c] + shift;
-      }
-    }
-    return logs;
+  private Mixture mixture() {
+    return new Mixture(weights, outputs(), ofProbabilities);
   }
 
   @Override
@@ -127,40 +93,11 @@ public record WeightedSum(List<FittedFunction> members, double[] weights, boolea
     for (int m = 0; m < weights.length; m++) {
       double[] own = members.get(m).jacobians(x, rows);
       for (int row = 0; row < rows && ofProbabilities; row++) {
-        addThroughMixture(outputs, row, m, own, all, x.length / rows);
+        mixture().addJacobian(outputs, row, m, own, all, x.length / rows);
       }
       Vectors.add(ofProbabilities ? 0 : weights[m], own, all);
     }
     return all;
-  }
-
-  /**
-   * The gradient of a class's log probability is the members' own, each times its share of that
-   * probability. A member's own is that of its score, less the mean of those under its softmax.
-   */
-  private void addThroughMixture(
-      List<double[]> outputs, int row, int member, double[] own, double[] all, int width) {
-    double[][] logs = weightedLogs(outputs, row);
-    double[] p = new double[logs.length];
-    Softmax.softmax(Arrays.stream(logs).mapToDouble(each -> each[member]).toArray(), p);
-    double[] shares = Arrays.stream(logs).mapToDouble(each -> share(each, member)).toArray();
-    int count = outputs();
-    for (int j = row * count * width; j < (row * count + 1) * width; j++) {
-      double mean = 0;
-      for (int c = 0; c < count; c++) {
-        mean += p[c] * own[j + c * width];
-      }
-      for (int c = 0; c < count; c++) {
-        all[j + c * width] +=
-            count > 1
-                ? shares[c] * (own[j + c * width] - mean)
-                : (shares[1] * p[0] + shares[0] * p[1]) * own[j];
-      }
-    }
-  }
-
-  private static double share(double[] logs, int member) {
-    return Math.exp(logs[member] - Softmax.softmax(logs, new double[logs.length]));
   }
 
   @Override
