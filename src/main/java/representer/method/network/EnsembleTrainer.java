@@ -31,9 +31,6 @@ record EnsembleTrainer(
   /** Training ends this share of the schedule after the weights that are kept. */
   private static final double PATIENCE = 0.25;
 
-  private static final double LEAST_DECAY = 0.2;
-  private static final double NOISE_DECAY = 1.5;
-
   /** The most of the gain over a constant that later weights may give back. */
   private static final double GIVEN_BACK = 0.05;
 
@@ -106,19 +103,7 @@ record EnsembleTrainer(
     }
     double to = steps >= left ? 1 : status.done + (1 - status.done) * steps / left;
     return new MemberRound(
-        run,
-        status.states,
-        status.steps,
-        (int) Math.min(steps, left),
-        status.done,
-        to,
-        decay(status.kept));
-  }
-
-  /** The more of the loss is left unexplained, the more there is to overfit. */
-  private static double decay(Kept kept) {
-    double unexplained = kept.firstLoss > 0 ? kept.leastLoss / kept.firstLoss : 0;
-    return LEAST_DECAY + NOISE_DECAY * unexplained * unexplained;
+        run, status.states, status.steps, (int) Math.min(steps, left), status.done, to);
   }
 
   private Status after(Status status, MemberRound round) {

@@ -13,6 +13,9 @@ final class MemberOptimizer {
   private static final float MOMENTUM = 0.9f;
   private static final float SQUARES_MOMENTUM = 0.99f;
 
+  /** Of the weights and mixes, as a multiple of their step size. */
+  private static final double DECAY = 0.3;
+
   /** The sizes of steps, beside the last layer's. */
   private static final double HIDDEN_RATE = 0.2;
 
@@ -56,13 +59,13 @@ final class MemberOptimizer {
 
   private final float[] decays;
 
-  MemberOptimizer(MemberShape shape, double decay, Arena arena) {
+  MemberOptimizer(MemberShape shape, Arena arena) {
     network = shape.network();
     offsets = network.offsets();
     muons = new Muon[network.depth() - 1];
     rates = new float[(int) shape.parameters()];
     decays = new float[rates.length];
-    set(0, shape.offset(), 1, decay);
+    set(0, shape.offset(), 1, DECAY);
     for (int l = 0; l < muons.length; l++) {
       Architecture.Part layer = network.part(l);
       if (takesMuon(layer)) {
@@ -80,7 +83,7 @@ final class MemberOptimizer {
     for (Column column : shape.embedding().columns()) {
       int at = shape.offset();
       set(at + column.start(), at + column.ramps(), SCALE_RATE, 0);
-      set(at + column.ramps(), at + column.frequencies(), MIX_RATE, decay);
+      set(at + column.ramps(), at + column.frequencies(), MIX_RATE, DECAY);
       set(at + column.frequencies(), at + column.end(), WAVE_RATE, 0);
     }
   }

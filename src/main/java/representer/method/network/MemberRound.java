@@ -14,10 +14,8 @@ import representer.rows.sample.Seeds;
  * @param from the share of the schedule that is behind it
  * @param to the share that will be
  * @param first the steps taken so far
- * @param decay of the weights, as a multiple of the step size
  */
-record MemberRound(
-    Run run, List<State> states, long first, int steps, double from, double to, double decay)
+record MemberRound(Run run, List<State> states, long first, int steps, double from, double to)
     implements Serializable {
   /** The step size rises over this share of the schedule, and then falls to 0. */
   private static final double WARM_UP = 0.03;
@@ -61,7 +59,7 @@ record MemberRound(
     try (Arena arena = new Arena()) {
       MemberBackprop network =
           new MemberBackprop(run.shape, run.objective, sampler.batchSize(), arena);
-      MemberOptimizer optimizer = new MemberOptimizer(run.shape, decay, arena);
+      MemberOptimizer optimizer = new MemberOptimizer(run.shape, arena);
       for (int s = 0; s < steps; s++) {
         long step = first + s + 1;
         sampler.draw(network.batch);
