@@ -72,7 +72,15 @@ def overruns(programs: Programs, scale: float) -> Outcome:
         job.write_text(STUDY.format(rows=rows, dimension=DIMENSION))
         # A study's limit also covers Spark's start, which the seconds that it prints do not.
         folder = str(job.with_suffix(""))
-        study: measure.Command = [LAUNCHER, "study", job, "--output", folder, "--time-limit", 4 * limit]
+        study: measure.Command = [
+            LAUNCHER,
+            "study",
+            job,
+            "--output",
+            folder,
+            "--time-limit",
+            4 * limit,
+        ]
         add("study, the whole command", rows, 4 * limit, measure.execute(study).seconds)
         compare = ("compare", "--data", str(friedman[0]), "--label", "y")
         add("compare", rows, 10 * limit, printed_seconds(*compare, "--time-limit", 10 * limit))

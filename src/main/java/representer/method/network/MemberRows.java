@@ -3,6 +3,7 @@ package representer.method.network;
 import com.google.common.collect.Lists;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import representer.method.network.MemberRound.Trained;
 import representer.rows.Block;
@@ -20,7 +21,7 @@ interface MemberRows extends AutoCloseable {
   Rows rows();
 
   /** Returns the members' results by their numbers. */
-  TreeMap<Integer, Trained> run(MemberRound round, int number);
+  Map<Integer, Trained> run(MemberRound round, int number);
 
   @Override
   void close();
@@ -37,7 +38,7 @@ interface MemberRows extends AutoCloseable {
       }
 
       @Override
-      public TreeMap<Integer, Trained> run(MemberRound round, int number) {
+      public Map<Integer, Trained> run(MemberRound round, int number) {
         return tasks.run(new OnWhole(round, shared));
       }
 
@@ -62,7 +63,7 @@ interface MemberRows extends AutoCloseable {
       }
 
       @Override
-      public TreeMap<Integer, Trained> run(MemberRound round, int number) {
+      public Map<Integer, Trained> run(MemberRound round, int number) {
         return workers.run(new OnShares(round, number, shuffle, replicas));
       }
 
