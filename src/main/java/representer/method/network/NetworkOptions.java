@@ -207,11 +207,9 @@ final class NetworkOptions {
 
   /** Returns an option that asks for the problem of weight decay, unless --embed says otherwise. */
   private static Optional<Option<?>> namingPlain(Settings settings) {
+    List<Option<?>> ofEveryFit = List.of(FitOptions.STANDARDIZE, FitOptions.INTERCEPT);
     return Stream.concat(ONLY_PLAIN.stream(), Stream.of(HIDDEN, START))
-        .filter(
-            option ->
-                !option.equals(FitOptions.STANDARDIZE) && !option.equals(FitOptions.INTERCEPT)
-                    || !settings.isDefault(option))
+        .filter(option -> !(ofEveryFit.contains(option) && settings.isDefault(option)))
         .filter(option -> settings.isGiven(option) && settings.find(option).isPresent())
         .findFirst();
   }
