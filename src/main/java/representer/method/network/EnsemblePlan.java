@@ -164,12 +164,14 @@ record EnsemblePlan(
     TrainingUnits units = TrainingUnits.of(problem(), shape.network().depth());
     // The embedding scales the features.
     units = new TrainingUnits(1, units.output(), units.centres(), units.depth());
+    // A narrower layer has larger weights, which take larger steps.
+    double widthRatio = Math.min(2, (double) WIDTH / Collections.max(shape.network().widths()));
     return new MemberRound.Run(
         shape,
         new Objective(problem().loss(), units, /* penalizesBiases= */ false, 0),
         IntStream.range(0, runs).map(k -> k < folds ? k : Folds.NONE).toArray(),
         batchSize / replicas(),
-        STEP_SIZE * Math.sqrt(Math.min(1, (double) STEPS / steps)),
+        STEP_SIZE * Math.sqrt(Math.min(1, (double) STEPS / steps) * widthRatio),
         Math.min(0.1, AVERAGING * STEPS / steps),
         Seeds.derive(problem().settings().get(FitOptions.SEED), "batches"));
   }

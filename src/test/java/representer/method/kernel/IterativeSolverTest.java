@@ -171,7 +171,11 @@ class IterativeSolverTest {
       return toy.withY(i -> new double[] {toy.y()[i][0] + (i % 9 == 0 ? 30 : 0), toy.y()[i][1]});
     }
     return Toy.of(toy.x(), toy.y(), classes)
-        .withY(i -> new double[] {Math.floorMod((int) (toy.y()[i][0] + i % 11 / 10), classes)})
+        .withY(
+            i ->
+                new double[] {
+                  Math.floorMod((int) (toy.y()[i][0] + (i % 11 == 10 ? 1 : 0)), classes)
+                })
         .withWeights(i -> 1 + i % 7);
   }
 
