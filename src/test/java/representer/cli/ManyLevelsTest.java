@@ -228,7 +228,7 @@ class ManyLevelsTest {
     run(network + "@plain --drop shop").succeeded();
 
     run("fit network --label y --data @train.csv --model @next --start @coded --drop shop")
-        .isRefusal("network reads coded categories");
+        .isRefusal("networks read embedded columns or coded categories");
     run("fit kernel --network @plain --label y --data @train.csv --model @next")
         .isRefusal("cannot code the many levels of 'shop'");
   }

@@ -38,7 +38,7 @@ class UsageTest {
       textBlock =
           """
           fitt | did you mean 'fit'?
-          fit | one of: kernel
+          fit | one of: auto, kernel
           fit kernel --label y | needs --data
           fit kernel --data @t.csv --label y | needs --model
           fit kernel --data @t.csv --model @m | --label

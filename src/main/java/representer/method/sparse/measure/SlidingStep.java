@@ -89,7 +89,13 @@ record SlidingStep(
     if (steps == 0) {
       return best;
     }
-    MeasureIterate next = mergeAndPrune(slide(grown.function(), steps), objective(from));
+    MeasureIterate next =
+        mergeAndPrune(slide(grown.function(), steps, /* trustsSample= */ true), objective(from));
+    // Steps on a sample's stand-in are not checked, and may lose what the re-solve gained.
+    if (corrector.usesSample() && objective(next) > (objective(from) + objective(grown)) / 2) {
+      next =
+          mergeAndPrune(slide(grown.function(), steps, /* trustsSample= */ false), objective(from));
+    }
     if (addsOnlyNoise(from, grown, next)) {
       return from;
     }
@@ -97,7 +103,8 @@ record SlidingStep(
       return next;
     }
     // Making room for the new atoms cost more than they gained, or the quadratic misjudged a merge.
-    LossEvaluation<AtomicMeasure> slid = corrector.rowSet().evaluate(slide(best.function(), steps));
+    LossEvaluation<AtomicMeasure> slid =
+        corrector.rowSet().evaluate(slide(best.function(), steps, /* trustsSample= */ false));
     MeasureIterate corrected = correct(slid, corrector.metric(slid));
     return objective(corrected) <= objective(best) ? corrected : best;
   }
@@ -127,7 +134,7 @@ record SlidingStep(
         : correct(pruned, metric.keep(kept));
   }
 
-  private AtomicMeasure slide(AtomicMeasure measure, int steps) {
+  private AtomicMeasure slide(AtomicMeasure measure, int steps, boolean trustsSample) {
     if (measure.size() == 0) {
       return measure;
     }
@@ -138,7 +145,7 @@ record SlidingStep(
       if (!corrector.usesSample()) {
         return slide.run(steps, corrector.outOfTime());
       }
-      return corrector.metricRows().size() >= (long) ROWS_A_PARAMETER * basis.size()
+      return trustsSample && corrector.metricRows().size() >= (long) ROWS_A_PARAMETER * basis.size()
           ? slide.runThrough(corrector.metricRows(), steps, corrector.outOfTime())
           : slide.run(steps / 3, corrector.outOfTime());
     }
