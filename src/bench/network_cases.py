@@ -20,6 +20,7 @@ WORKER_EPOCHS = 10
 STEP_SIZES = (0.002, 0.005)
 MANY_WORKERS = 64
 LETTER_ROWS = 16_000
+PLAIN = ("--embed", "false")
 # MLlib's hidden layers and iterations: our default layers at its default, and a longer shallow run.
 PERCEPTRONS = (("128,128", 100), ("128", 300))
 
@@ -150,7 +151,7 @@ def workers(programs: Programs, scale: float) -> Outcome:
 def ten_million(programs: Programs, scale: float) -> Outcome:
     rows = round(10 * ROWS * scale)
     tables = _tables(programs, rows)
-    fit = programs.fit("Representer, no options", "network", rows, tables, [], heap="4g")
+    fit = programs.fit("Representer, plain", "network", rows, tables, PLAIN, heap="4g")
     chosen = ", ".join(f"{key} {fit.printed[key]:.3g}" for key in ("lambda", "workers", "epochs"))
     finding = (
         f"In a 4g heap: {chosen}, and live widths {fit.printed['liveWidths']}. "
@@ -176,7 +177,7 @@ def letter(programs: Programs, scale: float) -> Outcome:
     tables = _letter_tables(programs.scratch)
     brief: Command = ["--lambda", LAMBDA, "--epochs", 10]
     ours = [
-        programs.fit("Representer, no options", "network", LETTER_ROWS, tables, []),
+        programs.fit("Representer, plain", "network", LETTER_ROWS, tables, PLAIN),
         programs.fit("Representer, 10 epochs", "network", LETTER_ROWS, tables, brief),
     ]
     script: Command = [*with_pyspark(), HERE / "mllib_perceptron_peer.py", *tables]
