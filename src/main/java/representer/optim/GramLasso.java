@@ -1,5 +1,7 @@
 package representer.optim;
 
+import java.util.Collections;
+
 /**
  * Minimises a convex quadratic plus l1 sum |theta_j| + l2 |theta|^2 / 2, given its Gram matrix.
  * theta_j is atom j's row of coefficients, one an output, so outputs share atoms.
@@ -19,9 +21,25 @@ public final class GramLasso {
   private final double[][] gram;
   private final int outputs;
   private final SupportNewton newton;
+  private final Penalty[] penalties;
+
+  /** An atom's own multiple of l1, and whether its coefficient may not be negative. */
+  public record Penalty(double factor, boolean isNonNegative) {
+    static final Penalty USUAL = new Penalty(1, false);
+  }
 
   /** Keeps the symmetric matrix, and its factor on the last support for the next solve. */
   public GramLasso(double[][] gram, int outputs) {
+    this(gram, outputs, Collections.nCopies(gram.length, Penalty.USUAL).toArray(Penalty[]::new));
+  }
+
+  /** The same for one output, whose atoms each have their own penalty. */
+  public GramLasso(double[][] gram, Penalty[] penalties) {
+    this(gram, 1, penalties);
+  }
+
+  private GramLasso(double[][] gram, int outputs, Penalty[] penalties) {
+    this.penalties = penalties;
     this.gram = gram;
     this.outputs = outputs;
     this.newton = outputs == 1 ? new SignNewton(gram) : new GroupNewton();
@@ -33,7 +51,7 @@ public final class GramLasso {
    * @param accuracy the violation of the optimality conditions to stop at, as a share of l1
    */
   public void solve(double[] theta, double[] gradient, double l1, double l2, double accuracy) {
-    LassoIterate point = new LassoIterate(gram, outputs, theta, gradient, l1, l2);
+    LassoIterate point = new LassoIterate(gram, outputs, theta, gradient, l1, l2, penalties);
 
     double least = Double.POSITIVE_INFINITY;
     double spent = 0;

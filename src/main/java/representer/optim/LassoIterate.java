@@ -9,6 +9,7 @@ final class LassoIterate {
   final int outputs;
   final double l1;
   final double l2;
+  private final GramLasso.Penalty[] penalties;
 
   /** A row an atom. */
   private double[] theta;
@@ -17,7 +18,14 @@ final class LassoIterate {
   private double[][] gradient;
 
   LassoIterate(
-      double[][] gram, int outputs, double[] theta, double[] gradient, double l1, double l2) {
+      double[][] gram,
+      int outputs,
+      double[] theta,
+      double[] gradient,
+      double l1,
+      double l2,
+      GramLasso.Penalty[] penalties) {
+    this.penalties = penalties;
     this.gram = gram;
     this.outputs = outputs;
     this.l1 = l1;
@@ -53,10 +61,14 @@ final class LassoIterate {
     return Arrays.copyOf(support, count);
   }
 
+  private double l1(int atom) {
+    return l1 * penalties[atom].factor();
+  }
+
   /** Returns the whole objective's derivative in one coefficient, given its atom's norm. */
   double derivative(int atom, int output, double norm) {
     return gradient[output][atom]
-        + theta[atom * outputs + output] * (norm > 0 ? l2 + l1 / norm : 0);
+        + theta[atom * outputs + output] * (norm > 0 ? l2 + l1(atom) / norm : 0);
   }
 
   /** Returns the greatest distance of an atom's subgradients from 0. */
@@ -69,7 +81,10 @@ final class LassoIterate {
         double derivative = derivative(j, c, norm);
         squares += derivative * derivative;
       }
-      double distance = Math.sqrt(squares) - (norm > 0 ? 0 : l1);
+      double distance =
+          norm > 0
+              ? Math.sqrt(squares)
+              : (penalties[j].isNonNegative() ? -gradient[0][j] : Math.sqrt(squares)) - l1(j);
       most = distance > most ? distance : most;
     }
     return most;
@@ -84,8 +99,10 @@ final class LassoIterate {
       for (int c = 0; c < outputs; c++) {
         target[c] = curvature * theta[j * outputs + c] - gradient[c][j];
       }
-      double length = Vectors.rowNorm(target, 0, outputs);
-      double shrink = length > l1 && curvature > 0 ? (length - l1) / length / (curvature + l2) : 0;
+      double length =
+          penalties[j].isNonNegative() ? target[0] : Vectors.rowNorm(target, 0, outputs);
+      double shrink =
+          length > l1(j) && curvature > 0 ? (length - l1(j)) / length / (curvature + l2) : 0;
       for (int c = 0; c < outputs; c++) {
         double step = shrink * target[c] - theta[j * outputs + c];
         if (step != 0) {
@@ -114,7 +131,7 @@ final class LassoIterate {
         change +=
             (next[i] - theta[i])
                 * ((gradient[c][j] + nextGradient[c][j]) / 2
-                    + (next[i] + theta[i]) * (l2 / 2 + l1 / norms));
+                    + (next[i] + theta[i]) * (l2 / 2 + l1(j) / norms));
       }
     }
     if (change <= 0) {
