@@ -20,14 +20,9 @@ public record Embedding(double[][] knots, double[][] tables) implements Transfor
 
   /** Returns k + t for a value that lies the share t of the way from knot k to the next. */
   public static double position(double[] knots, double value) {
-    int piece = piece(knots, value);
+    int piece = Warp.piece(knots, value);
     double share = (value - knots[piece]) / (knots[piece + 1] - knots[piece]);
     return piece + (share < 0 ? 0 : share > 1 ? 1 : share);
-  }
-
-  private static int piece(double[] knots, double value) {
-    int found = Arrays.binarySearch(knots, 1, knots.length - 1, value);
-    return found >= 0 ? found : -found - 2;
   }
 
   public static Embedding restore(Stored stored) {
@@ -93,7 +88,7 @@ public record Embedding(double[][] knots, double[][] tables) implements Transfor
   public double[] pullBack(double[] x, double[] gradient) {
     double[] pulled = new double[x.length];
     for (int j = 0, from = 0; j < x.length; from += channels(j++)) {
-      int piece = piece(knots[j], x[j]);
+      int piece = Warp.piece(knots[j], x[j]);
       double length = knots[j][piece + 1] - knots[j][piece];
       double beyond = Math.max(knots[j][piece] - x[j], x[j] - knots[j][piece + 1]);
       int channels = channels(j);

@@ -76,10 +76,14 @@ public record Warp(double[][] knots, double[][] values) implements Transform {
         KIND, Map.of(), Map.of("points", new Npy(points, 1), "counts", new Npy(counts, 1)));
   }
 
-  /** Returns the piece that a feature's value lies on, which starts at the knot of that index. */
-  public int piece(int feature, double value) {
-    int found = Arrays.binarySearch(knots[feature], 1, knots[feature].length - 1, value);
+  /** Returns the piece that a value lies on, which starts at the knot of that index. */
+  public static int piece(double[] knots, double value) {
+    int found = Arrays.binarySearch(knots, 1, knots.length - 1, value);
     return found >= 0 ? found : -found - 2;
+  }
+
+  public int piece(int feature, double value) {
+    return piece(knots[feature], value);
   }
 
   public double slopeAt(int feature, double value) {

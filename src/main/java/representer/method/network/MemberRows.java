@@ -10,6 +10,7 @@ import representer.rows.Block;
 import representer.rows.HashShuffle;
 import representer.rows.LocalRows;
 import representer.rows.LocalWorkers;
+import representer.rows.Merger;
 import representer.rows.Pass;
 import representer.rows.Rows;
 import representer.rows.Tasks;
@@ -74,9 +75,25 @@ interface MemberRows extends AutoCloseable {
     };
   }
 
+  /** How the tasks of a round combine. */
+  interface OfRound extends Merger<TreeMap<Integer, Trained>> {
+    MemberRound round();
+
+    @Override
+    default TreeMap<Integer, Trained> merge(
+        TreeMap<Integer, Trained> left, TreeMap<Integer, Trained> right) {
+      return MemberRound.merge(left, right);
+    }
+
+    @Override
+    default long bytes() {
+      return round().bytes();
+    }
+  }
+
   /** One task a member. */
   record OnWhole(MemberRound round, Tasks.Shared<Block[]> table)
-      implements Tasks.Work<TreeMap<Integer, Trained>> {
+      implements Tasks.Work<TreeMap<Integer, Trained>>, OfRound {
     @Override
     public int pieces() {
       return round.states().size();
@@ -86,17 +103,6 @@ interface MemberRows extends AutoCloseable {
     public TreeMap<Integer, Trained> run(int member) {
       return round.train(member, List.of(table.get()), round.first());
     }
-
-    @Override
-    public TreeMap<Integer, Trained> merge(
-        TreeMap<Integer, Trained> left, TreeMap<Integer, Trained> right) {
-      return MemberRound.merge(left, right);
-    }
-
-    @Override
-    public long bytes() {
-      return round.bytes();
-    }
   }
 
   /**
@@ -104,7 +110,7 @@ interface MemberRows extends AutoCloseable {
    * round the workers, so a worker may have none or several.
    */
   record OnShares(MemberRound round, int number, HashShuffle shuffle, int replicas)
-      implements Pass<TreeMap<Integer, Trained>> {
+      implements Pass<TreeMap<Integer, Trained>>, OfRound {
     @Override
     public TreeMap<Integer, Trained> sum(Iterator<Block> blocks) {
       List<Block> share = Lists.newArrayList(blocks);
@@ -123,17 +129,6 @@ interface MemberRows extends AutoCloseable {
             round.train(Math.floorMod(turn + shift, members), share, visits * round.steps()));
       }
       return results;
-    }
-
-    @Override
-    public TreeMap<Integer, Trained> merge(
-        TreeMap<Integer, Trained> left, TreeMap<Integer, Trained> right) {
-      return MemberRound.merge(left, right);
-    }
-
-    @Override
-    public long bytes() {
-      return round.bytes();
     }
   }
 }
