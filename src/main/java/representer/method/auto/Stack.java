@@ -16,20 +16,31 @@ import representer.loss.Softmax;
 import representer.model.internal.FittedFunction;
 import representer.model.internal.Summary;
 import representer.model.internal.WeightedSum;
+import representer.rows.sample.Sample;
+import representer.rows.sample.Targets;
 
 /**
  * The members' weights. Every mixture on a grid is scored on the held-out rows, and the weights are
  * the grid's mean under a likelihood of those scores. Few rows thus leave them near equal.
  *
+ * @param points as many equal points as the table is worth
  * @param folds the first folds, for which every member has a fit
  * @param odds for each member, a factor on its weight
  * @param halves for each half of the held-out rows, each mixture's scores
  */
-record Stack(Problem problem, int folds, List<double[]> grid, double[] odds, Scores[][] halves) {
+record Stack(
+    Problem problem,
+    double points,
+    int folds,
+    List<double[]> grid,
+    double[] odds,
+    Scores[][] halves) {
   /** A member with less weight than this is not worth its size and its time to score. */
   private static final double LEAST_WEIGHT = 0.06;
 
-  /** Takes each member's fits without each of the first folds, and makes one pass. */
+  private static final int WEIGHED_POINTS = 1024;
+
+  /** Takes each member's fits without each of the first folds, and makes two passes. */
   static Stack of(Problem problem, List<List<Predictor>> withoutFolds, double[] odds) {
     int folds = withoutFolds.stream().mapToInt(List::size).min().orElseThrow();
     List<double[]> grid = simplex(odds.length, odds.length > 2 ? 10 : 20);
@@ -39,10 +50,19 @@ record Stack(Problem problem, int folds, List<double[]> grid, double[] odds, Sco
             .toList();
     return new Stack(
         problem,
+        effectivePoints(problem),
         folds,
         grid,
         odds,
         problem.rows().run(new MixturePass(problem.loss(), byFold, grid)));
+  }
+
+  /** Kish's (sum w)^2 / sum w^2, with the unevenness of the weights taken from a sample. */
+  private static double effectivePoints(Problem problem) {
+    Sample sample = problem.sampler().draw(problem.rows(), WEIGHED_POINTS, Targets.none());
+    double[] shares = shares(sample.weights());
+    return (double) problem.sampler().distinctPoints()
+        / (shares.length * Vectors.dot(shares, shares));
   }
 
   /** Returns all weights that have sum 1 and are multiples of 1 / steps. */
@@ -70,14 +90,11 @@ record Stack(Problem problem, int folds, List<double[]> grid, double[] odds, Sco
    * tails.
    */
   private double[] weights(Scores[] scores) {
-    double points =
-        (double) problem.sampler().distinctPoints()
-            * scores[0].weight()
-            / problem.statistics().weight();
+    double held = points * scores[0].weight() / problem.statistics().weight();
     double[] logLikelihoods =
         Arrays.stream(scores)
             .mapToDouble(
-                one -> points > 0 ? -points / 4 * Math.log(one.meanLoss() + Double.MIN_NORMAL) : 0)
+                one -> held > 0 ? -held / 4 * Math.log(one.meanLoss() + Double.MIN_NORMAL) : 0)
             .toArray();
     double[] posterior = new double[grid.size()];
     Softmax.softmax(logLikelihoods, posterior);
