@@ -37,6 +37,9 @@ record Prepared(Problem source, List<Transform> transforms, Problem problem) {
   /** A level needs this many distinct points, on average, for one to be coded from another. */
   private static final double FEWEST_POINTS = 1.5;
 
+  /** Repeated points are draws, and no copies, if they have this many labels on average. */
+  private static final double COPIES = 1.1;
+
   static Prepared of(Method method, Table table, Settings settings) {
     List<Transform.Learner> own = method.transforms(table.columns(), settings);
     boolean asked = method.preparesColumns(settings);
@@ -98,7 +101,9 @@ record Prepared(Problem source, List<Transform> transforms, Problem problem) {
             .orElse(null);
     if (alone == null
         || rows < FEWEST_POINTS * points
-        || !source.table().schemeColumns().isEmpty()) {
+        || !source.table().schemeColumns().isEmpty()
+        // Beside other features, rows that never differ in their labels either are copies.
+        || (source.width() > alone.width() && source.distinctRows() < COPIES * points)) {
       return source;
     }
     if (source.statistics().weight() != (double) rows) {

@@ -381,6 +381,34 @@ class LevelCodingTest {
                     Fits.fit(LASSO, related(shops.without().table(), scheme), "path-length=8")));
   }
 
+  /** Nothing predicts the label's unit noise, and a leaked label would. */
+  @ParameterizedTest
+  @CsvSource({"auto, 0", "auto, 2", "kernel, 2"})
+  void noiseFoolsNeitherAStackNorALearnedKernel(String method, int classes) {
+    Shops shops = Shops.of(1000, 400, 0, 1);
+    double[][] x = shops.toy().x();
+    double[][] y = new double[x.length][];
+    Arrays.setAll(y, i -> new double[] {shops.toy().y()[i][0] - x[i][1]});
+    Arrays.setAll(y, i -> classes == 0 ? y[i] : new double[] {y[i][0] > 0 ? 1 : 0});
+    Fitted fitted =
+        Fits.fit(
+            Methods.named(method).orElseThrow(), shops.with(Toy.of(x, y, classes)).table(), "");
+    assertThat(validation(fitted).error() / validation(fitted).baseline()).isGreaterThan(0.97);
+    // A model that trusted the codes would stray far from a constant.
+    assertThat(Fits.rms(Fits.predict(fitted, shops.encoded().x()), new double[x.length]))
+        .isLessThan(0.4);
+  }
+
+  @Test
+  void aCopyOfARowDoesNotCodeIt() {
+    Toy toy = Shops.of(1500, 1500, 0, 1).toy();
+    Toy twice =
+        toy.mapX(row -> new double[] {0, row[1], row[0]})
+            .pick(IntStream.range(0, 3000).map(i -> i % 1500));
+    assertThat(validation(Fits.fit(LASSO, new Shops(twice, 1500).table(), "path-length=8")).error())
+        .isGreaterThan(0.88);
+  }
+
   private static Summary.Validation validation(Fitted fitted) {
     return Objects.requireNonNull(fitted.summary().validation());
   }
