@@ -144,6 +144,11 @@ class FunctionModel(Stage, JavaModel):
         """The label's values in ascending order; none for regression."""
         return list(self._to_java().classes())
 
+    @property
+    def explanationMethod(self) -> str:
+        """Whether the contributions that `explain` adds are exact or sampled."""
+        return str(self._call_java("explanationMethod"))
+
     def inspect(self, dataset: DataFrame | None = None) -> dict[str, Any]:
         """The keys that `inspect --json` adds to a summary. Data adds ranks and directions."""
         if dataset is None:
@@ -152,7 +157,7 @@ class FunctionModel(Stage, JavaModel):
         return dict(json.loads(self._to_java().inspect(dataset._jdf)))
 
     def predict(self, features: Vector | Sequence[float]) -> float:
-        """One row's prediction: a number, or the most probable numeric class."""
+        """One row's prediction: a number, for one unit of any exposure, or a numeric class."""
         return float(self._call_java("predict", TypeConverters.toVector(features)))
 
     def predictRaw(self, features: Vector | Sequence[float]) -> Vector:

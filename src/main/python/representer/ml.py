@@ -32,6 +32,8 @@ class _CommonParams(Stage):
     labelCols = Declared("labelCols", TypeConverters.toListString, "Numeric columns to predict together, in place of labelCol.")
     numClasses = Declared("numClasses", TypeConverters.toInt, "Least length of the vectors of a classifier with labels 0, 1, 2...; unset takes it from the label's metadata. Must be a whole number from 1 to 1000.")
     weightCol = Declared("weightCol", to_text, "Column of row weights; unset or empty weighs rows equally.")
+    exposureCol = Declared("exposureCol", to_text, "Column that multiplies the mean under a log link. The model reads it again.")
+    offsetCol = Declared("offsetCol", to_text, "Column that is added to the function, before the link. The model reads it again.")
     foldCol = Declared("foldCol", to_text, "Column whose distinct values are the validation folds.")
     validationIndicatorCol = Declared("validationIndicatorCol", to_text, "Column that is true on the rows to validate on.")
     groupCol = Declared("groupCol", to_text, "Column that names each row's group; folds and calibration keep groups whole.")
@@ -43,12 +45,16 @@ class _CommonParams(Stage):
     predictionCol = Declared("predictionCol", to_text, "Output column of predictions; empty leaves it out.", "prediction")
     probabilityCol = Declared("probabilityCol", to_text, "Output column of a classifier's probabilities; empty leaves it out.", "probability")
     rawPredictionCol = Declared("rawPredictionCol", to_text, "Output column of a classifier's scores, whose softmax is the probabilities; empty leaves it out.", "rawPrediction")
+    explain = Declared("explain", TypeConverters.toBoolean, "Add a baseline and each column's contribution, which sum to the prediction or to its link.", False)
     interval = Declared("interval", TypeConverters.toFloat, "Add the ends of an interval that holds the label with this probability, such as 0.9; the model must be calibrated. Must be a number between 0 and 1.")
     lowerCol = Declared("lowerCol", to_text, "Output column of the intervals' lower ends, if interval is set.", "lower")
     upperCol = Declared("upperCol", to_text, "Output column of the intervals' upper ends, if interval is set.", "upper")
     regParam = Declared("regParam", TypeConverters.toFloat, "Weight of the penalty; auto chooses it by validation. Must be a number that is not negative; unset is auto.", auto=True)
-    loss = Declared("loss", to_text, "Logistic is softmax above two classes; auto is logistic for a text or two-valued label, and otherwise squared. Must be one of squared, huber, logistic, or auto.", "auto")
+    loss = Declared("loss", to_text, "Logistic is softmax above two classes; poisson, gamma and tweedie have a log link; auto is logistic for a text or two-valued label, and otherwise squared. Must be one of squared, huber, logistic, poisson, gamma, tweedie, quantile, or auto.", "auto")
     huberCorner = Declared("huberCorner", TypeConverters.toFloat, "Residual at which Huber loss turns linear; auto is 1.345 robust deviations of the label. Must be a number above 0; unset is auto.", auto=True)
+    tweediePower = Declared("tweediePower", TypeConverters.toFloat, "Power of the mean by which the variance grows, from Poisson's 1 to gamma's 2; auto is 1.5. Must be a number between 1 and 2; unset is auto.", auto=True)
+    quantiles = Declared("quantiles", to_text, "Levels between 0 and 1 that quantile loss predicts, such as 0.1,0.5,0.9; auto is the median.", "auto")
+    quantileSmoothing = Declared("quantileSmoothing", TypeConverters.toFloat, "Residual within which quantile loss is rounded; auto is 0.01 robust deviations of the label. Must be a number above 0; unset is auto.", auto=True)
     standardize = Declared("standardize", TypeConverters.toBoolean, "Give each feature mean 0 and deviation 1.", True)
     intercept = Declared("intercept", TypeConverters.toBoolean, "Fit an intercept, which is never penalised.", True)
     folds = Declared("folds", TypeConverters.toInt, "Validate on this many folds; auto picks a scheme by the table's size. Must be a whole number from 2 to 100; unset is auto.", auto=True)
@@ -59,6 +65,7 @@ class _CommonParams(Stage):
     timeLimit = Declared("timeLimit", TypeConverters.toFloat, "Seconds after which the fit returns the best model so far. Must be a number above 0.")
     storeRows = Declared("storeRows", TypeConverters.toBoolean, "Allow a model that holds training rows, such as a kernel's centres; false keeps to models that hold none.", True)
     calibrate = Declared("calibrate", TypeConverters.toFloat, "Share of the rows, up to about 100,000, to hold out of the fit and calibrate prediction intervals on. Must be a number above 0 and at most 0.9.")
+    varyIntervals = Declared("varyIntervals", TypeConverters.toBoolean, "Let each row's interval be as wide as its errors are likely to be; false gives all one width.", True)
 
     def getInputCols(self) -> list[str]:
         return self.getOrDefault(self.inputCols)
@@ -101,6 +108,18 @@ class _CommonParams(Stage):
 
     def setWeightCol(self, value: str | None) -> Self:
         return self._assign({"weightCol": value})
+
+    def getExposureCol(self) -> str:
+        return self.getOrDefault(self.exposureCol)
+
+    def setExposureCol(self, value: str | None) -> Self:
+        return self._assign({"exposureCol": value})
+
+    def getOffsetCol(self) -> str:
+        return self.getOrDefault(self.offsetCol)
+
+    def setOffsetCol(self, value: str | None) -> Self:
+        return self._assign({"offsetCol": value})
 
     def getFoldCol(self) -> str:
         return self.getOrDefault(self.foldCol)
@@ -168,6 +187,12 @@ class _CommonParams(Stage):
     def setRawPredictionCol(self, value: str | None) -> Self:
         return self._assign({"rawPredictionCol": value})
 
+    def getExplain(self) -> bool:
+        return self.getOrDefault(self.explain)
+
+    def setExplain(self, value: bool | None) -> Self:
+        return self._assign({"explain": value})
+
     def getInterval(self) -> float:
         return self.getOrDefault(self.interval)
 
@@ -203,6 +228,24 @@ class _CommonParams(Stage):
 
     def setHuberCorner(self, value: float | Literal["auto"] | None) -> Self:
         return self._assign({"huberCorner": value})
+
+    def getTweediePower(self) -> float:
+        return self.getOrDefault(self.tweediePower)
+
+    def setTweediePower(self, value: float | Literal["auto"] | None) -> Self:
+        return self._assign({"tweediePower": value})
+
+    def getQuantiles(self) -> str:
+        return self.getOrDefault(self.quantiles)
+
+    def setQuantiles(self, value: str | float | Sequence[str | int] | None) -> Self:
+        return self._assign({"quantiles": value})
+
+    def getQuantileSmoothing(self) -> float:
+        return self.getOrDefault(self.quantileSmoothing)
+
+    def setQuantileSmoothing(self, value: float | Literal["auto"] | None) -> Self:
+        return self._assign({"quantileSmoothing": value})
 
     def getStandardize(self) -> bool:
         return self.getOrDefault(self.standardize)
@@ -264,15 +307,28 @@ class _CommonParams(Stage):
     def setCalibrate(self, value: float | None) -> Self:
         return self._assign({"calibrate": value})
 
+    def getVaryIntervals(self) -> bool:
+        return self.getOrDefault(self.varyIntervals)
+
+    def setVaryIntervals(self, value: bool | None) -> Self:
+        return self._assign({"varyIntervals": value})
+
 
 class _AutoModelParams(_CommonParams):
     checkpoint = Declared("checkpoint", to_text, "Folder in which the fit keeps its progress; if it is killed, the same call goes on from there.")
+    threshold = Declared("threshold", TypeConverters.toFloat, "Of two classes, predict the second where its probability is above this; by default, 0.5. Must be a number between 0 and 1.")
 
     def getCheckpoint(self) -> str:
         return self.getOrDefault(self.checkpoint)
 
     def setCheckpoint(self, value: str | float | Sequence[str | int] | None) -> Self:
         return self._assign({"checkpoint": value})
+
+    def getThreshold(self) -> float:
+        return self.getOrDefault(self.threshold)
+
+    def setThreshold(self, value: float | None) -> Self:
+        return self._assign({"threshold": value})
 
 
 class AutoModelModel(FunctionModel, _AutoModelParams):
@@ -292,6 +348,7 @@ class AutoModel(FunctionEstimator[AutoModelModel], _AutoModelParams):
         self,
         *,
         checkpoint: str | float | Sequence[str | int] | None = None,
+        threshold: float | None = None,
         inputCols: list[str] | None = None,
         categoricalCols: list[str] | None = None,
         outliers: str | None = "missing",
@@ -299,6 +356,8 @@ class AutoModel(FunctionEstimator[AutoModelModel], _AutoModelParams):
         labelCols: list[str] | None = None,
         numClasses: int | None = None,
         weightCol: str | None = None,
+        exposureCol: str | None = None,
+        offsetCol: str | None = None,
         foldCol: str | None = None,
         validationIndicatorCol: str | None = None,
         groupCol: str | None = None,
@@ -310,12 +369,16 @@ class AutoModel(FunctionEstimator[AutoModelModel], _AutoModelParams):
         predictionCol: str | None = "prediction",
         probabilityCol: str | None = "probability",
         rawPredictionCol: str | None = "rawPrediction",
+        explain: bool | None = False,
         interval: float | None = None,
         lowerCol: str | None = "lower",
         upperCol: str | None = "upper",
         regParam: float | Literal["auto"] | None = None,
         loss: str | None = "auto",
         huberCorner: float | Literal["auto"] | None = None,
+        tweediePower: float | Literal["auto"] | None = None,
+        quantiles: str | float | Sequence[str | int] | None = "auto",
+        quantileSmoothing: float | Literal["auto"] | None = None,
         standardize: bool | None = True,
         intercept: bool | None = True,
         folds: int | Literal["auto"] | None = None,
@@ -326,6 +389,7 @@ class AutoModel(FunctionEstimator[AutoModelModel], _AutoModelParams):
         timeLimit: float | None = None,
         storeRows: bool | None = True,
         calibrate: float | None = None,
+        varyIntervals: bool | None = True,
     ) -> None: ...
 
     setParams = set_params(__init__)
@@ -343,6 +407,7 @@ class _KernelMachineParams(_CommonParams):
     metricRounds = Declared("metricRounds", TypeConverters.toInt, "Rounds of weighting distances by the fit's gradient outer product. Must be a whole number from 0 to 20.", 0)
     metricPower = Declared("metricPower", TypeConverters.toFloat, "Power of the gradient outer product that weights squared distances. Must be a number above 0 and at most 2.", 0.5)
     checkpoint = Declared("checkpoint", to_text, "Folder in which the fit keeps its progress; if it is killed, the same call goes on from there.")
+    threshold = Declared("threshold", TypeConverters.toFloat, "Of two classes, predict the second where its probability is above this; by default, 0.5. Must be a number between 0 and 1.")
 
     def getKernel(self) -> str:
         return self.getOrDefault(self.kernel)
@@ -410,6 +475,12 @@ class _KernelMachineParams(_CommonParams):
     def setCheckpoint(self, value: str | float | Sequence[str | int] | None) -> Self:
         return self._assign({"checkpoint": value})
 
+    def getThreshold(self) -> float:
+        return self.getOrDefault(self.threshold)
+
+    def setThreshold(self, value: float | None) -> Self:
+        return self._assign({"threshold": value})
+
 
 class KernelMachineModel(FunctionModel, _KernelMachineParams):
     """The function that a `KernelMachine` fitted."""
@@ -438,6 +509,7 @@ class KernelMachine(FunctionEstimator[KernelMachineModel], _KernelMachineParams)
         metricRounds: int | None = 0,
         metricPower: float | None = 0.5,
         checkpoint: str | float | Sequence[str | int] | None = None,
+        threshold: float | None = None,
         inputCols: list[str] | None = None,
         categoricalCols: list[str] | None = None,
         outliers: str | None = "missing",
@@ -445,6 +517,8 @@ class KernelMachine(FunctionEstimator[KernelMachineModel], _KernelMachineParams)
         labelCols: list[str] | None = None,
         numClasses: int | None = None,
         weightCol: str | None = None,
+        exposureCol: str | None = None,
+        offsetCol: str | None = None,
         foldCol: str | None = None,
         validationIndicatorCol: str | None = None,
         groupCol: str | None = None,
@@ -456,12 +530,16 @@ class KernelMachine(FunctionEstimator[KernelMachineModel], _KernelMachineParams)
         predictionCol: str | None = "prediction",
         probabilityCol: str | None = "probability",
         rawPredictionCol: str | None = "rawPrediction",
+        explain: bool | None = False,
         interval: float | None = None,
         lowerCol: str | None = "lower",
         upperCol: str | None = "upper",
         regParam: float | Literal["auto"] | None = None,
         loss: str | None = "auto",
         huberCorner: float | Literal["auto"] | None = None,
+        tweediePower: float | Literal["auto"] | None = None,
+        quantiles: str | float | Sequence[str | int] | None = "auto",
+        quantileSmoothing: float | Literal["auto"] | None = None,
         standardize: bool | None = True,
         intercept: bool | None = True,
         folds: int | Literal["auto"] | None = None,
@@ -472,6 +550,7 @@ class KernelMachine(FunctionEstimator[KernelMachineModel], _KernelMachineParams)
         timeLimit: float | None = None,
         storeRows: bool | None = True,
         calibrate: float | None = None,
+        varyIntervals: bool | None = True,
     ) -> None: ...
 
     setParams = set_params(__init__)
@@ -488,6 +567,7 @@ class _DictionaryLassoParams(_CommonParams):
     select = Declared("select", to_text, "The lambda to keep: the best in validation (auto), the largest within one standard error of it, or the last, with no validation. Must be one of best, one-se, last, or auto.", "auto")
     maxLoss = Declared("maxLoss", TypeConverters.toFloat, "Find the least penalty whose mean loss is at most this, in place of a lambda; squared loss is half the mean squared error. Must be a number above 0.")
     checkpoint = Declared("checkpoint", to_text, "Folder in which the fit keeps its progress; if it is killed, the same call goes on from there.")
+    threshold = Declared("threshold", TypeConverters.toFloat, "Of two classes, predict the second where its probability is above this; by default, 0.5. Must be a number between 0 and 1.")
 
     def getDictionary(self) -> str:
         return self.getOrDefault(self.dictionary)
@@ -549,6 +629,12 @@ class _DictionaryLassoParams(_CommonParams):
     def setCheckpoint(self, value: str | float | Sequence[str | int] | None) -> Self:
         return self._assign({"checkpoint": value})
 
+    def getThreshold(self) -> float:
+        return self.getOrDefault(self.threshold)
+
+    def setThreshold(self, value: float | None) -> Self:
+        return self._assign({"threshold": value})
+
 
 class DictionaryLassoModel(FunctionModel, _DictionaryLassoParams):
     """The function that a `DictionaryLasso` fitted."""
@@ -577,6 +663,7 @@ class DictionaryLasso(FunctionEstimator[DictionaryLassoModel], _DictionaryLassoP
         select: str | None = "auto",
         maxLoss: float | None = None,
         checkpoint: str | float | Sequence[str | int] | None = None,
+        threshold: float | None = None,
         inputCols: list[str] | None = None,
         categoricalCols: list[str] | None = None,
         outliers: str | None = "missing",
@@ -584,6 +671,8 @@ class DictionaryLasso(FunctionEstimator[DictionaryLassoModel], _DictionaryLassoP
         labelCols: list[str] | None = None,
         numClasses: int | None = None,
         weightCol: str | None = None,
+        exposureCol: str | None = None,
+        offsetCol: str | None = None,
         foldCol: str | None = None,
         validationIndicatorCol: str | None = None,
         groupCol: str | None = None,
@@ -595,12 +684,16 @@ class DictionaryLasso(FunctionEstimator[DictionaryLassoModel], _DictionaryLassoP
         predictionCol: str | None = "prediction",
         probabilityCol: str | None = "probability",
         rawPredictionCol: str | None = "rawPrediction",
+        explain: bool | None = False,
         interval: float | None = None,
         lowerCol: str | None = "lower",
         upperCol: str | None = "upper",
         regParam: float | Literal["auto"] | None = None,
         loss: str | None = "auto",
         huberCorner: float | Literal["auto"] | None = None,
+        tweediePower: float | Literal["auto"] | None = None,
+        quantiles: str | float | Sequence[str | int] | None = "auto",
+        quantileSmoothing: float | Literal["auto"] | None = None,
         standardize: bool | None = True,
         intercept: bool | None = True,
         folds: int | Literal["auto"] | None = None,
@@ -611,6 +704,7 @@ class DictionaryLasso(FunctionEstimator[DictionaryLassoModel], _DictionaryLassoP
         timeLimit: float | None = None,
         storeRows: bool | None = True,
         calibrate: float | None = None,
+        varyIntervals: bool | None = True,
     ) -> None: ...
 
     setParams = set_params(__init__)
@@ -621,6 +715,7 @@ class _SplineParams(_CommonParams):
     order = Declared("order", TypeConverters.toInt, "The derivative that is penalised: 2 gives cubic pieces under l2, and straight ones under tv. Must be a whole number from 1 to 4.", 2)
     bins = Declared("bins", TypeConverters.toInt, "For one feature: with more distinct values than this, knots are kept to a grid of this many. Must be a whole number from 2 to 16777216; unset is auto.", auto=True)
     size = Declared("size", TypeConverters.toInt, "For several features: the most centres. More is slower and more accurate. Must be a whole number from 1 to 8192; unset is auto.", auto=True)
+    threshold = Declared("threshold", TypeConverters.toFloat, "Of two classes, predict the second where its probability is above this; by default, 0.5. Must be a number between 0 and 1.")
 
     def getPenalty(self) -> str:
         return self.getOrDefault(self.penalty)
@@ -646,6 +741,12 @@ class _SplineParams(_CommonParams):
     def setSize(self, value: int | Literal["auto"] | None) -> Self:
         return self._assign({"size": value})
 
+    def getThreshold(self) -> float:
+        return self.getOrDefault(self.threshold)
+
+    def setThreshold(self, value: float | None) -> Self:
+        return self._assign({"threshold": value})
+
 
 class SplineModel(FunctionModel, _SplineParams):
     """The function that a `Spline` fitted."""
@@ -667,6 +768,7 @@ class Spline(FunctionEstimator[SplineModel], _SplineParams):
         order: int | None = 2,
         bins: int | Literal["auto"] | None = None,
         size: int | Literal["auto"] | None = None,
+        threshold: float | None = None,
         inputCols: list[str] | None = None,
         categoricalCols: list[str] | None = None,
         outliers: str | None = "missing",
@@ -674,6 +776,8 @@ class Spline(FunctionEstimator[SplineModel], _SplineParams):
         labelCols: list[str] | None = None,
         numClasses: int | None = None,
         weightCol: str | None = None,
+        exposureCol: str | None = None,
+        offsetCol: str | None = None,
         foldCol: str | None = None,
         validationIndicatorCol: str | None = None,
         groupCol: str | None = None,
@@ -685,12 +789,16 @@ class Spline(FunctionEstimator[SplineModel], _SplineParams):
         predictionCol: str | None = "prediction",
         probabilityCol: str | None = "probability",
         rawPredictionCol: str | None = "rawPrediction",
+        explain: bool | None = False,
         interval: float | None = None,
         lowerCol: str | None = "lower",
         upperCol: str | None = "upper",
         regParam: float | Literal["auto"] | None = None,
         loss: str | None = "auto",
         huberCorner: float | Literal["auto"] | None = None,
+        tweediePower: float | Literal["auto"] | None = None,
+        quantiles: str | float | Sequence[str | int] | None = "auto",
+        quantileSmoothing: float | Literal["auto"] | None = None,
         standardize: bool | None = True,
         intercept: bool | None = True,
         folds: int | Literal["auto"] | None = None,
@@ -701,6 +809,7 @@ class Spline(FunctionEstimator[SplineModel], _SplineParams):
         timeLimit: float | None = None,
         storeRows: bool | None = True,
         calibrate: float | None = None,
+        varyIntervals: bool | None = True,
     ) -> None: ...
 
     setParams = set_params(__init__)
@@ -772,6 +881,8 @@ class WaveletShrinkage(FunctionEstimator[WaveletShrinkageModel], _WaveletShrinka
         labelCols: list[str] | None = None,
         numClasses: int | None = None,
         weightCol: str | None = None,
+        exposureCol: str | None = None,
+        offsetCol: str | None = None,
         foldCol: str | None = None,
         validationIndicatorCol: str | None = None,
         groupCol: str | None = None,
@@ -783,12 +894,16 @@ class WaveletShrinkage(FunctionEstimator[WaveletShrinkageModel], _WaveletShrinka
         predictionCol: str | None = "prediction",
         probabilityCol: str | None = "probability",
         rawPredictionCol: str | None = "rawPrediction",
+        explain: bool | None = False,
         interval: float | None = None,
         lowerCol: str | None = "lower",
         upperCol: str | None = "upper",
         regParam: float | Literal["auto"] | None = None,
         loss: str | None = "auto",
         huberCorner: float | Literal["auto"] | None = None,
+        tweediePower: float | Literal["auto"] | None = None,
+        quantiles: str | float | Sequence[str | int] | None = "auto",
+        quantileSmoothing: float | Literal["auto"] | None = None,
         standardize: bool | None = True,
         intercept: bool | None = True,
         folds: int | Literal["auto"] | None = None,
@@ -799,6 +914,7 @@ class WaveletShrinkage(FunctionEstimator[WaveletShrinkageModel], _WaveletShrinka
         timeLimit: float | None = None,
         storeRows: bool | None = True,
         calibrate: float | None = None,
+        varyIntervals: bool | None = True,
     ) -> None: ...
 
     setParams = set_params(__init__)
@@ -816,6 +932,7 @@ class _SparseMeasureParams(_CommonParams):
     select = Declared("select", to_text, "The lambda to keep: the best in validation (auto), the largest within one standard error of it, or the last, with no validation. Must be one of best, one-se, last, or auto.", "auto")
     maxLoss = Declared("maxLoss", TypeConverters.toFloat, "Find the least penalty whose mean loss is at most this, in place of a lambda; squared loss is half the mean squared error. Must be a number above 0.")
     checkpoint = Declared("checkpoint", to_text, "Folder in which the fit keeps its progress; if it is killed, the same call goes on from there.")
+    threshold = Declared("threshold", TypeConverters.toFloat, "Of two classes, predict the second where its probability is above this; by default, 0.5. Must be a number between 0 and 1.")
 
     def getAtoms(self) -> str:
         return self.getOrDefault(self.atoms)
@@ -883,6 +1000,12 @@ class _SparseMeasureParams(_CommonParams):
     def setCheckpoint(self, value: str | float | Sequence[str | int] | None) -> Self:
         return self._assign({"checkpoint": value})
 
+    def getThreshold(self) -> float:
+        return self.getOrDefault(self.threshold)
+
+    def setThreshold(self, value: float | None) -> Self:
+        return self._assign({"threshold": value})
+
 
 class SparseMeasureModel(FunctionModel, _SparseMeasureParams):
     """The function that a `SparseMeasure` fitted."""
@@ -912,6 +1035,7 @@ class SparseMeasure(FunctionEstimator[SparseMeasureModel], _SparseMeasureParams)
         select: str | None = "auto",
         maxLoss: float | None = None,
         checkpoint: str | float | Sequence[str | int] | None = None,
+        threshold: float | None = None,
         inputCols: list[str] | None = None,
         categoricalCols: list[str] | None = None,
         outliers: str | None = "missing",
@@ -919,6 +1043,8 @@ class SparseMeasure(FunctionEstimator[SparseMeasureModel], _SparseMeasureParams)
         labelCols: list[str] | None = None,
         numClasses: int | None = None,
         weightCol: str | None = None,
+        exposureCol: str | None = None,
+        offsetCol: str | None = None,
         foldCol: str | None = None,
         validationIndicatorCol: str | None = None,
         groupCol: str | None = None,
@@ -930,12 +1056,16 @@ class SparseMeasure(FunctionEstimator[SparseMeasureModel], _SparseMeasureParams)
         predictionCol: str | None = "prediction",
         probabilityCol: str | None = "probability",
         rawPredictionCol: str | None = "rawPrediction",
+        explain: bool | None = False,
         interval: float | None = None,
         lowerCol: str | None = "lower",
         upperCol: str | None = "upper",
         regParam: float | Literal["auto"] | None = None,
         loss: str | None = "auto",
         huberCorner: float | Literal["auto"] | None = None,
+        tweediePower: float | Literal["auto"] | None = None,
+        quantiles: str | float | Sequence[str | int] | None = "auto",
+        quantileSmoothing: float | Literal["auto"] | None = None,
         standardize: bool | None = True,
         intercept: bool | None = True,
         folds: int | Literal["auto"] | None = None,
@@ -946,6 +1076,7 @@ class SparseMeasure(FunctionEstimator[SparseMeasureModel], _SparseMeasureParams)
         timeLimit: float | None = None,
         storeRows: bool | None = True,
         calibrate: float | None = None,
+        varyIntervals: bool | None = True,
     ) -> None: ...
 
     setParams = set_params(__init__)
@@ -969,6 +1100,7 @@ class _ReluNetworkParams(_CommonParams):
     grow = Declared("grow", TypeConverters.toBoolean, "With one hidden layer, replace unused neurons by those that the search for the gap finds.", True)
     start = Declared("start", to_text, "Start from this saved network, or measure of relu atoms.")
     checkpoint = Declared("checkpoint", to_text, "Folder in which the fit keeps its progress; if it is killed, the same call goes on from there.")
+    threshold = Declared("threshold", TypeConverters.toFloat, "Of two classes, predict the second where its probability is above this; by default, 0.5. Must be a number between 0 and 1.")
 
     def getEmbed(self) -> bool:
         return self.getOrDefault(self.embed)
@@ -1072,6 +1204,12 @@ class _ReluNetworkParams(_CommonParams):
     def setCheckpoint(self, value: str | float | Sequence[str | int] | None) -> Self:
         return self._assign({"checkpoint": value})
 
+    def getThreshold(self) -> float:
+        return self.getOrDefault(self.threshold)
+
+    def setThreshold(self, value: float | None) -> Self:
+        return self._assign({"threshold": value})
+
 
 class ReluNetworkModel(FunctionModel, _ReluNetworkParams):
     """The function that a `ReluNetwork` fitted."""
@@ -1107,6 +1245,7 @@ class ReluNetwork(FunctionEstimator[ReluNetworkModel], _ReluNetworkParams):
         grow: bool | None = True,
         start: str | float | Sequence[str | int] | None = None,
         checkpoint: str | float | Sequence[str | int] | None = None,
+        threshold: float | None = None,
         inputCols: list[str] | None = None,
         categoricalCols: list[str] | None = None,
         outliers: str | None = "missing",
@@ -1114,6 +1253,8 @@ class ReluNetwork(FunctionEstimator[ReluNetworkModel], _ReluNetworkParams):
         labelCols: list[str] | None = None,
         numClasses: int | None = None,
         weightCol: str | None = None,
+        exposureCol: str | None = None,
+        offsetCol: str | None = None,
         foldCol: str | None = None,
         validationIndicatorCol: str | None = None,
         groupCol: str | None = None,
@@ -1125,12 +1266,16 @@ class ReluNetwork(FunctionEstimator[ReluNetworkModel], _ReluNetworkParams):
         predictionCol: str | None = "prediction",
         probabilityCol: str | None = "probability",
         rawPredictionCol: str | None = "rawPrediction",
+        explain: bool | None = False,
         interval: float | None = None,
         lowerCol: str | None = "lower",
         upperCol: str | None = "upper",
         regParam: float | Literal["auto"] | None = None,
         loss: str | None = "auto",
         huberCorner: float | Literal["auto"] | None = None,
+        tweediePower: float | Literal["auto"] | None = None,
+        quantiles: str | float | Sequence[str | int] | None = "auto",
+        quantileSmoothing: float | Literal["auto"] | None = None,
         standardize: bool | None = True,
         intercept: bool | None = True,
         folds: int | Literal["auto"] | None = None,
@@ -1141,6 +1286,7 @@ class ReluNetwork(FunctionEstimator[ReluNetworkModel], _ReluNetworkParams):
         timeLimit: float | None = None,
         storeRows: bool | None = True,
         calibrate: float | None = None,
+        varyIntervals: bool | None = True,
     ) -> None: ...
 
     setParams = set_params(__init__)

@@ -7,6 +7,7 @@ import java.util.stream.IntStream;
 import representer.BadInputException;
 import representer.linalg.Vectors;
 import representer.loss.Loss;
+import representer.loss.Softmax;
 import representer.model.internal.FittedFunction;
 import representer.rows.Block;
 import representer.rows.Pass;
@@ -92,8 +93,12 @@ record Discrepancy(
           double[] f = row(before, i);
           double[] g = row(after, i);
           sums.outputs.add(f, 0, weight);
-          sums.squares += weight * Vectors.squaredDistance(f, 0, g, 0, outputs);
-          sums.divergence += weight * loss.family().link().divergence(f, g);
+          double squares = Vectors.squaredDistance(f, 0, g, 0, outputs);
+          sums.squares += weight * squares;
+          sums.divergence +=
+              weight * (loss.family().takesClasses() ? Softmax.divergence(f, g) : squares / 2);
+          block.addOffset(i, f);
+          block.addOffset(i, g);
           sums.losses[0] += weight * loss.evaluate(f, block.y(), i * block.labels(), gradient);
           sums.squaredGradients += weight * Vectors.dot(gradient, gradient);
           sums.losses[1] += weight * loss.evaluate(g, block.y(), i * block.labels(), gradient);

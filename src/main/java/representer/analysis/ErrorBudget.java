@@ -2,6 +2,7 @@ package representer.analysis;
 
 import java.util.OptionalDouble;
 import java.util.function.Predicate;
+import representer.loss.Link;
 import representer.loss.LossFamily;
 import representer.loss.Losses;
 import representer.model.internal.Fitted;
@@ -25,6 +26,16 @@ record ErrorBudget(double squares, Predicate<Discrepancy> admits) {
       double most = Math.sqrt(times) * maxChange.getAsDouble();
       return new ErrorBudget(
           most * most * none.variance(), discrepancy -> discrepancy.error() <= most);
+    }
+    Link link = fitted.link();
+    if (link == Link.LOG || link == Link.SORTED) {
+      // These losses have no divergence in the outputs alone, and noise may be nearly all of them.
+      double share = times * LOSS_SHARE;
+      return new ErrorBudget(
+          share * none.variance(),
+          discrepancy ->
+              discrepancy.error() <= Math.sqrt(share)
+                  && discrepancy.loss() <= (1 + share) * none.lossBefore());
     }
     double most = times * LOSS_SHARE * loss(fitted, none);
     // Under the identity and softmax links, no divergence is above half the squared change.

@@ -191,7 +191,7 @@ public final class Contest {
     Map<Entry, Fitted> first = new HashMap<>();
     for (Entry entry : wanted) {
       double allowed = (limit - now()) / (wanted.size() - first.size());
-      first.put(entry, refit(entry, splits.problem().table(), allowed, entry.latest(), "one fold"));
+      first.put(entry, refit(entry, splits.table(), allowed, entry.latest(), "one fold"));
     }
     Map<String, Fitted> models = new LinkedHashMap<>();
     for (Entry entry : wanted) {

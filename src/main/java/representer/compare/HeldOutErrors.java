@@ -91,7 +91,9 @@ final class HeldOutErrors implements Serializable {
     }
 
     private void add(Block block, HeldOutErrors sums) {
-      double[] all = fitted.outputs(block.x(), block.rows());
+      double[] all = fitted.outputs(block);
+      // The problem's loss is scaled for rows whose weights hold their offsets, and these do not.
+      Loss unscaled = fitted.loss();
       double[] gradient = new double[loss.outputs()];
       sums.rows += block.rows();
       for (int i = 0; i < block.rows(); i++) {
@@ -100,7 +102,7 @@ final class HeldOutErrors implements Serializable {
         int group = (int) (block.keys()[i] % GROUPS);
         double weight = block.weights()[i];
         sums.weights[group] += weight;
-        double rowLoss = loss.evaluate(f, y, 0, gradient);
+        double rowLoss = unscaled.evaluate(f, y, 0, gradient);
         sums.errors[group] += weight * loss.family().metric().rowError().of(f, y, 0, rowLoss);
         sums.misses += weight * Metric.ERROR_RATE.rowError().of(f, y, 0, rowLoss);
       }

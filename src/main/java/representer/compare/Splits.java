@@ -22,7 +22,7 @@ import representer.table.Table;
  *
  * @param rows as read, with keys and folds
  */
-record Splits(Problem problem, Rows rows) {
+record Splits(Table table, Problem problem, Rows rows) {
   private static final int FEWEST_POINTS = 10;
 
   /** The rows to tune and fit on, and those to judge by. */
@@ -41,7 +41,7 @@ record Splits(Problem problem, Rows rows) {
           FEWEST_POINTS, problem.sampler().distinctPoints());
     }
     Rows keyed = RowKeys.unitFree(table.rows(), seed, problem.statistics());
-    return new Splits(problem, problem.scheme().assign(keyed, problem.sampler()));
+    return new Splits(table, problem, problem.scheme().assign(keyed, problem.sampler()));
   }
 
   static Table withoutFolds(Table table) {
@@ -62,7 +62,6 @@ record Splits(Problem problem, Rows rows) {
   }
 
   private Split split(Cut cut) {
-    Table table = problem.table();
     Table training = with(table, rows.map(cut::training), table.folds() - 1);
     Rows heldOut = rows.map(cut::heldOut);
     // Tuning keeps to the user's groups and times, or to their own folds if two are left.

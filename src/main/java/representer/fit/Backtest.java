@@ -88,8 +88,10 @@ public final class Backtest {
       Summary summary, Method method, Settings settings, Progress progress, Checkpoint checkpoint) {
     Columns columns = table.columns();
     TableStatistics all = columns.statistics(table.rows());
-    Rows timed = table.rows().map(new FeatureAsTime(columns.features().indexOf(column)));
-    Rows rows = timed.map(ForwardFolds.of(new Timeline(timed, all.weight()).starts(1, LATEST)));
+    BlockMap timed = new FeatureAsTime(columns.features().indexOf(column));
+    BlockMap sides =
+        ForwardFolds.of(new Timeline(table.rows().map(timed), all.weight()).starts(1, LATEST));
+    Rows rows = table.rows().map(timed).map(sides);
     Table earlier = table.withRows(rows.map(block -> Folds.clear(Folds.trainedOn(block, 0))));
     TableStatistics before = columns.statistics(earlier.rows());
     if (Arrays.stream(before.classShares()).anyMatch(share -> share == 0)) {
@@ -101,6 +103,11 @@ public final class Backtest {
     }
     Loss loss =
         Losses.create(Optional.of(summary.loss()), columns, earlier.rows(), before, settings);
+    if (!columns.offsets().isEmpty()) {
+      Problem absorbed = Problem.of(table, settings, /* ignoresShifts= */ false);
+      loss = absorbed.loss();
+      rows = absorbed.table().rows().map(timed).map(sides);
+    }
     Scores constant = Baseline.ofHoldOut(rows, loss).onFolds();
     Scores scores = HeldOutLoss.score(rows, loss, arena -> fitted::outputs, 0);
     Summary.Validation latest = Summary.Validation.of(scores, constant, column);

@@ -1,8 +1,6 @@
 package representer.fit;
 
-import java.io.Serializable;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -11,15 +9,16 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import representer.BadInputException;
 import representer.Message;
-import representer.linalg.Vectors;
+import representer.fit.HeldRow.Draws;
 import representer.model.internal.Calibration;
 import representer.model.internal.Fitted;
 import representer.model.internal.Region;
+import representer.model.internal.Residuals;
 import representer.model.internal.Summary;
+import representer.options.Limits;
 import representer.options.Settings;
 import representer.rows.Block;
 import representer.rows.Pass;
@@ -48,7 +47,11 @@ public final class Calibrator {
   private final Moments features;
   private final CalibrationSplit split;
 
-  private Calibrator(Table table, Moments features, CalibrationSplit split) {
+  /** About how many rows are held out; 0 if all intervals are to have one width. */
+  private final double scaleRows;
+
+  private Calibrator(Table table, Moments features, CalibrationSplit split, double scaleRows) {
+    this.scaleRows = scaleRows;
     this.table = table;
     this.features = features;
     this.split = split;
@@ -70,7 +73,12 @@ public final class Calibrator {
     long seed = Seeds.derive(settings.get(FitOptions.SEED), "calibration");
     Calibrator calibrator =
         new Calibrator(
-            table, statistics.features(), CalibrationSplit.of(table, statistics, share, seed));
+            table,
+            statistics.features(),
+            CalibrationSplit.of(table, statistics, share, seed),
+            settings.get(FitOptions.VARY_INTERVALS)
+                ? Math.min(Limits.CALIBRATION_ROWS, share * statistics.rows())
+                : 0);
     calibrator.checkRest();
     calibrator.checkHeld();
     return calibrator;
@@ -115,8 +123,19 @@ public final class Calibrator {
    *     {@link #refits}
    */
   public Fitted calibrate(Fitted model, Fitted measured) {
-    List<Errors> held = new ArrayList<>(table.rows().run(new Measure(measured, split)).values());
-    long rows = Math.round(held.stream().mapToDouble(Errors::draws).sum());
+    int labels = table.columns().labels().size();
+    Residuals residuals = new Residuals(labels, model.loss().symmetricPower());
+    int[] used = model.scaling().columns();
+    int[] read = used.length > CrossScales.MOST_FEATURES ? new int[0] : used;
+    double sampled = scaleRows > 0 ? CrossScales.rows(labels, read.length) / scaleRows : 0;
+    List<HeldRow> held =
+        measure(new HeldRowsPass(measured, split, residuals, read, CrossScales.CONSTANT, sampled));
+    CrossScales scales =
+        CrossScales.of(held.stream().filter(row -> row.inputs().length > 0).toList());
+    if (!scales.whole().isConstant()) {
+      held = measure(new HeldRowsPass(measured, split, residuals, read, scales, 0));
+    }
+    long rows = Math.round(held.stream().mapToDouble(HeldRow::draws).sum());
     Summary summary = model.summary();
     double fresh;
     if (table.schemeColumns().hasGroups()) {
@@ -124,30 +143,26 @@ public final class Calibrator {
       Map<Long, Double> groups =
           held.stream()
               .collect(
-                  Collectors.groupingBy(Errors::unit, Collectors.summingDouble(Errors::weight)));
+                  Collectors.groupingBy(HeldRow::unit, Collectors.summingDouble(HeldRow::weight)));
       held.replaceAll(row -> row.per(Objects.requireNonNull(groups.get(row.unit()))));
       summary = summary.withDetail("calibrationGroups", (long) groups.size());
       fresh = 1;
     } else {
-      // A new row is drawn by weight, so it is expected to weigh sum(w^2) / sum(w).
-      double total = weight(held);
-      fresh =
-          held.stream().mapToDouble(row -> row.weight() / total * row.weight() / row.draws()).sum();
+      fresh = HeldRow.freshWeight(held);
     }
-    double total = weight(held);
+    double total = HeldRow.weight(held);
     int steps = (int) (Calibration.STEPS * total / (total + fresh) + 1e-6);
-    int labels = table.columns().labels().size();
     double[] radii = new double[steps * labels];
     for (int c = 0; c < labels; c++) {
       rank(held, total + fresh, c, radii, labels);
     }
     return model
         .withSummary(refits() ? summary.withDetail("calibrationHorizon", split.horizon()) : summary)
-        .withCalibration(new Calibration(rows, radii, labels, region(model.scaling().columns())));
+        .withCalibration(new Calibration(rows, radii, residuals, scales.whole(), region(used)));
   }
 
-  private static double weight(List<Errors> held) {
-    return held.stream().mapToDouble(Errors::weight).sum();
+  private List<HeldRow> measure(HeldRowsPass pass) {
+    return new ArrayList<>(table.rows().run(pass).values());
   }
 
   /** Returns the box, in these features, of the rows that are like the ones held out. */
@@ -178,7 +193,7 @@ public final class Calibrator {
    * weights, it is the ceil(a (n + 1))-th least error.
    */
   private static void rank(
-      List<Errors> held, double weight, int label, double[] radii, int labels) {
+      List<HeldRow> held, double weight, int label, double[] radii, int labels) {
     held.sort(Comparator.comparingDouble(row -> row.sizes()[label]));
     double covered = 0;
     for (int step = 1, next = 0; step * labels <= radii.length; step++) {
@@ -187,11 +202,6 @@ public final class Calibrator {
       }
       radii[(step - 1) * labels + label] = held.get(next - 1).sizes()[label];
     }
-  }
-
-  /** Returns what a row is drawn with: its group, or else its copies. */
-  private static long unit(Block block, int row, long hash) {
-    return block.groups().length > 0 ? block.groups()[row] : hash;
   }
 
   /** The draws of the first rows held out, by unit, until there are enough. */
@@ -208,7 +218,7 @@ public final class Calibrator {
         long[] hashes = split.hashes().apply(block);
         double[] shares = split.heldShares(block, hashes);
         for (int i = 0; i < shares.length; i++) {
-          add(draws, unit(block, i, hashes[i]), Draws.of(shares[i]));
+          add(draws, HeldRow.unit(block, i, hashes[i]), Draws.of(shares[i]));
         }
       }
       return draws;
@@ -229,76 +239,6 @@ public final class Calibrator {
     @Override
     public long bytes() {
       return 1 << 16;
-    }
-  }
-
-  /** The independent rows that some copies stand for. Copies held out whole are one. */
-  private record Draws(double count, boolean whole) implements Serializable {
-    static Draws of(double heldShare) {
-      return new Draws(heldShare, heldShare == 1);
-    }
-
-    Draws plus(Draws copy) {
-      return whole ? this : new Draws(count + copy.count, false);
-    }
-  }
-
-  /** One row's absolute error in each label. */
-  private record Errors(long unit, double weight, Draws copies, double[] sizes)
-      implements Serializable {
-    double draws() {
-      return copies.count();
-    }
-
-    Errors plus(Errors copy) {
-      return new Errors(unit, weight + copy.weight, copies.plus(copy.copies), sizes);
-    }
-
-    Errors per(double total) {
-      return new Errors(unit, weight / total, copies, sizes);
-    }
-  }
-
-  private record Measure(Fitted fitted, CalibrationSplit split)
-      implements Pass<HashMap<Long, Errors>> {
-    @Override
-    public HashMap<Long, Errors> sum(Iterator<Block> blocks) {
-      HashMap<Long, Errors> errors = new HashMap<>();
-      blocks.forEachRemaining(block -> add(block, errors));
-      return errors;
-    }
-
-    private void add(Block block, HashMap<Long, Errors> errors) {
-      long[] hashes = split.hashes().apply(block);
-      double[] shares = split.heldShares(block, hashes);
-      int[] held = IntStream.range(0, hashes.length).filter(i -> shares[i] > 0).toArray();
-      double[] outputs = fitted.outputs(block.select(held));
-      int labels = block.labels();
-      for (int k = 0; k < held.length; k++) {
-        int row = held[k];
-        double[] sizes = fitted.predictions(Vectors.row(outputs, k, labels));
-        Arrays.setAll(sizes, c -> Math.abs(sizes[c] - block.y()[row * labels + c]));
-        errors.merge(
-            hashes[row],
-            new Errors(
-                unit(block, row, hashes[row]),
-                shares[row] * block.weights()[row],
-                Draws.of(shares[row]),
-                sizes),
-            Errors::plus);
-      }
-    }
-
-    @Override
-    public HashMap<Long, Errors> merge(HashMap<Long, Errors> left, HashMap<Long, Errors> right) {
-      right.forEach((hash, row) -> left.merge(hash, row, Errors::plus));
-      return left;
-    }
-
-    @Override
-    public long bytes() {
-      // All the partitions' sums together are bounded, so there is no gain in merging them early.
-      return 1 << 18;
     }
   }
 }

@@ -1,7 +1,6 @@
 package representer.fit;
 
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 import representer.BadInputException;
@@ -24,8 +23,10 @@ public final class FitOptions {
           Option.AUTO,
           "Weight of the penalty; auto chooses it by validation.");
   public static final Option<String> LOSS =
-      lossOption(
-          "Logistic is softmax above two classes; auto is logistic for a text or two-valued label, and otherwise squared.");
+      Option.choice(
+          "loss",
+          Losses.ALL.stream().map(LossFamily::name).toList(),
+          "Logistic is softmax above two classes; poisson, gamma and tweedie have a log link; auto is logistic for a text or two-valued label, and otherwise squared.");
   public static final Option<Boolean> STANDARDIZE =
       Option.toggle("standardize", true, "Give each feature mean 0 and deviation 1.");
   public static final Option<Boolean> INTERCEPT =
@@ -65,6 +66,11 @@ public final class FitOptions {
           null,
           "Share of the rows, up to about 100,000, to hold out of the fit and calibrate prediction intervals on.");
 
+  public static final Option<Boolean> VARY_INTERVALS =
+      Option.toggle(
+          "vary-intervals",
+          true,
+          "Let each row's interval be as wide as its errors are likely to be; false gives all one width.");
   public static final Option<Boolean> STORE_ROWS =
       Option.toggle(
           "store-rows",
@@ -85,24 +91,12 @@ public final class FitOptions {
                   SEED,
                   TIME_LIMIT,
                   STORE_ROWS,
-                  CALIBRATE))
+                  CALIBRATE,
+                  VARY_INTERVALS))
           .flatMap(options -> options)
           .toList();
 
   private FitOptions() {}
-
-  private static Option<String> lossOption(String help) {
-    Option<String> listed =
-        Option.choice("loss", Losses.ALL.stream().map(LossFamily::name).toList(), help);
-    return new Option<>(
-        listed.name(),
-        String.class,
-        listed.label(),
-        listed.range(),
-        Option.AUTO,
-        help,
-        text -> Losses.find(text.strip().toLowerCase(Locale.ROOT)).map(LossFamily::name));
-  }
 
   /**
    * Refuses, under {@code --store-rows false}, a choice whose model would hold training rows.

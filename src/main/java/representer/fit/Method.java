@@ -160,6 +160,7 @@ public interface Method {
     Problem problem = prepared.problem().withCheckpoint(checkpoint);
     Outcome outcome =
         InterceptOnly.suits(problem) ? InterceptOnly.fit(problem) : solve(problem, clock, progress);
-    return finish(prepared.toFitted(name(), outcome, clock.getAsDouble()), settings);
+    Fitted fitted = prepared.toFitted(name(), outcome, clock.getAsDouble());
+    return finish(fitted.withOffsets(table.columns().offsets()), settings);
   }
 }

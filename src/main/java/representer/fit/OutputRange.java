@@ -1,7 +1,6 @@
 package representer.fit;
 
 import representer.feature.Warp;
-import representer.loss.Link;
 import representer.model.internal.Adjusted;
 import representer.model.internal.FittedFunction;
 import representer.rows.stats.Moments;
@@ -10,17 +9,21 @@ import representer.rows.stats.Moments;
 public final class OutputRange {
   private OutputRange() {}
 
-  /** A function whose loss has a link of its own is left as it is. */
+  /** A classifier is left as it is. */
   public static FittedFunction clip(FittedFunction function, Problem problem) {
-    if (problem.loss().family().link() != Link.IDENTITY) {
+    if (problem.loss().family().takesClasses()) {
       return function;
     }
     Moments labels = problem.statistics().labels();
-    double[][] knots = new double[labels.width()][];
-    double[][] values = new double[labels.width()][];
+    double[][] knots = new double[function.outputs()][];
+    double[][] values = new double[knots.length][];
     for (int c = 0; c < knots.length; c++) {
-      double least = labels.min(c);
-      double most = Math.max(labels.max(c), Math.nextUp(least));
+      // Quantiles have several outputs for one label.
+      int label = c % labels.width();
+      double[] ends =
+          problem.loss().family().link().apply(new double[] {labels.min(label), labels.max(label)});
+      double least = ends[0];
+      double most = Math.max(ends[1], Math.nextUp(least));
       double beyond = Math.abs(least) + Math.abs(most);
       knots[c] = new double[] {least - beyond, least, most, most + beyond};
       values[c] = new double[] {least, least, most, most};

@@ -1,6 +1,7 @@
 package representer.fit;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import representer.BadInputException;
 import representer.Message;
@@ -8,6 +9,7 @@ import representer.fit.checkpoint.Checkpoint;
 import representer.fit.tuning.Scheme;
 import representer.loss.Loss;
 import representer.loss.Losses;
+import representer.loss.ScaledLoss;
 import representer.options.Settings;
 import representer.rows.BlockMap;
 import representer.rows.KeyedRows;
@@ -25,6 +27,7 @@ import representer.table.Table;
 /**
  * A table as every solver takes it.
  *
+ * @param table with any offsets moved into its labels and weights
  * @param rows scaled, with keys and folds
  */
 public record Problem(
@@ -50,10 +53,10 @@ public record Problem(
    * @param ignoresShifts whether the method's fit is the same on centred features, which are then
    *     centred even when they are not standardised
    */
-  public static Problem of(Table table, Settings settings, boolean ignoresShifts) {
+  public static Problem of(Table read, Settings settings, boolean ignoresShifts) {
     Effort effort = new Effort();
-    Columns columns = table.columns();
-    Rows raw = effort.counting(table.rows());
+    Columns columns = read.columns();
+    Rows raw = effort.counting(read.rows());
     TableStatistics statistics = columns.statistics(raw);
     if (statistics.rows() == 0) {
       throw new BadInputException("there are no rows to fit");
@@ -62,6 +65,14 @@ public record Problem(
     checkScales(statistics.labels(), columns.labels());
     boolean standardize = settings.get(FitOptions.STANDARDIZE);
     Scaling scaling = Scaling.of(statistics, standardize || ignoresShifts, standardize);
+    Optional<String> chosen = settings.find(FitOptions.LOSS);
+    Loss loss = Losses.create(chosen, columns, raw, statistics, settings);
+    Table table = Offsets.absorbed(read, loss);
+    if (!columns.offsets().isEmpty()) {
+      raw = effort.counting(table.rows());
+      statistics = columns.statistics(raw);
+      loss = Losses.create(chosen, columns, raw, statistics, settings);
+    }
     Rows keyed = RowKeys.unitFree(raw, settings.get(FitOptions.SEED), statistics);
     Sampler sampler = Sampler.of(keyed, statistics.rows(), columns.classes().size());
     Scheme scheme =
@@ -71,7 +82,6 @@ public record Problem(
             sampler,
             statistics,
             settings.get(FitOptions.SEED));
-    Loss loss = Losses.create(settings.find(FitOptions.LOSS), columns, raw, statistics, settings);
     BlockMap scale = statistics.isSparse() ? raw.share(scaling.forSparseBlocks()) : scaling;
     Rows rows = new KeyedRows(scheme.assign(keyed, sampler), raw).map(scale);
     return new Problem(
@@ -81,7 +91,7 @@ public record Problem(
         scaling,
         sampler,
         scheme,
-        loss,
+        ScaledLoss.of(loss, table.lossFactor()),
         rows,
         effort,
         Checkpoint.none());

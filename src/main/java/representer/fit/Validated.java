@@ -23,7 +23,7 @@ import representer.rows.sample.Folds;
 import representer.rows.sample.Thinning;
 import representer.space.Units;
 import representer.table.Columns;
-import representer.table.Table;
+import representer.table.SchemeColumns;
 
 /**
  * A fit, with what it takes to weigh it beside others.
@@ -59,7 +59,7 @@ public record Validated(Outcome outcome, List<Predictor> withoutFolds) {
       Problem own =
           method
               .prepare(
-                  new Table(rows, scaled, 0, 0),
+                  problem.table().withScheme(rows, 0, SchemeColumns.NONE).withColumns(scaled),
                   problem
                       .settings()
                       .without(FitOptions.FOLDS)

@@ -18,6 +18,7 @@ import representer.spark.exec.Sessions;
 import representer.spark.source.TableFile;
 import representer.table.Input;
 import representer.table.Leniency;
+import representer.table.OffsetColumns;
 import representer.table.SchemeColumns;
 import representer.table.encode.Intake;
 import representer.table.encode.Selection;
@@ -71,6 +72,16 @@ public final class TableOptions {
       Option.text(
           "weight", "COLUMN", "Column of row weights: k counts as k copies, and 0 as no row.");
 
+  private static final Option<String> EXPOSURE =
+      Option.text(
+          "exposure",
+          "COLUMN",
+          "Column that multiplies the mean under a log link, such as years insured. It is no feature, and is read again at scoring.");
+  private static final Option<String> OFFSET =
+      Option.text(
+          "offset",
+          "COLUMN",
+          "Column that is added to the function, before the link. It is no feature, and is read again at scoring.");
   private static final Option<String> LABEL =
       Option.text("label", "Y1,Y2", "The column or columns to predict. A libsvm file needs none.");
   private static final Option<String> FEATURES =
@@ -128,6 +139,9 @@ public final class TableOptions {
   public static final List<Option<?>> COLUMNS =
       List.of(LABEL, FEATURES, DROP, CATEGORICAL, Leniency.OUTLIERS, WEIGHT);
 
+  /** The columns whose effect is known. */
+  public static final List<Option<?>> OFFSETS = List.of(EXPOSURE, OFFSET);
+
   /** The columns that decide which rows are held out. */
   public static final List<Option<?>> SCHEME =
       List.of(FOLD_COLUMN, VALIDATION_COLUMN, GROUP_COLUMN, TIME_COLUMN);
@@ -143,6 +157,7 @@ public final class TableOptions {
         settings.orNull(FOLD_COLUMN),
         settings.orNull(VALIDATION_COLUMN),
         new SchemeColumns(settings.orNull(GROUP_COLUMN), settings.orNull(TIME_COLUMN)),
+        new OffsetColumns(settings.orNull(EXPOSURE), settings.orNull(OFFSET)),
         settings.orNull(CATEGORICAL));
   }
 

@@ -3,23 +3,18 @@ package representer.loss;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import representer.BadInputException;
 import representer.linalg.Vectors;
 import representer.options.Option;
 import representer.options.Settings;
 import representer.rows.Rows;
-import representer.rows.stats.Medians;
 import representer.rows.stats.TableStatistics;
 import representer.table.Columns;
 
-/**
- * For each label, r^2 / 2 within its corner and linear beyond.
- *
- * @param firstIntercept the labels' medians
- * @param spreads their robust deviations
- */
-record HuberLoss(double[] corners, double[] firstIntercept, double[] spreads) implements Loss {
+/** For each label, r^2 / 2 within its corner and linear beyond. */
+record HuberLoss(double[] corners, RobustLabels labels) implements Loss {
   private static final Option<Double> CORNER =
       Option.positive(
           "huber-corner",
@@ -41,26 +36,15 @@ record HuberLoss(double[] corners, double[] firstIntercept, double[] spreads) im
   /** The corner, in deviations, that keeps 95% efficiency under normal noise. */
   private static final double DEFAULT_CORNER = 1.345;
 
-  /** Labels further than this many deviations from their median count as outliers. */
-  private static final double OUTLIER = 4;
-
   private static final String CORNERS = "huberCorners";
 
   private static Loss create(Rows rows, TableStatistics statistics, Settings settings) {
-    double[] medians = Medians.of(rows, statistics.labels().width(), statistics.weight());
-    double[] deviations = Medians.ofDistances(rows, medians, statistics.weight());
-    double[] corners = new double[medians.length];
-    for (int c = 0; c < deviations.length; c++) {
-      // When most labels are equal there is no robust deviation, and the plain one stands in.
-      deviations[c] =
-          deviations[c] > 0
-              ? Medians.MAD_TO_DEVIATION * deviations[c]
-              : statistics.labels().deviation(c);
-      // A constant label has neither, and any corner above 0 will do.
-      deviations[c] = deviations[c] > 0 ? deviations[c] : Math.max(1, Math.abs(medians[c]));
-      corners[c] = settings.find(CORNER).orElse(DEFAULT_CORNER * deviations[c]);
-    }
-    return new HuberLoss(corners, medians, deviations);
+    RobustLabels labels = RobustLabels.of(rows, statistics);
+    return new HuberLoss(
+        Arrays.stream(labels.deviations())
+            .map(deviation -> settings.find(CORNER).orElse(DEFAULT_CORNER * deviation))
+            .toArray(),
+        labels);
   }
 
   private static Loss restore(Columns columns, Map<String, Object> details) {
@@ -68,7 +52,7 @@ record HuberLoss(double[] corners, double[] firstIntercept, double[] spreads) im
       throw new BadInputException("the model's summary has lost its " + CORNERS);
     }
     double[] corners = saved.stream().mapToDouble(each -> ((Number) each).doubleValue()).toArray();
-    return new HuberLoss(corners, new double[corners.length], corners);
+    return new HuberLoss(corners, new RobustLabels(new double[corners.length], corners));
   }
 
   @Override
@@ -81,12 +65,10 @@ record HuberLoss(double[] corners, double[] firstIntercept, double[] spreads) im
     return corners.length;
   }
 
-  /** The labels, clipped so that outliers cannot steer a least-squares stand-in. */
   @Override
   public void target(double[] y, int at, double[] into) {
     for (int c = 0; c < into.length; c++) {
-      double clip = OUTLIER * spreads[c];
-      into[c] = Math.max(firstIntercept[c] - clip, Math.min(firstIntercept[c] + clip, y[at + c]));
+      into[c] = labels.clip(c, y[at + c]);
     }
   }
 
@@ -153,13 +135,33 @@ record HuberLoss(double[] corners, double[] firstIntercept, double[] spreads) im
   }
 
   @Override
+  public double[] firstIntercept() {
+    return labels.medians();
+  }
+
+  @Override
+  public double[] spreads() {
+    return labels.deviations();
+  }
+
+  @Override
   public double constantLoss() {
     return Vectors.dot(corners, corners);
   }
 
   @Override
   public Loss centred() {
-    return new HuberLoss(corners, new double[corners.length], spreads);
+    return new HuberLoss(corners, labels.centred());
+  }
+
+  @Override
+  public Optional<OffsetRule> offsetRule() {
+    return Optional.of(new OffsetRule.Shift());
+  }
+
+  @Override
+  public double symmetricPower() {
+    return 1;
   }
 
   @Override
@@ -184,7 +186,7 @@ record HuberLoss(double[] corners, double[] firstIntercept, double[] spreads) im
   }
 
   @Override
-  public double dispersion(double meanSquaredGradient) {
+  public double dispersion(double meanLoss, double meanSquaredGradient) {
     return meanSquaredGradient;
   }
 

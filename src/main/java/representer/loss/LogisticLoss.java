@@ -3,6 +3,7 @@ package representer.loss;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import representer.linalg.Vectors;
@@ -15,7 +16,7 @@ final class LogisticLoss implements Loss {
       new LossFamily(
           "logistic",
           LossFamily.Domain.CLASSES,
-          new Softmax(),
+          Link.SOFTMAX,
           new Metric("logLoss", /* isRoot= */ false, (f, y, at, loss) -> loss),
           /* isSquared= */ false,
           /* isRobust= */ false,
@@ -162,6 +163,16 @@ final class LogisticLoss implements Loss {
   }
 
   @Override
+  public Optional<OffsetRule> offsetRule() {
+    return Optional.empty();
+  }
+
+  @Override
+  public double symmetricPower() {
+    return 1;
+  }
+
+  @Override
   public double curvature() {
     return FITTED_CURVATURE * Arrays.stream(shares).map(p -> p * (1 - p)).average().orElseThrow();
   }
@@ -179,7 +190,7 @@ final class LogisticLoss implements Loss {
   }
 
   @Override
-  public double dispersion(double meanSquaredGradient) {
+  public double dispersion(double meanLoss, double meanSquaredGradient) {
     return Math.max(1, outputs() - 1);
   }
 

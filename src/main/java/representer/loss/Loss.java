@@ -1,6 +1,7 @@
 package representer.loss;
 
 import java.util.Map;
+import java.util.Optional;
 import representer.rows.sample.Targets;
 
 /**
@@ -69,6 +70,15 @@ public interface Loss extends Targets {
    */
   Loss centred();
 
+  /** Returns how it takes a known term in f, if it can. */
+  Optional<OffsetRule> offsetRule();
+
+  /**
+   * Returns the power of the label in which errors are about symmetric, and intervals are made. If
+   * it is not 1, the labels are never negative.
+   */
+  double symmetricPower();
+
   /** Returns about how curved the loss is near a good fit, before there is one. */
   double curvature();
 
@@ -79,7 +89,7 @@ public interface Loss extends Targets {
   boolean curvatureNeedsTarget();
 
   /** Returns N times the optimism of the mean loss, for each degree of freedom of one output. */
-  double dispersion(double meanSquaredGradient);
+  double dispersion(double meanLoss, double meanSquaredGradient);
 
   /** Returns what the summary records of it, from which its family can restore it. */
   Map<String, Object> details();

@@ -15,7 +15,7 @@ import representer.table.Columns;
  *
  * @param name the value of {@code --loss}
  * @param isSquared whether its losses are {@link Loss#isSquared}
- * @param isRobust whether it is chosen to keep outlying labels in
+ * @param isRobust whether outlying labels belong to what it fits, and so are kept in
  * @param options those that only this loss takes
  * @param restorer gives a saved model's loss, as far as its values go, from {@link Loss#details}
  */

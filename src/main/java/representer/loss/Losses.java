@@ -2,7 +2,6 @@ package representer.loss;
 
 import java.util.List;
 import java.util.Optional;
-import java.util.ServiceLoader;
 import representer.BadInputException;
 import representer.options.Settings;
 import representer.rows.Rows;
@@ -12,34 +11,19 @@ import representer.table.Columns;
 /** The list of losses. */
 public final class Losses {
   public static final List<LossFamily> ALL =
-      List.of(SquaredLoss.FAMILY, HuberLoss.FAMILY, LogisticLoss.FAMILY);
+      List.of(
+          SquaredLoss.FAMILY,
+          HuberLoss.FAMILY,
+          LogisticLoss.FAMILY,
+          TweedieLoss.POISSON,
+          TweedieLoss.GAMMA,
+          TweedieLoss.TWEEDIE,
+          QuantileLoss.FAMILY);
 
   private Losses() {}
 
-  /** A service that adds a loss from elsewhere on the class path. Help does not list it. */
-  public interface Provider {
-    LossFamily family();
-  }
-
-  /** The search opens every jar, so it waits until a name is not among our own. */
-  private static final class Provided {
-    static final List<LossFamily> ALL =
-        ServiceLoader.load(Provider.class, Provider.class.getClassLoader()).stream()
-            .map(provider -> provider.get().family())
-            .toList();
-  }
-
   public static Optional<LossFamily> find(String name) {
-    return among(ALL, name).or(() -> among(Provided.ALL, name));
-  }
-
-  private static Optional<LossFamily> among(List<LossFamily> families, String name) {
-    for (LossFamily family : families) {
-      if (family.name().equals(name)) {
-        return Optional.of(family);
-      }
-    }
-    return Optional.empty();
+    return ALL.stream().filter(family -> family.name().equals(name)).findFirst();
   }
 
   /** Takes a name from checked settings or from a model that has opened. */

@@ -22,8 +22,7 @@ public record Metric(String name, boolean isRoot, RowError rowError) {
       new Metric(
           "errorRate",
           /* isRoot= */ false,
-          (f, y, at, loss) ->
-              (f.length > 1 ? Vectors.argMax(f) : f[0] > 0 ? 1 : 0) == y[at] ? 0 : 1);
+          (f, y, at, loss) -> Softmax.predictedClass(f, null) == y[at] ? 0 : 1);
 
   /** One row's error, given its outputs, its labels and its loss. */
   public interface RowError {

@@ -6,25 +6,27 @@ import java.util.TreeMap;
 import representer.rows.stats.Ordering;
 
 /**
- * The weight of each of two classes at each score. It is exact up to 65,536 distinct scores; past
- * that, scores lose their last bits until they fit.
+ * The weight of each of two classes at each score, or the exposure and the counts at each rate. It
+ * is exact up to 65,536 distinct scores; past that, scores lose their last bits until they fit.
  */
 final class Ranking implements Serializable {
   private static final long serialVersionUID = 1;
 
   private static final int MOST_SCORES = 1 << 16;
+  private static final double TOP = 0.1;
   static final long MOST_BYTES = 48L * MOST_SCORES;
 
-  /** From a score's leading bits to the weights of negatives and of positives. */
+  /** From a score's leading bits to the weight that is not of positives, and the weight that is. */
   private TreeMap<Long, double[]> weights = new TreeMap<>();
 
   private int droppedBits;
 
-  void add(double score, boolean positive, double weight) {
-    weights
-            .computeIfAbsent(Ordering.key(score) >> droppedBits, unused -> new double[2])[
-            positive ? 1 : 0] +=
-        weight;
+  /** Takes the row's whole weight or exposure, and its weight as a positive or its count. */
+  void add(double score, double exposure, double events) {
+    double[] pair =
+        weights.computeIfAbsent(Ordering.key(score) >> droppedBits, unused -> new double[2]);
+    pair[0] += exposure - events;
+    pair[1] += events;
     shrink();
   }
 
@@ -53,6 +55,18 @@ final class Ranking implements Serializable {
     more.forEach(
         (key, pair) ->
             weights.merge(key >> shift, pair, (a, b) -> new double[] {a[0] + b[0], a[1] + b[1]}));
+  }
+
+  /** Returns the rate in the top tenth by score, over the rate of all. Ties share their places. */
+  double lift() {
+    double top = TOP * weights.values().stream().mapToDouble(pair -> pair[0] + pair[1]).sum();
+    double events = 0;
+    for (double[] pair : weights.descendingMap().values()) {
+      double taken = Math.min(top, pair[0] + pair[1]);
+      events += taken > 0 ? pair[1] * taken / (pair[0] + pair[1]) : 0;
+      top -= taken;
+    }
+    return events / (TOP * weights.values().stream().mapToDouble(pair -> pair[1]).sum());
   }
 
   /** Returns the area under the ROC curve and the average precision, if both classes occur. */

@@ -116,12 +116,7 @@ public final class Scores implements Serializable {
 
   /** Returns null for numbers. */
   public @Nullable Double accuracy() {
-    return loss.family().takesClasses() ? accuracy(0) : null;
-  }
-
-  /** Counts this much more weight as missed. */
-  double accuracy(double unseen) {
-    return (weight - misses) / (weight + unseen);
+    return loss.family().takesClasses() ? (weight - misses) / weight : null;
   }
 
   /** Returns null unless there are two classes, and both occur. */

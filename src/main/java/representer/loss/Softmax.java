@@ -1,9 +1,12 @@
 package representer.loss;
 
+import org.jspecify.annotations.Nullable;
 import representer.linalg.Vectors;
 
 /** The link of classifiers. Two classes have one output, the log odds of the second. */
-public final class Softmax implements Link {
+public final class Softmax {
+  private Softmax() {}
+
   /** Returns one score a class, whose softmax is the classes' probabilities. */
   public static double[] scores(double[] f, int classes) {
     return classes == 2 ? new double[] {0, f[0]} : f;
@@ -25,15 +28,24 @@ public final class Softmax implements Link {
     return largest + Math.log1p(others);
   }
 
-  @Override
-  public double[] inverse(double[] f) {
+  /**
+   * Returns the most probable class, or of two the second if its probability is above a threshold.
+   */
+  public static int predictedClass(double[] f, @Nullable Double threshold) {
+    if (f.length > 1) {
+      return Vectors.argMax(f);
+    }
+    return (threshold == null ? f[0] > 0 : probabilities(f)[1] > threshold) ? 1 : 0;
+  }
+
+  static double[] probabilities(double[] f) {
     double[] probabilities = new double[Math.max(2, f.length)];
     softmax(scores(f, probabilities.length), probabilities);
     return probabilities;
   }
 
-  @Override
-  public double divergence(double[] f, double[] g) {
+  /** Returns the Kullback-Leibler divergence of the probabilities at g from those at f. */
+  public static double divergence(double[] f, double[] g) {
     double[] p = new double[Math.max(2, f.length)];
     double[] before = scores(f, p.length);
     double[] after = scores(g, p.length);

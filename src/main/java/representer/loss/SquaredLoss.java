@@ -3,6 +3,7 @@ package representer.loss;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import representer.linalg.Vectors;
 import representer.rows.sample.Targets;
@@ -128,6 +129,16 @@ public record SquaredLoss(Targets targets, double[] firstIntercept, double[] spr
   }
 
   @Override
+  public Optional<OffsetRule> offsetRule() {
+    return Optional.of(new OffsetRule.Shift());
+  }
+
+  @Override
+  public double symmetricPower() {
+    return 1;
+  }
+
+  @Override
   public double curvature() {
     return 1;
   }
@@ -143,7 +154,7 @@ public record SquaredLoss(Targets targets, double[] firstIntercept, double[] spr
   }
 
   @Override
-  public double dispersion(double meanSquaredGradient) {
+  public double dispersion(double meanLoss, double meanSquaredGradient) {
     return meanSquaredGradient;
   }
 

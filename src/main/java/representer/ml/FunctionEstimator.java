@@ -14,9 +14,11 @@ import org.slf4j.LoggerFactory;
 import representer.BadInputException;
 import representer.fit.FitOptions;
 import representer.fit.Method;
+import representer.fit.Offsets;
 import representer.fit.Progress;
 import representer.fit.checkpoint.Journal;
 import representer.loss.Losses;
+import representer.loss.Quantiles;
 import representer.ml.spec.Stage;
 import representer.model.internal.Fitted;
 import representer.options.Option;
@@ -80,10 +82,15 @@ public abstract class FunctionEstimator<
       throw new BadInputException(
           "interval needs calibrate, the share of rows to hold out, such as 0.2");
     }
-    Optional<String> loss = settings(inputs).find(FitOptions.LOSS);
+    Settings settings = settings(inputs);
+    Optional<String> loss = settings.find(FitOptions.LOSS);
     // Only regression can be calibrated.
     return Outputs.expected(
-        this, schema, inputs, isSet(calibrate()) ? Optional.of(Losses.usual(false).name()) : loss);
+        this,
+        schema,
+        inputs,
+        isSet(calibrate()) ? Optional.of(Losses.usual(false).name()) : loss,
+        Quantiles.of(settings).length);
   }
 
   @Override
@@ -93,6 +100,7 @@ public abstract class FunctionEstimator<
 
   private Fitted train(Dataset<?> dataset, Inputs inputs) {
     Settings settings = checkedSettings(inputs);
+    Offsets.check(inputs.roles().offsets(), settings.find(FitOptions.LOSS));
     Configuration hadoop = dataset.sparkSession().sessionState().newHadoopConf();
     Method method = SavedModels.open(method(), settings, hadoop);
     try (TrainingTable training =

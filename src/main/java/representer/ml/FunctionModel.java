@@ -5,6 +5,7 @@ import org.apache.spark.ml.Model;
 import org.apache.spark.ml.linalg.SparseVector;
 import org.apache.spark.ml.linalg.Vector;
 import org.apache.spark.ml.linalg.Vectors;
+import org.apache.spark.ml.param.Param;
 import org.apache.spark.ml.param.ParamMap;
 import org.apache.spark.ml.util.Identifiable;
 import org.apache.spark.ml.util.MLWritable;
@@ -13,10 +14,14 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.StructType;
 import representer.analysis.Inspection;
+import representer.ml.spec.CommonParams;
 import representer.ml.spec.Stage;
 import representer.model.FitSummary;
 import representer.model.internal.Encoder;
+import representer.model.internal.Explainer;
 import representer.model.internal.Fitted;
+import representer.score.Scorer;
+import representer.score.Scoring;
 import representer.spark.source.FrameTables;
 
 /**
@@ -31,9 +36,13 @@ public abstract class FunctionModel<M extends FunctionModel<M>> extends Model<M>
   private final String uid;
   private final Fitted fitted;
 
+  /** Otherwise its Param of that name is the method's own. */
+  private final boolean takesThreshold;
+
   FunctionModel(String uid, Fitted fitted, Stage stage) {
     this.uid = uid;
     this.fitted = fitted;
+    takesThreshold = stage.own().contains(CommonParams.THRESHOLD);
     OptionParams.setDefaults(this, stage);
   }
 
@@ -70,6 +79,11 @@ public abstract class FunctionModel<M extends FunctionModel<M>> extends Model<M>
                 rows -> Inspection.ofScaled(fitted, rows).toJson()));
   }
 
+  /** Says whether the contributions that {@code explain} adds are exact or sampled. */
+  public String explanationMethod() {
+    return Wording.ofRefusal(() -> new Explainer(fitted).method());
+  }
+
   /** Returns the number of features, once the columns are encoded. */
   public int numFeatures() {
     return fitted.columns().features().size();
@@ -81,9 +95,9 @@ public abstract class FunctionModel<M extends FunctionModel<M>> extends Model<M>
   }
 
   /**
-   * Returns one row's prediction: a number, or the most probable numeric class.
+   * Returns one row's prediction: a number, for one unit of any exposure, or a numeric class.
    *
-   * @throws IllegalStateException if there are several labels, or the classes are text
+   * @throws IllegalStateException if there are several labels or quantiles, or the classes are text
    */
   public double predict(Vector features) {
     double[] outputs = outputsAt(features);
@@ -94,7 +108,8 @@ public abstract class FunctionModel<M extends FunctionModel<M>> extends Model<M>
       return Double.parseDouble(layout().predicted(outputs));
     }
     if (outputs.length > 1) {
-      throw new IllegalStateException("this model has several labels: call predictRaw()");
+      throw new IllegalStateException(
+          "this model has several labels or quantiles: call predictRaw()");
     }
     return fitted.predictions(outputs)[0];
   }
@@ -123,7 +138,6 @@ public abstract class FunctionModel<M extends FunctionModel<M>> extends Model<M>
   public Dataset<Row> transform(Dataset<?> dataset) {
     transformSchema(dataset.schema());
     String raw = Identifiable.randomUID("outputs");
-    String hasInterval = Identifiable.randomUID("hasInterval");
     Inputs inputs = new Inputs(this, dataset.schema());
     Dataset<Row> scored =
         Wording.ofRefusal(
@@ -134,9 +148,9 @@ public abstract class FunctionModel<M extends FunctionModel<M>> extends Model<M>
                     inputs.leniency(),
                     fitted,
                     raw,
-                    isSet(interval()) ? hasInterval : null,
+                    scoring(),
                     Wording::of));
-    return outputs().replace(scored, raw, hasInterval);
+    return outputs().replace(scored, raw);
   }
 
   @Override
@@ -168,15 +182,31 @@ public abstract class FunctionModel<M extends FunctionModel<M>> extends Model<M>
     return fitted.outputs(features.toArray());
   }
 
+  private Scoring scoring() {
+    Param<Object> threshold = getParam(CommonParams.THRESHOLD.name());
+    Scoring scoring =
+        new Scoring(
+            isSet(interval()) ? getInterval() : null,
+            takesThreshold && isSet(threshold) ? (Double) getOrDefault(threshold) : null,
+            getExplain());
+    return Wording.ofRefusal(() -> scoring.checkedFor(fitted));
+  }
+
   private Outputs outputs() {
-    double[] radii =
-        isSet(interval()) ? Wording.ofRefusal(() -> fitted.radii(getInterval())) : new double[0];
-    return fitted.columns().isClassification()
-        ? Outputs.ofClassifier(this, layout())
-        : Outputs.ofRegression(this, fitted.columns().labels().size(), radii);
+    Scoring scoring = scoring();
+    int outputs = fitted.function().outputs();
+    int ends = scoring.level() == null ? 0 : fitted.columns().labels().size();
+    Outputs usual =
+        fitted.columns().isClassification()
+            ? Outputs.ofClassifier(this, layout(), outputs)
+            : Outputs.ofRegression(this, outputs, ends);
+    return scoring.explains()
+        ? usual.with(Wording.ofRefusal(() -> Scorer.explanationNames(fitted)), outputs + 2 * ends)
+        : usual;
   }
 
   private ClassLayout layout() {
-    return ClassLayout.of(fitted.columns(), isSet(numClasses()) ? getNumClasses() : 0);
+    return ClassLayout.of(
+        fitted.columns(), isSet(numClasses()) ? getNumClasses() : 0, scoring().threshold());
   }
 }

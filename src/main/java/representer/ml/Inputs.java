@@ -24,6 +24,7 @@ import representer.table.Columns;
 import representer.table.Input;
 import representer.table.Leniency;
 import representer.table.Names;
+import representer.table.OffsetColumns;
 import representer.table.SchemeColumns;
 import representer.table.encode.Roles;
 
@@ -71,6 +72,7 @@ record Inputs(ColumnParams params, StructType schema) {
         optional(params.foldCol()),
         optional(params.validationIndicatorCol()),
         new SchemeColumns(optional(params.groupCol()), optional(params.timeCol())),
+        new OffsetColumns(optional(params.exposureCol()), optional(params.offsetCol())),
         listed(params.categoricalCols()),
         List.of(),
         Set.of());
@@ -86,6 +88,8 @@ record Inputs(ColumnParams params, StructType schema) {
     labels().forEach(this::field);
     Stream.of(
             params.weightCol(),
+            params.exposureCol(),
+            params.offsetCol(),
             params.foldCol(),
             params.validationIndicatorCol(),
             params.groupCol(),

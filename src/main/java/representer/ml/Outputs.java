@@ -2,19 +2,23 @@ package representer.ml;
 
 import static org.apache.spark.ml.functions.array_to_vector;
 import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.not;
+import static org.apache.spark.sql.functions.slice;
 import static org.apache.spark.sql.functions.udf;
 import static org.apache.spark.sql.functions.when;
 import static org.apache.spark.sql.types.DataTypes.DoubleType;
 import static org.apache.spark.sql.types.DataTypes.StringType;
 import static org.apache.spark.sql.types.DataTypes.createStructField;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BinaryOperator;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.spark.ml.attribute.AttributeGroup;
 import org.apache.spark.ml.attribute.NominalAttribute;
-import org.apache.spark.ml.linalg.DenseVector;
 import org.apache.spark.ml.linalg.SQLDataTypes;
 import org.apache.spark.ml.linalg.Vector;
 import org.apache.spark.ml.param.Param;
@@ -26,56 +30,56 @@ import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import representer.BadInputException;
-import representer.linalg.Vectors;
 import representer.loss.Losses;
 
-/**
- * The columns that a model appends, each made from the array of its function's outputs and, for an
- * interval, the flag that says whether the row has one.
- */
+/** The columns that a model appends, each made from an array of all that it says of a row. */
 record Outputs(List<Output> columns) {
-  /** Its column is made from those of the array and the flag. */
-  record Output(StructField field, BinaryOperator<Column> value) {
-    Output asIntervalEnd() {
-      return new Output(field, (array, flag) -> when(flag, value.apply(array, flag)));
-    }
-  }
+
+  /** Its column is made from that of the array. */
+  record Output(StructField field, UnaryOperator<Column> value) {}
 
   Outputs {
     columns = columns.stream().filter(column -> !column.field().name().isEmpty()).toList();
   }
 
-  /** Takes the half-width of each label's interval, or none. */
-  static Outputs ofRegression(ColumnParams params, int labels, double[] radii) {
-    Output prediction = shifted(params.getPredictionCol(), new double[labels], 0);
-    return new Outputs(
-        radii.length == 0
-            ? List.of(prediction)
-            : List.of(
-                prediction,
-                shifted(params.getLowerCol(), radii, -1).asIntervalEnd(),
-                shifted(params.getUpperCol(), radii, 1).asIntervalEnd()));
+  /** Takes how many predictions a row has, and how many lower ends. */
+  static Outputs ofRegression(ColumnParams params, int outputs, int ends) {
+    List<Output> columns = new ArrayList<>(List.of(numbers(params.getPredictionCol(), 0, outputs)));
+    if (ends > 0) {
+      columns.add(numbers(params.getLowerCol(), outputs, ends));
+      columns.add(numbers(params.getUpperCol(), outputs + ends, ends));
+    }
+    return new Outputs(columns);
   }
 
-  private static Output shifted(String name, double[] radii, int side) {
-    return radii.length == 1
-        ? new Output(
-            createStructField(name, DoubleType, true),
-            (array, flag) -> array.getItem(0).plus(side * radii[0]))
-        : mapped(
-            vectors(name, radii.length),
-            f -> new DenseVector(Vectors.plus(f.toArray(), side, radii)));
+  /** Adds a column for each entry of the array from a place on. */
+  Outputs with(List<String> names, int from) {
+    List<Output> all = new ArrayList<>(columns);
+    IntStream.range(0, names.size()).forEach(k -> all.add(numbers(names.get(k), from + k, 1)));
+    return new Outputs(all);
   }
 
-  static Outputs ofClassifier(ColumnParams params, ClassLayout layout) {
+  /** Returns some of the array as a number or a vector, which is null in place of NaN. */
+  private static Output numbers(String name, int from, int count) {
+    return new Output(
+        count == 1 ? createStructField(name, DoubleType, true) : vectors(name, count),
+        array ->
+            when(
+                not(array.getItem(from).isNaN()),
+                count == 1 ? array.getItem(from) : array_to_vector(slice(array, from + 1, count))));
+  }
+
+  static Outputs ofClassifier(ColumnParams params, ClassLayout layout, int outputs) {
     boolean numeric = layout.columns().numericClasses();
     return new Outputs(
         List.of(
             mapped(
                 vectors(params.getRawPredictionCol(), layout.size()),
+                outputs,
                 f -> layout.scores(f.toArray())),
             mapped(
                 vectors(params.getProbabilityCol(), layout.size()),
+                outputs,
                 f -> layout.probabilities(f.toArray())),
             mapped(
                 new StructField(
@@ -83,6 +87,7 @@ record Outputs(List<Output> columns) {
                     numeric ? DoubleType : StringType,
                     true,
                     layout.mark()),
+                outputs,
                 f -> {
                   String predicted = layout.predicted(f.toArray());
                   return numeric ? Double.valueOf(predicted) : predicted;
@@ -95,11 +100,12 @@ record Outputs(List<Output> columns) {
    * user has named.
    */
   static StructType expected(
-      ColumnParams params, StructType schema, Inputs inputs, Optional<String> loss) {
+      ColumnParams params, StructType schema, Inputs inputs, Optional<String> loss, int quantiles) {
     boolean text = !inputs.hasNumericLabel();
     int labels = inputs.labels().size();
     if (labels > 1 || !loss.map(name -> Losses.named(name).takesClasses()).orElse(true)) {
-      return ofRegression(params, labels, new double[params.isSet(params.interval()) ? labels : 0])
+      return ofRegression(
+              params, Math.max(labels, quantiles), params.isSet(params.interval()) ? labels : 0)
           .appendTo(schema);
     }
     boolean classes = text || loss.isPresent();
@@ -125,20 +131,22 @@ record Outputs(List<Output> columns) {
     return appended;
   }
 
-  /** Puts these columns in the place of the array's, and of the flag's if the frame has that. */
-  Dataset<Row> replace(Dataset<Row> frame, String array, String hasInterval) {
-    Dataset<Row> result = frame;
-    for (Output column : columns) {
-      StructField field = column.field();
-      Column value = column.value().apply(col(array), col(hasInterval));
-      result = result.withColumn(field.name(), value.as(field.name(), field.metadata()));
-    }
-    return result.drop(array, hasInterval);
+  /** Puts these columns in the place of the array's. */
+  Dataset<Row> replace(Dataset<Row> frame, String array) {
+    Stream<Column> added =
+        columns.stream()
+            .map(
+                one ->
+                    one.value().apply(col(array)).as(one.field().name(), one.field().metadata()));
+    return frame
+        .select(Stream.concat(Stream.of(col("*")), added).toArray(Column[]::new))
+        .drop(array);
   }
 
-  private static Output mapped(StructField field, UDF1<Vector, Object> function) {
+  private static Output mapped(StructField field, int outputs, UDF1<Vector, Object> function) {
     return new Output(
-        field, (array, flag) -> udf(function, field.dataType()).apply(array_to_vector(array)));
+        field,
+        array -> udf(function, field.dataType()).apply(array_to_vector(slice(array, 1, outputs))));
   }
 
   private static StructField vectors(String name, int size) {

@@ -7,12 +7,18 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import representer.BadInputException;
+import representer.linalg.RowMajor;
+import representer.linalg.Vectors;
 import representer.model.internal.Encoder;
+import representer.model.internal.Explainer;
 import representer.model.internal.Fitted;
 import representer.model.internal.ModelFolder;
 import representer.store.LocalStore;
 import representer.table.Input;
+import representer.table.OffsetColumns;
 
 /** A saved model, ready to score rows. It needs no Spark or native code, and is thread-safe. */
 public final class Model {
@@ -20,11 +26,14 @@ public final class Model {
   private final Encoder encoder;
   private final boolean hasCategories;
   private final boolean fillsNumbers;
+  private final OffsetColumns offsets;
+  private volatile @Nullable Explainer explainer;
 
   private Model(Fitted fitted) {
     this.fitted = fitted;
     this.encoder = new Encoder(fitted.columns());
     this.hasCategories = fitted.columns().inputs().stream().anyMatch(Input::isCategory);
+    this.offsets = fitted.columns().offsets();
     this.fillsNumbers = fitted.columns().fillsNumbers();
   }
 
@@ -37,9 +46,11 @@ public final class Model {
     return new Model(ModelFolder.load(new LocalStore(folder)));
   }
 
-  /** Returns the names of the columns that a row must have. */
+  /** Returns the names of the columns that a row must have. Any exposure and offset come last. */
   public List<String> features() {
-    return encoder.names();
+    return offsets.isEmpty()
+        ? encoder.names()
+        : Stream.concat(encoder.names().stream(), offsets.names().stream()).toList();
   }
 
   /** Returns the names of the columns that the model predicts. */
@@ -50,6 +61,11 @@ public final class Model {
   /** Returns the label's classes; none for regression. */
   public List<String> classes() {
     return fitted.columns().classes();
+  }
+
+  /** Returns the levels that a quantile model predicts, in ascending order; none for any other. */
+  public double[] quantiles() {
+    return fitted.quantiles();
   }
 
   public FitSummary summary() {
@@ -65,7 +81,7 @@ public final class Model {
   public Prediction predict(Map<String, ?> row) {
     double[] x = new double[fitted.scaling().width()];
     List<String> unfamiliar = encoder.encode(row, x, 0);
-    return score(x, unfamiliar);
+    return score(x, terms(row), unfamiliar);
   }
 
   /**
@@ -75,8 +91,14 @@ public final class Model {
    */
   public Prediction predict(double... values) {
     double[] x = new double[fitted.scaling().width()];
-    List<String> unfamiliar = encoder.encode(values, x);
-    return score(x, unfamiliar);
+    int count = encoder.names().size();
+    if (values.length != count + offsets.names().size()) {
+      throw BadInputException.of(
+          "the model takes %s features, but a row has %s", features().size(), values.length);
+    }
+    List<String> unfamiliar = encoder.encode(Arrays.copyOf(values, count), x);
+    return score(
+        x, offsets.terms(name -> values[count + offsets.names().indexOf(name)]), unfamiliar);
   }
 
   /**
@@ -93,14 +115,23 @@ public final class Model {
       int count = Math.min(batch, rows.size() - predictions.size());
       double[] x = new double[count * width];
       List<List<String>> unfamiliar = new ArrayList<>();
+      List<double[]> terms = new ArrayList<>();
       for (int i = 0; i < count; i++) {
-        unfamiliar.add(encoder.encode(next.next(), x, i * width));
+        Map<String, ?> row = next.next();
+        unfamiliar.add(encoder.encode(row, x, i * width));
+        terms.add(terms(row));
       }
       double[] all = fitted.outputs(x, count);
       for (int i = 0; i < count; i++) {
         double[] own = Arrays.copyOfRange(all, i * outputs, (i + 1) * outputs);
         predictions.add(
-            new Prediction(fitted, own, fitted.covers(x, i * width), unfamiliar.get(i)));
+            new Prediction(
+                fitted,
+                this::explainer,
+                used(Vectors.row(x, i, width)),
+                own,
+                terms.get(i),
+                unfamiliar.get(i)));
       }
     }
     return predictions;
@@ -114,19 +145,38 @@ public final class Model {
    *     model has a column of categories
    */
   public Prediction predictSparse(int[] positions, double[] values) {
-    if (fillsNumbers) {
+    if (fillsNumbers || (!offsets.isEmpty() && !hasCategories)) {
       return predict(Fitted.dense(positions, values, features().size()));
     }
     if (hasCategories) {
       throw new BadInputException("this model has categories, so give its rows by column name");
     }
+    double[] outputs = fitted.outputs(positions, values);
     return new Prediction(
-        fitted, fitted.outputs(positions, values), fitted.covers(positions, values), List.of());
+        fitted, this::explainer, fitted.used(positions, values), outputs, new double[0], List.of());
   }
 
-  private Prediction score(double[] x, List<String> unfamiliar) {
+  private Prediction score(double[] x, double[] terms, List<String> unfamiliar) {
     double[] outputs =
         unfamiliar.isEmpty() || !hasCategories ? fitted.outputs(x) : fitted.outputsOfUnfamiliar(x);
-    return new Prediction(fitted, outputs, fitted.covers(x, 0), unfamiliar);
+    return new Prediction(fitted, this::explainer, used(x), outputs, terms, unfamiliar);
+  }
+
+  private double[] used(double[] x) {
+    return RowMajor.columns(x, fitted.scaling().columns(), x.length);
+  }
+
+  private double[] terms(Map<String, ?> row) {
+    return offsets.terms(name -> Encoder.cell(row, name));
+  }
+
+  /** Threads that race to make it each make the same. */
+  private Explainer explainer() {
+    Explainer made = explainer;
+    if (made == null) {
+      made = new Explainer(fitted);
+      explainer = made;
+    }
+    return made;
   }
 }

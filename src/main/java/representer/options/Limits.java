@@ -15,6 +15,7 @@ public final class Limits {
 
   public static final int LABELS = 1_000;
   public static final int CLASSES = 1_000;
+  public static final int QUANTILES = 99;
   public static final int FOLDS = 100;
 
   /** Distinct values of one categorical column. */

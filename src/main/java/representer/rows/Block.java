@@ -13,7 +13,7 @@ public final class Block implements Serializable {
   private static final long serialVersionUID = 1;
 
   private static final long[] NO_GROUPS = {};
-  private static final double[] NO_TIMES = {};
+  private static final double[] NO_NUMBERS = {};
 
   private final double[] x;
   private final @Nullable SparseRows sparse;
@@ -23,10 +23,11 @@ public final class Block implements Serializable {
   private final long[] keys;
   private final long[] groups;
   private final double[] times;
+  private final double[] offsets;
 
   /** A block as read, whose rows have no keys yet. */
   public Block(double[] x, double[] y, double[] weights, int[] folds) {
-    this(x, null, y, weights, folds, new long[0], NO_GROUPS, NO_TIMES);
+    this(x, null, y, weights, folds, new long[0], NO_GROUPS, NO_NUMBERS, NO_NUMBERS);
   }
 
   private Block(
@@ -37,7 +38,8 @@ public final class Block implements Serializable {
       int[] folds,
       long[] keys,
       long[] groups,
-      double[] times) {
+      double[] times,
+      double[] offsets) {
     this.x = x;
     this.sparse = sparse;
     this.y = y;
@@ -46,6 +48,7 @@ public final class Block implements Serializable {
     this.keys = keys;
     this.groups = groups;
     this.times = times;
+    this.offsets = offsets;
   }
 
   public int rows() {
@@ -104,6 +107,18 @@ public final class Block implements Serializable {
     return times;
   }
 
+  /** Returns what is added to each row's outputs; none without an exposure or offset column. */
+  public double[] offsets() {
+    return offsets;
+  }
+
+  /** Adds a row's offset, if it has one, to each of its outputs. */
+  public void addOffset(int row, double[] outputs) {
+    for (int c = 0; c < outputs.length && offsets.length > 0; c++) {
+      outputs[c] += offsets[row];
+    }
+  }
+
   /** Returns a copy of the rows from {@code from} up to {@code to}. */
   public Block slice(int from, int to) {
     return new Block(
@@ -114,7 +129,8 @@ public final class Block implements Serializable {
         Arrays.copyOfRange(folds, from, to),
         keys.length == 0 ? keys : Arrays.copyOfRange(keys, from, to),
         groups.length == 0 ? groups : Arrays.copyOfRange(groups, from, to),
-        times.length == 0 ? times : Arrays.copyOfRange(times, from, to));
+        times.length == 0 ? times : Arrays.copyOfRange(times, from, to),
+        offsets.length == 0 ? offsets : Arrays.copyOfRange(offsets, from, to));
   }
 
   /** Returns a copy of some rows, in the order given. It alone may have no rows. */
@@ -127,7 +143,8 @@ public final class Block implements Serializable {
         Arrays.stream(chosen).map(i -> folds[i]).toArray(),
         keys.length == 0 ? keys : Arrays.stream(chosen).mapToLong(i -> keys[i]).toArray(),
         groups.length == 0 ? groups : Arrays.stream(chosen).mapToLong(i -> groups[i]).toArray(),
-        times.length == 0 ? times : Vectors.rows(times, chosen, 1));
+        times.length == 0 ? times : Vectors.rows(times, chosen, 1),
+        offsets.length == 0 ? offsets : Vectors.rows(offsets, chosen, 1));
   }
 
   /** Copies some features of a row, dense or sparse, to {@code into[at]} and on. */
@@ -139,11 +156,11 @@ public final class Block implements Serializable {
   }
 
   public Block withX(double[] replacement) {
-    return new Block(replacement, null, y, weights, folds, keys, groups, times);
+    return new Block(replacement, null, y, weights, folds, keys, groups, times, offsets);
   }
 
   public Block withX(SparseRows replacement) {
-    return new Block(new double[0], replacement, y, weights, folds, keys, groups, times);
+    return new Block(new double[0], replacement, y, weights, folds, keys, groups, times, offsets);
   }
 
   public Block toDense() {
@@ -151,26 +168,30 @@ public final class Block implements Serializable {
   }
 
   public Block withY(double[] replacement) {
-    return new Block(x, sparse, replacement, weights, folds, keys, groups, times);
+    return new Block(x, sparse, replacement, weights, folds, keys, groups, times, offsets);
   }
 
   public Block withWeights(double[] replacement) {
-    return new Block(x, sparse, y, replacement, folds, keys, groups, times);
+    return new Block(x, sparse, y, replacement, folds, keys, groups, times, offsets);
   }
 
   public Block withFolds(int[] replacement) {
-    return new Block(x, sparse, y, weights, replacement, keys, groups, times);
+    return new Block(x, sparse, y, weights, replacement, keys, groups, times, offsets);
   }
 
   public Block withGroups(long[] replacement) {
-    return new Block(x, sparse, y, weights, folds, keys, replacement, times);
+    return new Block(x, sparse, y, weights, folds, keys, replacement, times, offsets);
   }
 
   public Block withTimes(double[] replacement) {
-    return new Block(x, sparse, y, weights, folds, keys, groups, replacement);
+    return new Block(x, sparse, y, weights, folds, keys, groups, replacement, offsets);
+  }
+
+  public Block withOffsets(double[] replacement) {
+    return new Block(x, sparse, y, weights, folds, keys, groups, times, replacement);
   }
 
   public Block withKeys(long[] replacement) {
-    return new Block(x, sparse, y, weights, folds, replacement, groups, times);
+    return new Block(x, sparse, y, weights, folds, replacement, groups, times, offsets);
   }
 }

@@ -29,6 +29,7 @@ public final class BlockBuilder {
   private int[] columns = new int[0];
   private long[] groups = new long[0];
   private double[] times = new double[0];
+  private double[] offsets = new double[0];
   private int entries;
   private int rows;
 
@@ -73,6 +74,9 @@ public final class BlockBuilder {
     if (block.times().length > 0) {
       putTime(block.times()[row]);
     }
+    if (block.offsets().length > 0) {
+      putOffset(block.offsets()[row]);
+    }
     endRow(block.y(), row * labels, block.weights()[row], block.folds()[row]);
   }
 
@@ -104,6 +108,14 @@ public final class BlockBuilder {
       times = new double[weights.length];
     }
     times[rows] = time;
+  }
+
+  /** Sets the offset of the next row. Either every row has one, or none has. */
+  public void putOffset(double offset) {
+    if (offsets.length == 0) {
+      offsets = new double[weights.length];
+    }
+    offsets[rows] = offset;
   }
 
   private void putAll(double[] features, int at) {
@@ -154,6 +166,9 @@ public final class BlockBuilder {
     }
     if (times.length > 0) {
       block = block.withTimes(Arrays.copyOf(times, rows));
+    }
+    if (offsets.length > 0) {
+      block = block.withOffsets(Arrays.copyOf(offsets, rows));
     }
     Arrays.fill(x, 0, values.length, 0);
     rows = 0;

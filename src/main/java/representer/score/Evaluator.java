@@ -2,6 +2,7 @@ package representer.score;
 
 import java.io.Serializable;
 import java.util.Iterator;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import representer.BadInputException;
 import representer.linalg.Vectors;
@@ -20,13 +21,14 @@ import representer.table.read.Source;
 public final class Evaluator {
   private Evaluator() {}
 
-  public static Metrics evaluate(Source source, Fitted fitted, @Nullable String weightColumn) {
+  public static Metrics evaluate(
+      Source source, Fitted fitted, @Nullable String weightColumn, Scoring scoring) {
     Columns columns = fitted.columns();
     Sums sums =
         source
             .engine()
             .rows(source.blocksFor(columns, fitted.scaling(), columns.labels(), weightColumn))
-            .run(new Evaluate(fitted, fitted.loss()));
+            .run(new Evaluate(fitted, fitted.loss(), scoring));
     RowIssues rowIssues = source.rowIssues(sums.rows + sums.unlabelled);
     if (sums.rows == 0) {
       throw new BadInputException(
@@ -37,12 +39,14 @@ public final class Evaluator {
           "no row has one of the model's classes in '%s', such as %s",
           columns.labels().get(0), Cells.quoted(columns.classes().get(0)));
     }
+    Map<String, Double> values = sums.errors.overall();
+    values.putAll(sums.coverage.metrics());
     return new Metrics(
         sums.rows,
         sums.unlabelled,
         sums.unseen,
-        sums.errors.overall(),
-        sums.errors.byLabel(columns.labels()),
+        values,
+        sums.errors.byOutput(fitted.outputNames()),
         rowIssues);
   }
 
@@ -54,15 +58,19 @@ public final class Evaluator {
     long unseen;
     final Errors errors;
 
-    Sums(Loss loss) {
-      errors = new Errors(loss);
+    final Coverage coverage;
+
+    Sums(Errors errors, Coverage coverage) {
+      this.errors = errors;
+      this.coverage = coverage;
     }
   }
 
-  private record Evaluate(Fitted fitted, Loss loss) implements Pass<Sums> {
+  private record Evaluate(Fitted fitted, Loss loss, Scoring scoring) implements Pass<Sums> {
     @Override
     public Sums sum(Iterator<Block> blocks) {
-      Sums sums = new Sums(loss);
+      Sums sums =
+          new Sums(new Errors(loss, scoring.threshold()), new Coverage(fitted, scoring.level()));
       blocks.forEachRemaining(block -> add(block, sums));
       return sums;
     }
@@ -81,9 +89,20 @@ public final class Evaluator {
           sums.unseen++;
           sums.errors.addUnseen(block.weights()[i]);
         } else {
-          sums.errors.add(
-              Vectors.row(all, i, outputs), block.y(), i * block.labels(), block.weights()[i]);
+          addRow(block, i, Vectors.row(all, i, outputs), sums);
         }
+      }
+    }
+
+    private void addRow(Block block, int row, double[] f, Sums sums) {
+      int at = row * block.labels();
+      double weight = block.weights()[row];
+      double offset = block.offsets().length > 0 ? block.offsets()[row] : 0;
+      sums.errors.add(f, offset, block.y(), at, weight);
+      if (sums.coverage.isMeasured()) {
+        double[] used = Vectors.row(block.x(), row, block.width());
+        sums.coverage.add(
+            fitted, used, fitted.predictions(f, new double[] {offset}), block.y(), at, weight);
       }
     }
 
@@ -93,6 +112,7 @@ public final class Evaluator {
       left.unlabelled += right.unlabelled;
       left.unseen += right.unseen;
       left.errors.merge(right.errors);
+      left.coverage.merge(right.coverage);
       return left;
     }
 

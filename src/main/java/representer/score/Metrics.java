@@ -9,7 +9,7 @@ import representer.table.RowIssues;
  *
  * @param rows those scored: they have a label, and a weight above 0
  * @param unseenRows those among them whose class the model does not know
- * @param labels the metrics of each label, if there are several
+ * @param labels the metrics of each label or quantile, if there are several
  */
 public record Metrics(
     long rows,

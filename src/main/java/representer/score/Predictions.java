@@ -7,15 +7,15 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import representer.BadInputException;
-import representer.linalg.Vectors;
+import representer.loss.Softmax;
 import representer.model.internal.Fitted;
-import representer.options.Option;
 import representer.table.Columns;
 import representer.table.Names;
 import representer.table.Numeral;
 import representer.table.Pull;
 import representer.table.RowIssues;
 import representer.table.encode.FeatureReader;
+import representer.table.encode.OffsetReader;
 import representer.table.encode.Screen;
 import representer.table.output.Output;
 import representer.table.read.Ledger;
@@ -26,37 +26,26 @@ import representer.table.read.Source;
 public final class Predictions implements Serializable {
   private static final long serialVersionUID = 1;
 
-  public static final Option<Double> INTERVAL =
-      Option.number(
-          "interval",
-          "a number between 0 and 1",
-          value -> value > 0 && value < 1,
-          null,
-          "Add the ends of an interval that holds the label with this probability, such as 0.9; the model must be calibrated.");
-
-  private static final String PREDICTION = "prediction";
-
   /**
    * What to write.
    *
    * @param keep the columns to copy, between commas; null for all
-   * @param radii the half-width of each label's interval; none for no intervals
    */
-  public record Request(@Nullable String keep, double[] radii) {}
+  public record Request(@Nullable String keep, Scoring scoring) {}
 
   /** The number of rows written, and what was odd in them. */
   public record Written(long rows, RowIssues rowIssues) {}
 
   private final Fitted fitted;
   private final List<String> kept;
-  private final double[] radii;
+  private final Scoring scoring;
   private final boolean points;
 
   /** Takes whether copied numbers are to be written with a decimal point and no separators. */
-  public Predictions(Fitted fitted, List<String> kept, double[] radii, boolean points) {
+  public Predictions(Fitted fitted, List<String> kept, Scoring scoring, boolean points) {
     this.fitted = fitted;
     this.kept = kept.stream().distinct().toList();
-    this.radii = radii;
+    this.scoring = scoring;
     this.points = points;
   }
 
@@ -84,7 +73,8 @@ public final class Predictions implements Serializable {
 
   public Written write(Source source, Sink sink) {
     FeatureReader reader = source.readerFor(fitted.columns(), fitted.scaling());
-    Source good = source.screened(Screen.ofFeatures(reader));
+    OffsetReader offsets = OffsetReader.of(source.fields(), fitted.columns().offsets());
+    Source good = source.screened(Screen.ofFeatures(reader, offsets));
     if (source.leniency().skipsBadRows()) {
       // A table that is mostly bad must be refused before it replaces an output.
       source.rowIssues(Arrays.stream(good.rows().sizes(row -> 1)).sum());
@@ -99,7 +89,7 @@ public final class Predictions implements Serializable {
                 .map(
                     (part, own) ->
                         Pull.map(
-                            Scorer.score(own, reader, fitted, radii.length > 0, page.of(part)),
+                            new Scorer(own, reader, offsets, fitted, scoring, page.of(part)),
                             scored -> cells(scored, copied))));
     return new Written(rows, source.rowIssues(rows));
   }
@@ -108,17 +98,15 @@ public final class Predictions implements Serializable {
     Columns model = fitted.columns();
     List<Added> added = new ArrayList<>();
     boolean text = model.isClassification() && !model.numericClasses();
-    for (String stem :
-        radii.length > 0 ? List.of(PREDICTION, "lower", "upper") : List.of(PREDICTION)) {
-      for (String label : model.labels()) {
-        added.add(
-            new Added(
-                model.labels().size() == 1 ? stem : stem + "_" + label,
-                text,
-                !stem.equals(PREDICTION)));
-      }
+    List<String> predicted = model.isClassification() ? model.labels() : fitted.outputNames();
+    named("prediction", predicted).forEach(name -> added.add(new Added(name, text, false)));
+    for (String end : scoring.level() == null ? List.<String>of() : List.of("lower", "upper")) {
+      named(end, model.labels()).forEach(name -> added.add(new Added(name, false, true)));
     }
     model.classes().forEach(name -> added.add(new Added("probability_" + name, false, false)));
+    if (scoring.explains()) {
+      Scorer.explanationNames(fitted).forEach(name -> added.add(new Added(name, false, false)));
+    }
     for (Added column : added) {
       if (kept.contains(column.name())) {
         throw BadInputException.of(
@@ -129,6 +117,10 @@ public final class Predictions implements Serializable {
     return added;
   }
 
+  private static List<String> named(String stem, List<String> outputs) {
+    return outputs.stream().map(name -> outputs.size() == 1 ? stem : stem + "_" + name).toList();
+  }
+
   private @Nullable Object[] cells(Scorer.Scored scored, int[] copied) {
     List<@Nullable Object> cells = new ArrayList<>();
     for (int c : copied) {
@@ -137,14 +129,13 @@ public final class Predictions implements Serializable {
     }
     double[] numbers = scored.outputs();
     if (fitted.columns().isClassification()) {
-      cells.add(fitted.columns().classes().get(fitted.predictedClass(numbers)));
+      cells.add(
+          fitted.columns().classes().get(Softmax.predictedClass(numbers, scoring.threshold())));
       numbers = fitted.probabilities(numbers);
     }
     Arrays.stream(numbers).forEach(cells::add);
-    for (int side = -1; side <= 1 && radii.length > 0; side += 2) {
-      Arrays.stream(Vectors.plus(numbers, side, radii))
-          .forEach(end -> cells.add(scored.hasInterval() ? end : null));
-    }
+    Arrays.stream(scored.ends()).forEach(end -> cells.add(Double.isNaN(end) ? null : end));
+    Arrays.stream(scored.explanation()).forEach(cells::add);
     return cells.toArray();
   }
 }

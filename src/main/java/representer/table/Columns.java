@@ -27,7 +27,8 @@ public record Columns(
     List<String> classes,
     boolean numericClasses,
     List<Input> inputs,
-    CellRules labelRules)
+    CellRules labelRules,
+    OffsetColumns offsets)
     implements Serializable {
 
   public Columns {
@@ -38,6 +39,17 @@ public record Columns(
     if (labels.isEmpty() || (!classes.isEmpty() && labels.size() > 1)) {
       throw new IllegalArgumentException("a table has numeric labels, or one class label");
     }
+  }
+
+  /** Takes no exposure and no offset. */
+  public Columns(
+      List<String> features,
+      List<String> labels,
+      List<String> classes,
+      boolean numericClasses,
+      List<Input> inputs,
+      CellRules labelRules) {
+    this(features, labels, classes, numericClasses, inputs, labelRules, OffsetColumns.NONE);
   }
 
   /** Takes features that are all plain numbers. */
@@ -56,7 +68,12 @@ public record Columns(
   }
 
   public Columns with(List<String> otherFeatures, List<Input> otherInputs) {
-    return new Columns(otherFeatures, labels, classes, numericClasses, otherInputs, labelRules);
+    return new Columns(
+        otherFeatures, labels, classes, numericClasses, otherInputs, labelRules, offsets);
+  }
+
+  public Columns with(OffsetColumns others) {
+    return new Columns(features, labels, classes, numericClasses, inputs, labelRules, others);
   }
 
   /**
@@ -106,7 +123,8 @@ public record Columns(
                         : input)
             .toList(),
         labelRules.with(
-            labels.stream().map(typings::get).filter(Objects::nonNull).findFirst().orElse(null)));
+            labels.stream().map(typings::get).filter(Objects::nonNull).findFirst().orElse(null)),
+        offsets);
   }
 
   public Map<String, Input> inputsByName() {

@@ -14,6 +14,7 @@ import representer.rows.Rows;
  * @param unlabelledRows the rows left out for want of a label
  * @param badRows those left out, at the user's wish, because they could not be read
  * @param warnings what the user should know of how it was read
+ * @param lossFactor 1, unless its offsets have been moved into its weights; see {@code fit.Offsets}
  */
 public record Table(
     Rows rows,
@@ -22,7 +23,19 @@ public record Table(
     SchemeColumns schemeColumns,
     long unlabelledRows,
     long badRows,
-    List<Message> warnings) {
+    List<Message> warnings,
+    double lossFactor) {
+
+  public Table(
+      Rows rows,
+      Columns columns,
+      int folds,
+      SchemeColumns schemeColumns,
+      long unlabelledRows,
+      long badRows,
+      List<Message> warnings) {
+    this(rows, columns, folds, schemeColumns, unlabelledRows, badRows, warnings, 1);
+  }
 
   public Table(Rows rows, Columns columns, int folds, long unlabelledRows) {
     this(rows, columns, folds, SchemeColumns.NONE, unlabelledRows, 0, List.of());
@@ -31,19 +44,34 @@ public record Table(
   /** Returns the same with one more warning, which comes first. */
   public Table warning(Message warning) {
     List<Message> all = Stream.concat(Stream.of(warning), warnings.stream()).toList();
-    return new Table(rows, columns, folds, schemeColumns, unlabelledRows, badRows, all);
+    return new Table(rows, columns, folds, schemeColumns, unlabelledRows, badRows, all, lossFactor);
   }
 
   /** Returns the same with rows that are held out by other folds, groups or times. */
   public Table withScheme(Rows others, int otherFolds, SchemeColumns otherColumns) {
-    return new Table(others, columns, otherFolds, otherColumns, unlabelledRows, badRows, warnings);
+    return new Table(
+        others, columns, otherFolds, otherColumns, unlabelledRows, badRows, warnings, lossFactor);
   }
 
   public Table withRows(Rows others) {
-    return new Table(others, columns, folds, schemeColumns, unlabelledRows, badRows, warnings);
+    return new Table(
+        others, columns, folds, schemeColumns, unlabelledRows, badRows, warnings, lossFactor);
+  }
+
+  public Table withAbsorbedOffsets(Rows others, double factor) {
+    return new Table(
+        others,
+        columns.with(OffsetColumns.NONE),
+        folds,
+        schemeColumns,
+        unlabelledRows,
+        badRows,
+        warnings,
+        factor);
   }
 
   public Table withColumns(Columns others) {
-    return new Table(rows, others, folds, schemeColumns, unlabelledRows, badRows, warnings);
+    return new Table(
+        rows, others, folds, schemeColumns, unlabelledRows, badRows, warnings, lossFactor);
   }
 }

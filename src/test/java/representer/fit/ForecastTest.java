@@ -94,8 +94,8 @@ class ForecastTest {
   @Test
   void aDateLaterThanAllInTrainingHasNoInterval() {
     Fitted fitted = Fits.fit(SPLINE, dated(parabola(1)), "calibrate=0.2");
-    assertThat(fitted.covers(new double[] {199}, 0)).isTrue();
-    assertThat(fitted.covers(new double[] {199.01}, 0)).isFalse();
+    assertThat(fitted.covers(new double[] {199})).isTrue();
+    assertThat(fitted.covers(new double[] {199.01})).isFalse();
   }
 
   @Test
@@ -115,8 +115,8 @@ class ForecastTest {
         .containsExactly(
             Fits.predict(Fits.fit(SPLINE, toy.table(), "lambda=0.01"), toy.x()), within(1e-6));
     assertThat(fitted.summary().details()).containsEntry("calibrationHorizon", 40.0);
-    assertThat(fitted.covers(new double[] {279}, 0)).isTrue();
-    assertThat(fitted.covers(new double[] {280}, 0)).isFalse();
+    assertThat(fitted.covers(new double[] {279})).isTrue();
+    assertThat(fitted.covers(new double[] {280})).isFalse();
   }
 
   @ParameterizedTest

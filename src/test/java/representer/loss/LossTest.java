@@ -26,7 +26,7 @@ class LossTest {
 
   /** A loss, the table that it was made for, and a random f for each row. */
   record Case(Loss loss, Toy toy, double[][] f) {
-    static Case of(LossFamily family, Toy toy) {
+    static Case of(LossFamily family, Toy toy, Map<String, String> options) {
       Table table = toy.table();
       Loss loss =
           Losses.create(
@@ -34,7 +34,7 @@ class LossTest {
               table.columns(),
               table.rows(),
               table.columns().statistics(table.rows()),
-              Settings.of(FitOptions.ALL, Map.of()));
+              Settings.of(FitOptions.ALL, options));
       SplittableRandom random = new SplittableRandom(1);
       double[][] f = new double[ROWS][];
       // The last rows are far enough out to be badly wrong.
@@ -68,13 +68,23 @@ class LossTest {
   static List<Case> cases() {
     Toy counts = PoissonLoss.counts(Toy.regression(ROWS, 2, 1));
     Toy positive = counts.withY(i -> new double[] {1 + counts.y()[i][0], 3 + counts.x()[i][0]});
-    List<Case> cases = new ArrayList<>(List.of(Case.of(Losses.named(PoissonLoss.NAME), counts)));
+    Toy small = counts.withY(i -> new double[] {counts.y()[i][0] / 4});
+    List<Case> cases = new ArrayList<>();
+    cases.add(Case.of(TweedieLoss.POISSON, counts, Map.of()));
+    for (String power : List.of("1.01", "1.7", "1.99")) {
+      cases.add(Case.of(TweedieLoss.TWEEDIE, small, Map.of("tweedie-power", power)));
+    }
+    cases.add(
+        Case.of(
+            QuantileLoss.FAMILY,
+            small,
+            Map.of("quantiles", "0.125,0.5,0.75", "quantile-smoothing", "1.5")));
     for (LossFamily family : Losses.ALL) {
       Stream<Toy> toys =
           family.takesClasses()
               ? Stream.of(2, 3).map(classes -> Toy.classification(ROWS, 2, classes, 1))
-              : Stream.of(positive);
-      toys.forEach(toy -> cases.add(Case.of(family, toy)));
+              : Stream.of(family.equals(QuantileLoss.FAMILY) ? small : positive);
+      toys.forEach(toy -> cases.add(Case.of(family, toy, Map.of())));
     }
     return cases;
   }
@@ -179,6 +189,29 @@ class LossTest {
     }
     assertThat(loss.isSquared()).isEqualTo(squared).isEqualTo(loss.family().isSquared());
     assertThat(loss.ignoresCommonShift()).isEqualTo(ignoresShift);
+  }
+
+  @ParameterizedTest
+  @MethodSource("cases")
+  void anOffsetMovesIntoTheLabelAndTheWeight(Case tested) {
+    OffsetRule rule = tested.loss().offsetRule().orElse(null);
+    assertThat(rule == null).isEqualTo(tested.loss().family().takesClasses());
+    for (int i = 0; i < ROWS && rule != null; i++) {
+      double[] f = tested.f()[i];
+      double[] y = Arrays.stream(tested.toy().y()[i]).map(own -> rule.label(own, 0.7)).toArray();
+      double expected = tested.value(Arrays.stream(f).map(own -> own + 0.7).toArray(), i);
+      Loss scaled = ScaledLoss.of(tested.loss(), rule.weight(0.7));
+      assertThat(scaled.evaluate(f, y, 0, new double[f.length]))
+          .isCloseTo(expected, within(1e-11 * (1 + expected)));
+    }
+  }
+
+  @Test
+  void aScaledLossKeepsItsPromises() {
+    Case base = cases().get(2);
+    Case scaled = new Case(ScaledLoss.of(base.loss(), 0.25), base.toy(), base.f());
+    derivativesMatchFiniteDifferences(scaled);
+    fenchelYoungIsTightAtTheGradientAndWithinTheStatedBounds(scaled);
   }
 
   @Test

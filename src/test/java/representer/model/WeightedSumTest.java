@@ -8,7 +8,7 @@ import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import representer.loss.Softmax;
+import representer.loss.Link;
 import representer.model.internal.Constant;
 import representer.model.internal.FittedFunction;
 import representer.model.internal.Network;
@@ -26,7 +26,7 @@ class WeightedSumTest {
   void probabilitiesAreAveraged() {
     double[] scores = mixed(new double[] {5, 5, 5 + Math.log(2)}, new double[] {Math.log(8), 0, 0});
 
-    assertThat(new Softmax().inverse(scores))
+    assertThat(Link.SOFTMAX.inverse(scores))
         .containsExactly(new double[] {0.6625, 0.1375, 0.2}, within(1e-14));
     assertThat(mixed(new double[] {0}, new double[] {Math.log(9)})[0])
         .isCloseTo(Math.log(0.8 / 0.2), within(1e-14));

@@ -6,12 +6,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import representer.BadInputException;
 import representer.fit.FitOptions;
+import representer.fit.Offsets;
 import representer.job.TableOptions;
 import representer.options.Option;
 import representer.spark.source.TableFile;
 import representer.table.Columns;
 import representer.table.Input;
 import representer.table.encode.Intake;
+import representer.table.encode.Selection;
 import representer.table.read.TrainingTable;
 
 /** What {@code fit} and {@code compare} read: a table, its columns' roles, and one to test on. */
@@ -24,6 +26,7 @@ public record Training(Call call, TableFile data, @Nullable TableFile test) {
       Flag.concat(
           CommonFlags.INPUT,
           Flag.of(TableOptions.COLUMNS),
+          Flag.of(TableOptions.OFFSETS),
           Flag.of(TableOptions.SCHEME),
           List.of(
               Flag.value(TableOptions.PARTITIONS),
@@ -41,8 +44,10 @@ public record Training(Call call, TableFile data, @Nullable TableFile test) {
       throw BadInputException.of("give only one of --folds, --fold-column and --validation-column");
     }
 
+    Selection selection = TableOptions.selection(call.settings());
+    Offsets.check(selection.offsets(), call.settings().find(FitOptions.LOSS));
     TableFile data = call.table(TableOptions.DATA);
-    data.check(TableOptions.selection(call.settings()));
+    data.check(selection);
     return new Training(call, data, call.has(TEST) ? call.table(TEST) : null);
   }
 

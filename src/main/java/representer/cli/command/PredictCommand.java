@@ -8,9 +8,11 @@ import representer.cli.call.Flag;
 import representer.cli.view.MetricsReport;
 import representer.cli.view.Report;
 import representer.job.TableOptions;
+import representer.model.internal.Explainer;
 import representer.model.internal.Fitted;
 import representer.options.Option;
 import representer.score.Predictions;
+import representer.score.Scoring;
 import representer.spark.source.TableFile;
 import representer.table.RowIssues;
 import representer.table.output.Output;
@@ -36,21 +38,27 @@ final class PredictCommand {
             Flag.path(CommonFlags.MODEL).needed(),
             Flag.path(OUTPUT).needed(),
             Flag.value(KEEP),
-            Flag.value(Predictions.INTERVAL),
+            Flag.value(Scoring.INTERVAL),
+            Flag.value(Scoring.THRESHOLD),
+            Flag.toggle(Scoring.EXPLAIN),
             Flag.toggle(CommonFlags.OVERWRITE)),
         PredictCommand::run);
   }
 
   private static void run(Call call) throws IOException {
     Fitted fitted = call.model();
-    double[] radii =
-        call.settings().find(Predictions.INTERVAL).map(fitted::radii).orElse(new double[0]);
+    Scoring scoring =
+        new Scoring(
+                call.orNull(Scoring.INTERVAL),
+                call.orNull(Scoring.THRESHOLD),
+                call.get(Scoring.EXPLAIN))
+            .checkedFor(fitted);
     TableFile data = call.table(TableOptions.DATA);
     String path = call.get(OUTPUT);
     Output output =
         Output.beside(data.roots(), path, call.overwrites(OUTPUT), call.cluster().hadoop());
     Predictions.Written written =
-        data.predict(fitted, new Predictions.Request(call.orNull(KEEP), radii), output);
+        data.predict(fitted, new Predictions.Request(call.orNull(KEEP), scoring), output);
     data.notes().forEach(call::note);
     RowIssues issues = written.rowIssues();
     issues.warnings().forEach(call::warn);
@@ -60,6 +68,13 @@ final class PredictCommand {
     report.put("noIntervalRows", issues.noIntervalRows()).put("emptyRows", issues.emptyRows());
     if (issues.noIntervalRows() > 0) {
       report.add("no interval", issues.noIntervalRows());
+    }
+    if (scoring.explains()) {
+      Explainer explainer = new Explainer(fitted);
+      report
+          .both("contributions", explainer.method())
+          .add("they sum to", explainer.sum())
+          .put("contributionsSumTo", explainer.sum());
     }
     call.print(report.both("output", path));
   }

@@ -74,7 +74,7 @@ public final class MetricsReport {
         .forEach(
             (label, values) ->
                 report.add(
-                    prefix + label,
+                    prefix + (values.containsKey("below") ? "quantile " : "") + label,
                     values.entrySet().stream()
                         .map(metric -> metric.getKey() + " " + Report.text(metric.getValue()))
                         .collect(Collectors.joining(", "))));

@@ -81,7 +81,7 @@ final class GradientSums implements Serializable {
   }
 
   double dispersion() {
-    return loss.dispersion(squaredGradients / weight);
+    return loss.dispersion(meanLoss(), squaredGradients / weight);
   }
 
   /**

@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 import representer.fit.FitOptions;
 import representer.options.Limits;
 import representer.options.Option;
-import representer.score.Predictions;
+import representer.score.Scoring;
 import representer.table.Leniency;
 
 /** The Params that every stage has. */
@@ -31,11 +31,15 @@ public final class CommonParams {
                   "rawPredictionCol",
                   "Output column of a classifier's scores, whose softmax is the probabilities; empty leaves it out.")
               .withDefault("rawPrediction"),
-          ParamSpec.of(Predictions.INTERVAL),
+          ParamSpec.of(Scoring.EXPLAIN),
+          ParamSpec.of(Scoring.INTERVAL),
           column("lowerCol", "Output column of the intervals' lower ends, if interval is set.")
               .withDefault("lower"),
           column("upperCol", "Output column of the intervals' upper ends, if interval is set.")
               .withDefault("upper"));
+
+  /** Every stage has it, for its model too, unless its method has an option of that name. */
+  public static final ParamSpec THRESHOLD = ParamSpec.of(Scoring.THRESHOLD);
 
   private static final List<ParamSpec> TRAINING =
       List.of(
@@ -60,6 +64,14 @@ public final class CommonParams {
                   "Least length of the vectors of a classifier with labels 0, 1, 2...; unset takes it from the label's metadata.")),
           column(
               "weightCol", "Column of row weights; unset or empty weighs rows equally.", "weight"),
+          column(
+              "exposureCol",
+              "Column that multiplies the mean under a log link. The model reads it again.",
+              "exposure"),
+          column(
+              "offsetCol",
+              "Column that is added to the function, before the link. The model reads it again.",
+              "offset"),
           column(
               "foldCol", "Column whose distinct values are the validation folds.", "fold-column"),
           column(

@@ -95,7 +95,7 @@ public final class JavaGenerator {
         public static $StageModel load(String path) {
           return read().load(path);
         }
-
+      $setters
         @Override
         $StageModel blankCopy(Fitted fitted) {
           return new $StageModel(uid(), fitted);
@@ -176,7 +176,16 @@ public final class JavaGenerator {
               .replace("$prefix", name.substring(0, 1).toLowerCase(Locale.ROOT) + name.substring(1))
               .replace("$doc", javadoc(stage.doc()))
               .replace("$setters", each(stage.own(), param -> setters(param, "public", name))));
-      classes.put(name + "Model", MODEL.replace("$Stage", name).replace("$Params", params));
+      classes.put(
+          name + "Model",
+          MODEL
+              .replace("$Stage", name)
+              .replace("$Params", params)
+              .replace(
+                  "$setters",
+                  stage.own().contains(CommonParams.THRESHOLD)
+                      ? setters(CommonParams.THRESHOLD, "public", name + "Model")
+                      : ""));
     }
     return classes;
   }

@@ -57,7 +57,11 @@ public record Stage(String name, Method method, String doc, List<ParamSpec> own)
       options.add(Journal.FOLDER);
     }
     CommonParams.ALL.forEach(common -> options.remove(common.option()));
-    return new Stage(name, method, doc, options.stream().map(ParamSpec::of).toList());
+    List<ParamSpec> own = options.stream().map(ParamSpec::of).toList();
+    boolean taken =
+        own.stream().anyMatch(param -> param.name().equals(CommonParams.THRESHOLD.name()));
+    return new Stage(
+        name, method, doc, taken ? own : CommonParams.concat(own, List.of(CommonParams.THRESHOLD)));
   }
 
   /** Returns all its Params. */

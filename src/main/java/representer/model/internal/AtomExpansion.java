@@ -127,6 +127,11 @@ public record AtomExpansion(List<Atom> atoms, List<Step> steps, int chosen)
   }
 
   @Override
+  public int interactionOrder() {
+    return atoms.stream().mapToInt(atom -> atom.family().interactionOrder()).max().orElse(0);
+  }
+
+  @Override
   public int outputs() {
     return steps.get(chosen).intercept().length;
   }

@@ -87,6 +87,12 @@ public record Composed(Transform transform, FittedFunction function) implements 
     return own.isEmpty() ? function.warps(transform.outputs(units)) : own;
   }
 
+  /** A transform that mixes columns leads only to functions of unknown order. */
+  @Override
+  public int interactionOrder() {
+    return function.interactionOrder();
+  }
+
   @Override
   public int heldRows() {
     return Math.max(transform.heldRows(), function.heldRows());

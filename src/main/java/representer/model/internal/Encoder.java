@@ -31,10 +31,6 @@ public final class Encoder {
 
   /** The same, for cells in the order of {@link #names()}. */
   public List<String> encode(double[] cells, double[] into) {
-    if (cells.length != names.size()) {
-      throw BadInputException.of(
-          "the model takes %s features, but a row has %s", names.size(), cells.length);
-    }
     return encode(c -> cells[c], into, 0);
   }
 
@@ -50,7 +46,8 @@ public final class Encoder {
     return unfamiliar;
   }
 
-  private static @Nullable Object cell(Map<String, ?> row, String name) {
+  /** Refuses a row that lacks the column. */
+  public static @Nullable Object cell(Map<String, ?> row, String name) {
     Object cell = row.get(name);
     if (cell == null && !row.containsKey(name)) {
       throw BadInputException.of("the row has no value for '%s'", name);

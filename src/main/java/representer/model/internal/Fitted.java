@@ -11,8 +11,10 @@ import org.jspecify.annotations.Nullable;
 import representer.BadInputException;
 import representer.linalg.RowMajor;
 import representer.linalg.Vectors;
+import representer.loss.Link;
 import representer.loss.Loss;
 import representer.loss.Losses;
+import representer.loss.Quantiles;
 import representer.loss.Softmax;
 import representer.rows.Block;
 import representer.rows.SparseRows;
@@ -20,6 +22,7 @@ import representer.rows.stats.Scaling;
 import representer.space.Units;
 import representer.store.Readers;
 import representer.table.Columns;
+import representer.table.OffsetColumns;
 
 /**
  * Everything that a fit produces and a model folder holds.
@@ -57,6 +60,11 @@ public record Fitted(
         intervals);
   }
 
+  public Fitted withOffsets(OffsetColumns offsets) {
+    return new Fitted(
+        columns.with(offsets), scaling, function, settings, summary, provenance, calibration);
+  }
+
   public Fitted withSummary(Summary other) {
     return new Fitted(columns, scaling, function, settings, other, provenance, calibration);
   }
@@ -65,7 +73,7 @@ public record Fitted(
     return new Fitted(columns, scaling, function, others, summary, provenance, calibration);
   }
 
-  /** Returns the half-width of each label's interval at a level such as 0.9. */
+  /** Returns the half-width of each label's interval, for a scale of 1, at a level such as 0.9. */
   public double[] radii(double level) {
     if (calibration == null) {
       throw columns.isClassification()
@@ -80,24 +88,26 @@ public record Fitted(
     return calibration.at(level);
   }
 
-  /** Says whether a row in its own units, from {@code x[at]} on, gets an interval. */
-  public boolean covers(double[] x, int at) {
-    return calibration != null
-        && coversUsed(Arrays.stream(scaling.columns()).mapToDouble(j -> x[at + j]).toArray(), 0);
-  }
-
-  /** The same for a sparse row, whose positions ascend. */
-  public boolean covers(int[] positions, double[] values) {
-    return calibration != null && coversUsed(used(positions, values), 0);
-  }
-
-  /** The same for a row that holds only the scaling's columns. */
-  public boolean coversUsed(double[] x, int at) {
+  /** Says whether a row that holds only the scaling's columns, in their units, gets an interval. */
+  public boolean covers(double[] used) {
     if (calibration == null) {
       return false;
     }
     Region region = calibration.region();
-    return region == null || region.contains(x, at);
+    return region == null || region.contains(used);
+  }
+
+  /**
+   * Returns each label's lower end and then each one's upper; NaN unless it {@link #covers} the
+   * row.
+   */
+  public double[] ends(double level, double[] used, double[] predictions) {
+    if (calibration != null && covers(used)) {
+      return calibration.ends(level, used, predictions);
+    }
+    double[] none = new double[2 * radii(level).length];
+    Arrays.fill(none, Double.NaN);
+    return none;
   }
 
   /** Records the table that it was fitted to, and who can read that. */
@@ -184,7 +194,8 @@ public record Fitted(
     }
   }
 
-  private double[] used(int[] positions, double[] values) {
+  /** Returns the scaling's columns of a sparse row. */
+  public double[] used(int[] positions, double[] values) {
     return Arrays.stream(scaling.columns())
         .map(column -> Arrays.binarySearch(positions, column))
         .mapToDouble(e -> e < 0 ? 0 : values[e])
@@ -198,7 +209,7 @@ public record Fitted(
     return new LevelMeans(this).correct(x, at.apply(x, rows), at);
   }
 
-  /** Returns the outputs for a block as it was read, dense or sparse, row-major. */
+  /** Returns the outputs for a block as it was read, dense or sparse, with its offsets added. */
   public double[] outputs(Block block) {
     int[] used = scaling.columns();
     double[] outputs = new double[block.rows() * function.outputs()];
@@ -213,11 +224,25 @@ public record Fitted(
       double[] some = outputsOfUsed(x, rows);
       System.arraycopy(some, 0, outputs, from * function.outputs(), some.length);
     }
+    for (int k = 0; k < outputs.length && block.offsets().length > 0; k++) {
+      outputs[k] += block.offsets()[k / function.outputs()];
+    }
     return outputs;
   }
 
-  /** Names the outputs by their labels or classes. Two classes have one: the later's log-odds. */
+  /** Returns the levels of a quantile model, and none for any other. */
+  public double[] quantiles() {
+    return Quantiles.of(summary.details());
+  }
+
+  /**
+   * Names the outputs by their labels, classes or levels of quantiles. Two classes have one: the
+   * later's log-odds.
+   */
   public List<String> outputNames() {
+    if (quantiles().length > 1) {
+      return Arrays.stream(quantiles()).mapToObj(Quantiles::name).toList();
+    }
     List<String> names = columns.isClassification() ? columns.classes() : columns.labels();
     return names.subList(names.size() - function.outputs(), names.size());
   }
@@ -237,7 +262,18 @@ public record Fitted(
 
   /** Turns one row's outputs into predictions of numeric labels, by the link of its loss. */
   public double[] predictions(double[] outputs) {
-    return finite(Losses.named(summary.loss()).link().inverse(outputs));
+    return finite(link().inverse(outputs));
+  }
+
+  /** The same, for outputs that do not yet have the row's terms of its exposure and offset. */
+  public double[] predictions(double[] outputs, double[] terms) {
+    double offset = terms.length == 0 ? 0 : Arrays.stream(terms).sum();
+    return predictions(
+        offset == 0 ? outputs : Arrays.stream(outputs).map(f -> f + offset).toArray());
+  }
+
+  public Link link() {
+    return Losses.named(summary.loss()).link();
   }
 
   /** Turns one row's outputs into a score for each class, whose softmax is their probabilities. */
@@ -257,6 +293,17 @@ public record Fitted(
   /** Returns the index of the most probable class. */
   public int predictedClass(double[] outputs) {
     return Vectors.argMax(scores(outputs));
+  }
+
+  public void checkThreshold(double threshold) {
+    if (columns.classes().size() != 2) {
+      throw BadInputException.of(
+          "--threshold is for a model of two classes, and this has %s",
+          columns.isClassification() ? columns.classes().size() : "none");
+    }
+    if (!(threshold > 0 && threshold < 1)) {
+      throw BadInputException.of("a threshold must be between 0 and 1, not %s", threshold);
+    }
   }
 
   private void check(double[] x, int rows) {

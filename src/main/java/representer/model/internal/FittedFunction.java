@@ -75,6 +75,11 @@ public interface FittedFunction extends Storable {
     return new double[0];
   }
 
+  /** Returns a bound on how many of the table's columns any one of its summands reads. */
+  default int interactionOrder() {
+    return isConstant() ? 0 : Integer.MAX_VALUE;
+  }
+
   default boolean isConstant() {
     return false;
   }

@@ -10,6 +10,7 @@ import java.util.SplittableRandom;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import representer.linalg.Vectors;
+import representer.loss.Link;
 import representer.rows.sample.Seeds;
 import representer.table.Input;
 
@@ -122,20 +123,14 @@ final class LevelMeans {
     return mean(function.apply(points, weights.length), weights);
   }
 
-  /** A classifier's probabilities are averaged, and turned back into scores. */
+  /** Predictions are averaged, and turned back into outputs. */
   private double[] mean(double[] outputs, double[] weights) {
     int count = fitted.function().outputs();
-    boolean classes = fitted.columns().isClassification();
-    double[] mean = new double[classes ? fitted.columns().classes().size() : count];
+    Link link = fitted.link();
+    double[] mean = new double[Math.max(count, fitted.columns().classes().size())];
     for (int p = 0; p < weights.length; p++) {
-      double[] own = Vectors.row(outputs, p, count);
-      Vectors.add(weights[p], classes ? fitted.probabilities(own) : own, mean);
+      Vectors.add(weights[p], link.inverse(Vectors.row(outputs, p, count)), mean);
     }
-    if (!classes) {
-      return mean;
-    }
-    double[] logs =
-        Arrays.stream(mean).map(p -> Math.log(Math.max(p, Double.MIN_NORMAL))).toArray();
-    return count == 1 ? new double[] {logs[1] - logs[0]} : logs;
+    return link.apply(mean);
   }
 }

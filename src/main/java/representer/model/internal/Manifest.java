@@ -26,6 +26,7 @@ import representer.table.FeatureNames;
 import representer.table.FeatureNames.Run;
 import representer.table.Input;
 import representer.table.LevelNames;
+import representer.table.OffsetColumns;
 
 /** The content of model.json. The names of these components, and of theirs, are the format. */
 record Manifest(
@@ -54,7 +55,8 @@ record Manifest(
       boolean numericClasses,
       List<Input> inputs,
       @Nullable CellRules labelRules,
-      @Nullable Map<String, ArrayFile> levels) {
+      @Nullable Map<String, ArrayFile> levels,
+      @Nullable OffsetColumns offsets) {
     static SavedColumns of(Columns columns, ArrayWriter writer) throws IOException {
       List<Input> inputs = new ArrayList<>();
       Map<String, ArrayFile> levels = new TreeMap<>();
@@ -83,7 +85,8 @@ record Manifest(
           columns.numericClasses(),
           inputs,
           columns.labelRules(),
-          levels.isEmpty() ? null : levels);
+          levels.isEmpty() ? null : levels,
+          columns.offsets().isEmpty() ? null : columns.offsets());
     }
 
     Columns restore(ArrayReader reader) throws IOException {
@@ -110,24 +113,35 @@ record Manifest(
           classes,
           numericClasses,
           whole,
-          labelRules == null ? CellRules.FORMAT_1 : labelRules);
+          labelRules == null ? CellRules.FORMAT_1 : labelRules,
+          Objects.requireNonNullElse(offsets, OffsetColumns.NONE));
     }
   }
 
-  record Intervals(long rows, ArrayFile radii, @Nullable ArrayFile region) {
+  record Intervals(
+      long rows,
+      ArrayFile radii,
+      @Nullable ArrayFile region,
+      @Nullable Double power,
+      @Nullable ArrayFile scale) {
     static Intervals of(Calibration calibration, ArrayWriter writer) throws IOException {
       Region region = calibration.region();
       return new Intervals(
           calibration.rows(),
           writer.write("intervals", new Npy(calibration.radii(), calibration.labels())),
-          region == null ? null : writer.write("region", new Npy(region.bounds(), 2)));
+          region == null ? null : writer.write("region", new Npy(region.bounds(), 2)),
+          calibration.residuals().power(),
+          calibration.scale().isConstant()
+              ? null
+              : writer.write("scale", calibration.scale().toArray()));
     }
 
     Calibration restore(ArrayReader reader) throws IOException {
       return new Calibration(
           rows,
           reader.read(radii).values(),
-          radii.columns(),
+          new Residuals(radii.columns(), Objects.requireNonNullElse(power, 1.0)),
+          scale == null ? ErrorScale.CONSTANT : ErrorScale.of(reader.read(scale)),
           region == null ? null : new Region(reader.read(region).values()));
     }
   }

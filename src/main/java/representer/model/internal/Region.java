@@ -9,10 +9,10 @@ import java.io.Serializable;
  *     their own units
  */
 public record Region(double[] bounds) implements Serializable {
-  /** Takes the scaling's columns of one row, from {@code x[at]} on. */
-  boolean contains(double[] x, int at) {
+  /** Takes the scaling's columns of one row. */
+  boolean contains(double[] x) {
     for (int j = 0; 2 * j < bounds.length; j++) {
-      if (x[at + j] < bounds[2 * j] || x[at + j] > bounds[2 * j + 1]) {
+      if (x[j] < bounds[2 * j] || x[j] > bounds[2 * j + 1]) {
         return false;
       }
     }

@@ -50,7 +50,9 @@ public final class RowKeys {
     return all;
   }
 
-  /** Returns keys that only copies of a row share: those with its labels, group and time. */
+  /**
+   * Returns keys that only copies of a row share: those with its labels, group, time and offset.
+   */
   public static long[] ofCopies(long[] keys, Block block) {
     long[] all = withLabels(keys, block);
     for (int i = 0; i < block.groups().length; i++) {
@@ -58,6 +60,9 @@ public final class RowKeys {
     }
     for (int i = 0; i < block.times().length; i++) {
       all[i] = Seeds.combine(all[i], bits(block.times()[i])) >>> 1;
+    }
+    for (int i = 0; i < block.offsets().length; i++) {
+      all[i] = Seeds.combine(all[i], bits(block.offsets()[i])) >>> 1;
     }
     return all;
   }

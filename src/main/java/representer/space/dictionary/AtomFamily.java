@@ -19,6 +19,11 @@ public interface AtomFamily extends Serializable {
     return 1;
   }
 
+  /** Returns a bound on how many features an atom reads. */
+  default int interactionOrder() {
+    return Integer.MAX_VALUE;
+  }
+
   /** Says whether an atom is centred on or beside a training row, and so gives that row away. */
   default boolean sitsOnRows() {
     return false;

@@ -53,6 +53,11 @@ record HingeAtoms() implements AxisFamily {
   }
 
   @Override
+  public int interactionOrder() {
+    return 2;
+  }
+
+  @Override
   public String name() {
     return NAME;
   }

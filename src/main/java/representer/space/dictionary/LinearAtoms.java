@@ -29,6 +29,11 @@ public record LinearAtoms() implements AtomFamily {
   }
 
   @Override
+  public int interactionOrder() {
+    return 1;
+  }
+
+  @Override
   public String name() {
     return NAME;
   }

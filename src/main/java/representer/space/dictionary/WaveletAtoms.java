@@ -59,6 +59,11 @@ final class WaveletAtoms implements AtomFamily {
   }
 
   @Override
+  public int interactionOrder() {
+    return 1;
+  }
+
+  @Override
   public String name() {
     return NAME + ":" + wavelet.name();
   }

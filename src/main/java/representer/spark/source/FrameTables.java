@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.api.java.function.MapPartitionsFunction;
 import org.apache.spark.broadcast.Broadcast;
@@ -32,13 +33,16 @@ import representer.rows.Rows;
 import representer.score.ModelRows;
 import representer.score.Scorer;
 import representer.score.Scorer.Scored;
+import representer.score.Scoring;
 import representer.spark.exec.SparkEngine;
+import representer.table.Field;
 import representer.table.Leniency;
 import representer.table.Names;
 import representer.table.Pull;
 import representer.table.RowIssues;
 import representer.table.encode.FeatureReader;
 import representer.table.encode.Intake;
+import representer.table.encode.OffsetReader;
 import representer.table.encode.Roles;
 import representer.table.encode.Screen;
 import representer.table.read.Source;
@@ -111,12 +115,11 @@ public final class FrameTables {
   }
 
   /**
-   * Appends an {@code array<double>} column of the model's raw outputs. Other columns, their
-   * metadata and the order of the rows stay.
+   * Appends an {@code array<double>} column of the parts of each {@link Scored}, in order. Other
+   * columns, their metadata and the order of the rows stay.
    *
    * @param featureColumns the columns in which to look for the model's features, by name, or null
    *     for all; a lone vector without names is taken in order
-   * @param hasIntervalColumn if given, a boolean column that says whether each row gets an interval
    * @param wording puts the tasks' warnings and refusals in the caller's terms
    */
   public static Dataset<Row> withOutputs(
@@ -125,55 +128,46 @@ public final class FrameTables {
       Leniency leniency,
       Fitted fitted,
       String outputColumn,
-      @Nullable String hasIntervalColumn,
+      Scoring scoring,
       Wording wording) {
-    boolean intervals = hasIntervalColumn != null;
     if (List.of(frame.columns()).contains(outputColumn)) {
       throw BadInputException.of("the table already has a column '%s'", outputColumn);
     }
+    List<Field> fields = SparkFields.of(frame.schema(), SparkFields.zone(frame.sparkSession()));
+    OffsetReader offsets = OffsetReader.of(fields, fitted.columns().offsets());
     FeatureReader reader =
         FeatureReader.matching(
-            SparkFields.of(frame.schema(), SparkFields.zone(frame.sparkSession())),
-            featureColumns,
-            fitted.columns(),
-            fitted.scaling().columns(),
-            leniency);
+            fields, featureColumns, fitted.columns(), fitted.scaling().columns(), leniency);
     // The result is lazy, so Spark's cleaner frees the broadcast once the DataFrame is unreachable.
     Broadcast<Parcel<Fitted>> model =
         JavaSparkContext.fromSparkContext(frame.sparkSession().sparkContext())
             .broadcast(new Parcel<>(fitted));
 
-    Screen screen = leniency.skipsBadRows() ? Screen.ofFeatures(reader) : null;
+    Screen screen = leniency.skipsBadRows() ? Screen.ofFeatures(reader, offsets) : null;
     MapPartitionsFunction<Row, Row> append =
         rows ->
             worded(
                 wording,
                 Pull.map(
-                    Scorer.score(
+                    new Scorer(
                         screen == null
                             ? SparkFields.raw(rows)
                             : screen.apply(SparkFields.raw(rows), found -> log(found, wording)),
                         reader,
+                        offsets,
                         model.value().open(),
-                        intervals,
+                        scoring,
                         found -> log(found, wording)),
-                    scored -> appended(scored, intervals)));
+                    FrameTables::appended));
     DataType outputs = DataTypes.createArrayType(DataTypes.DoubleType, false);
     StructType schema = frame.schema().add(outputColumn, outputs, false);
     Dataset<Row> numbered = Frames.numbered(frame);
     StructType scored = numbered.schema().add(Names.numbered(schema.length() - 1), outputs, false);
-    StructType named =
-        intervals ? schema.add(hasIntervalColumn, DataTypes.BooleanType, false) : schema;
     return numbered
-        .mapPartitions(
-            append,
-            Encoders.row(
-                intervals
-                    ? scored.add(Names.numbered(schema.length()), DataTypes.BooleanType, false)
-                    : scored))
+        .mapPartitions(append, Encoders.row(scored))
         .select(
-            IntStream.range(0, named.length())
-                .mapToObj(c -> Frames.restored(named, c))
+            IntStream.range(0, schema.length())
+                .mapToObj(c -> Frames.restored(schema, c))
                 .toArray(Column[]::new));
   }
 
@@ -198,15 +192,12 @@ public final class FrameTables {
     }
   }
 
-  private static Row appended(Scored scored, boolean intervals) {
-    int width = scored.row().cells().length;
-    Object[] cells = new Object[width + (intervals ? 2 : 1)];
-    Arrays.setAll(
-        cells,
-        c ->
-            c < width
-                ? scored.row().cells()[c]
-                : c == width ? scored.outputs() : scored.hasInterval());
+  private static Row appended(Scored scored) {
+    @Nullable Object[] cells = Arrays.copyOf(scored.row().cells(), scored.row().cells().length + 1);
+    cells[cells.length - 1] =
+        Stream.of(scored.outputs(), scored.ends(), scored.explanation())
+            .flatMapToDouble(Arrays::stream)
+            .toArray();
     return RowFactory.create(cells);
   }
 }

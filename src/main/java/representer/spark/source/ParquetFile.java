@@ -2,6 +2,7 @@ package representer.spark.source;
 
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -73,7 +74,8 @@ final class ParquetFile {
   /** Returns the columns that may hold a model's features, and some others. */
   List<String> needed(Columns model, List<String> others) {
     Set<String> named = Names.matching(columns(), model.rawNames()).keySet();
-    Set<String> also = Names.matching(columns(), others).keySet();
+    Set<String> also = new HashSet<>(Names.matching(columns(), others).keySet());
+    also.addAll(Names.matching(columns(), model.offsets().names()).keySet());
     boolean vectors = named.size() < model.rawNames().size();
     return columns().stream()
         .filter(

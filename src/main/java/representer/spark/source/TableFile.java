@@ -18,6 +18,7 @@ import representer.score.Evaluator;
 import representer.score.Metrics;
 import representer.score.ModelRows;
 import representer.score.Predictions;
+import representer.score.Scoring;
 import representer.spark.exec.Sessions;
 import representer.spark.fs.TableWriter;
 import representer.table.Columns;
@@ -29,6 +30,7 @@ import representer.table.RowIssues;
 import representer.table.Table;
 import representer.table.encode.FeatureReader;
 import representer.table.encode.Intake;
+import representer.table.encode.OffsetReader;
 import representer.table.encode.ScalarColumn;
 import representer.table.encode.Selection;
 import representer.table.files.Format;
@@ -100,14 +102,20 @@ public final class TableFile {
         null,
         source -> {
           model.labels().forEach(label -> ScalarColumn.of(source.fields(), label));
+          OffsetReader.of(source.fields(), model.offsets());
           return FeatureReader.matching(source.fields(), null, model, new int[0], files.leniency);
         });
   }
 
   /** Scores the rows that have labels, and measures the errors. */
   public Metrics evaluate(Fitted fitted, @Nullable String weight) {
+    return evaluate(fitted, weight, Scoring.PLAIN);
+  }
+
+  /** The same, at a chosen level of intervals or threshold. */
+  public Metrics evaluate(Fitted fitted, @Nullable String weight, Scoring scoring) {
     return files.reading(
-        fitted.columns(), weight, source -> Evaluator.evaluate(source, fitted, weight));
+        fitted.columns(), weight, source -> Evaluator.evaluate(source, fitted, weight, scoring));
   }
 
   /** An inspection, and what was odd in the rows that it read. */
@@ -152,7 +160,7 @@ public final class TableFile {
     boolean asText = output.format() != Format.PARQUET;
     Predictions predictions =
         new Predictions(
-            fitted, kept, request.radii(), Objects.equals(files.options.decimalMark(), ','));
+            fitted, kept, request.scoring(), Objects.equals(files.options.decimalMark(), ','));
     return files.opening(
         asText && files.isSmall(),
         engine -> {

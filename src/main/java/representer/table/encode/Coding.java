@@ -61,7 +61,14 @@ public record Coding(Columns columns, List<String> folds, Codes foldCodes) imple
             classes.isEmpty() ? Codes.VALUE : codes,
             null);
     return new Coding(
-        new Columns(features, labels.names(), classes, numeric, spec.inputs(), rules),
+        new Columns(
+            features,
+            labels.names(),
+            classes,
+            numeric,
+            spec.inputs(),
+            rules,
+            spec.offsets().columns()),
         folds,
         foldCodes);
   }

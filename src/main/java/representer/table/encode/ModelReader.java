@@ -25,6 +25,7 @@ public record ModelReader(
     FeatureReader features,
     List<ScalarColumn> labels,
     Missing missing,
+    OffsetReader offsets,
     @Nullable ScalarColumn weights)
     implements Serializable {
   /** Stands in a block for a class that the model does not know. A missing label is NaN. */
@@ -43,13 +44,18 @@ public record ModelReader(
         features,
         labels.stream().map(name -> ScalarColumn.of(fields, name)).toList(),
         leniency.applyTo(columns.labelRules().missing()),
+        OffsetReader.of(fields, columns.offsets()),
         ScalarColumn.ifNamed(fields, weight));
   }
 
   /** Returns what leaves out the rows that this would refuse. */
   public Screen screen() {
     return new Screen(
-        features.columns(), columns.isClassification() ? List.of() : labels, missing, null);
+        features.columns(),
+        columns.isClassification() ? List.of() : labels,
+        missing,
+        offsets,
+        null);
   }
 
   /** Takes what is given the counts of odd rows, after the last. */
@@ -65,15 +71,16 @@ public record ModelReader(
           RawRow row = cursor.moveTo(rows.next());
           if (labels.stream().anyMatch(label -> isMissing(label.in(row)))) {
             y[0] = Double.NaN;
-            builder.add(x, y, 1, Folds.NONE);
+            add(1, 0);
             continue;
           }
           double weight = weights == null ? 1 : weights.weight(row, cursor);
-          if (weight > 0) {
+          double offset = weight > 0 ? offsets.ofLabelled(row, cursor, labels) : 0;
+          if (weight > 0 && offset > Double.NEGATIVE_INFINITY) {
             features.read(row, cursor, x, 0);
             Arrays.setAll(
                 y, j -> labels.isEmpty() ? Double.NaN : label(labels.get(j), row, cursor));
-            builder.add(x, y, weight, Folds.NONE);
+            add(weight, offset);
           }
         }
         if (builder.isEmpty()) {
@@ -81,6 +88,13 @@ public record ModelReader(
           return null;
         }
         return builder.take();
+      }
+
+      private void add(double weight, double offset) {
+        if (!offsets.isEmpty()) {
+          builder.putOffset(offset);
+        }
+        builder.add(x, y, weight, Folds.NONE);
       }
     };
   }

@@ -95,7 +95,9 @@ public final class RawReader extends Pull<RawBlock> {
       return;
     }
     double weight = spec.weightOf(row, cursor);
-    if (weight == 0) {
+    double offset =
+        weight == 0 ? 0 : spec.offsets().ofLabelled(row, cursor, spec.labels().columns());
+    if (weight == 0 || offset == Double.NEGATIVE_INFINITY) {
       return;
     }
     if (buffers == null) {
@@ -118,6 +120,9 @@ public final class RawReader extends Pull<RawBlock> {
               : possibleClass(label, row);
     }
     spec.scheme().read(row, cursor, tally.timeForms, buffers.builder());
+    if (!spec.offsets().isEmpty()) {
+      buffers.builder().putOffset(offset);
+    }
     buffers.builder().endRow(y, 0, weight, fold(row));
     tally.sizes = buffers.sizes();
     tally.rows++;

@@ -10,6 +10,7 @@ import representer.BadInputException;
 import representer.Message;
 import representer.options.Limits;
 import representer.table.Input;
+import representer.table.OffsetColumns;
 import representer.table.SchemeColumns;
 
 /**
@@ -30,6 +31,7 @@ public record Roles(
     @Nullable String foldColumn,
     @Nullable String validationColumn,
     SchemeColumns schemeColumns,
+    OffsetColumns offsets,
     List<String> categorical,
     List<Input> inputs,
     Set<String> optional) {
@@ -76,6 +78,7 @@ public record Roles(
     Stream.of(
             features.stream(),
             labels.stream(),
+            offsets.names().stream(),
             Stream.of(weight, foldColumn, validationColumn, schemeColumns.group(), time))
         .flatMap(names -> names)
         .filter(name -> name != null && !seen.add(name))
@@ -83,7 +86,7 @@ public record Roles(
         .ifPresent(
             name -> {
               throw new BadInputException(
-                  "column '%s' is named twice: it can be only one of feature, label, weight, fold, validation flag, group and time"
+                  "column '%s' is named twice: it can be only one of feature, label, weight, exposure, offset, fold, validation flag, group and time"
                       .formatted(name));
             });
   }
@@ -93,6 +96,7 @@ public record Roles(
     return Stream.of(
             features.stream(),
             labels.stream(),
+            offsets.names().stream(),
             Stream.of(
                     weight,
                     foldColumn,
@@ -113,6 +117,7 @@ public record Roles(
         foldColumn,
         validationColumn,
         schemeColumns,
+        offsets,
         categorical,
         saved,
         optional);

@@ -19,11 +19,15 @@ import representer.table.RowIssues;
  * @param fit null at scoring; the rows that a fit leaves out pass, as their levels are not known
  */
 public record Screen(
-    List<FeatureColumn> features, List<ScalarColumn> numbers, Missing missing, @Nullable Spec fit)
+    List<FeatureColumn> features,
+    List<ScalarColumn> numbers,
+    Missing missing,
+    OffsetReader offsets,
+    @Nullable Spec fit)
     implements Serializable {
 
-  public static Screen ofFeatures(FeatureReader reader) {
-    return new Screen(reader.columns(), List.of(), Missing.USUAL, null);
+  public static Screen ofFeatures(FeatureReader reader, OffsetReader offsets) {
+    return new Screen(reader.columns(), List.of(), Missing.USUAL, offsets, null);
   }
 
   /** Takes what is given the counts, after the last row. */
@@ -42,6 +46,7 @@ public record Screen(
             numbers.stream()
                 .filter(column -> !missing.hasAmongNumbers(column.in(row)))
                 .forEach(column -> column.number(row, cursor));
+            offsets.ofLabelled(row, cursor, numbers);
             return row;
           } catch (BadInputException refusal) {
             cursor.reject(refusal);

@@ -9,6 +9,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import representer.table.Names;
+import representer.table.OffsetColumns;
 import representer.table.SchemeColumns;
 
 /**
@@ -25,9 +26,10 @@ public record Selection(
     @Nullable String foldColumn,
     @Nullable String validationColumn,
     SchemeColumns schemeColumns,
+    OffsetColumns offsets,
     @Nullable String categorical) {
 
-  /** Takes no group or time column. */
+  /** Takes no group, time, exposure or offset column. */
   public Selection(
       @Nullable String features,
       @Nullable String drop,
@@ -44,6 +46,7 @@ public record Selection(
         foldColumn,
         validationColumn,
         SchemeColumns.NONE,
+        OffsetColumns.NONE,
         categorical);
   }
 
@@ -54,7 +57,15 @@ public record Selection(
 
   public Selection withLabels(String others) {
     return new Selection(
-        features, drop, others, weight, foldColumn, validationColumn, schemeColumns, categorical);
+        features,
+        drop,
+        others,
+        weight,
+        foldColumn,
+        validationColumn,
+        schemeColumns,
+        offsets,
+        categorical);
   }
 
   private static @Nullable String found(@Nullable String name, List<String> columns) {
@@ -73,7 +84,10 @@ public record Selection(
     SchemeColumns scheme =
         new SchemeColumns(
             found(schemeColumns.group(), columns), found(schemeColumns.time(), columns));
+    OffsetColumns known =
+        new OffsetColumns(found(offsets.exposure(), columns), found(offsets.offset(), columns));
     Set<String> taken = new HashSet<>(labelNames);
+    taken.addAll(known.names());
     Stream.of(weight, foldColumn, validationColumn, scheme.group())
         .map(name -> found(name, columns))
         .filter(Objects::nonNull)
@@ -95,6 +109,7 @@ public record Selection(
         found(foldColumn, columns),
         found(validationColumn, columns),
         scheme,
+        known,
         Stream.concat(named.stream(), chosen.stream().filter(marked::contains)).distinct().toList(),
         List.of(),
         features == null
@@ -115,6 +130,8 @@ public record Selection(
             validationColumn,
             schemeColumns.group(),
             schemeColumns.time(),
+            offsets.exposure(),
+            offsets.offset(),
             categorical)
         .filter(Objects::nonNull)
         .flatMap(list -> Names.split(list, columns).stream().filter(name -> !list.contains(name)))

@@ -33,6 +33,7 @@ public record Spec(
     @Nullable ScalarColumn fold,
     @Nullable ScalarColumn validation,
     SchemeReader scheme,
+    OffsetReader offsets,
     Leniency leniency)
     implements Serializable {
 
@@ -77,6 +78,7 @@ public record Spec(
         ScalarColumn.ifNamed(fields, roles.foldColumn()),
         ScalarColumn.ifNamed(fields, roles.validationColumn()),
         SchemeReader.of(fields, roles.schemeColumns(), leniency.dateOrder()),
+        OffsetReader.of(fields, roles.offsets()),
         leniency);
   }
 
@@ -102,7 +104,17 @@ public record Spec(
   private Spec with(
       List<FeatureColumn> columns, boolean known, Labels targets, SchemeReader reader) {
     return new Spec(
-        columns, categorical, known, targets, intake, weight, fold, validation, reader, leniency);
+        columns,
+        categorical,
+        known,
+        targets,
+        intake,
+        weight,
+        fold,
+        validation,
+        reader,
+        offsets,
+        leniency);
   }
 
   /** Returns how rows of this width are held, unless their entries turn out to be too many. */

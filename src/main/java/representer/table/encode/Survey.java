@@ -108,6 +108,10 @@ public record Survey(Spec spec) implements Merger<ColumnSurvey[]> {
         labels.kind() == Labels.Kind.NUMBER
             || (labels.kind() == Labels.Kind.EITHER && all[spec.features().size()].holdsNumbers());
     return new Screen(
-        decide(all).features(), numbers ? labels.columns() : List.of(), labels.missing(), spec);
+        decide(all).features(),
+        numbers ? labels.columns() : List.of(),
+        labels.missing(),
+        spec.offsets(),
+        spec);
   }
 }

@@ -50,6 +50,7 @@ public record NumberColumns(Set<String> names, Map<String, Input> fitted) {
                       .withTraining(0, 1, 0));
             });
     names.addAll(Names.matching(columns, Stream.ofNullable(weight).toList()).keySet());
+    names.addAll(Names.matching(columns, model.offsets().names()).keySet());
     return new NumberColumns(names, fitted);
   }
 }

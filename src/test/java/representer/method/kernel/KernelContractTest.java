@@ -12,11 +12,11 @@ class KernelContractTest extends Contract {
   static List<Case> cases() {
     Method kernel = new KernelMethod();
     return List.of(
-        new Case(kernel, 3, 0, "loss=test-poisson kernel=laplace bandwidth=2 size=50"),
+        new Case(kernel, 3, 0, "loss=poisson kernel=laplace bandwidth=2 size=50"),
         new Case(kernel, 3, 0, ""),
         new Case(kernel, 3, 3, "folds=2"),
         new Case(kernel, 3, 0, "loss=huber folds=2 size=50"),
-        new Case(kernel, 3, 0, "loss=test-poisson folds=2 size=50 lambda=1e-3"),
+        new Case(kernel, 3, 0, "loss=poisson folds=2 size=50 lambda=1e-3"),
         new Case(kernel, 3, 0, "folds=3 kernel=matern metric-rounds=1"),
         new Case(kernel, 3, 0, "approximation=nystrom size=60 kernel=gaussian"),
         new Case(kernel, 3, 0, "approximation=features size=81 kernel=laplace bandwidth=3"),

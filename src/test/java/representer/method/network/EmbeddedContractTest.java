@@ -15,7 +15,7 @@ class EmbeddedContractTest extends Contract {
     String brief = "embed=true hidden=8,8 epochs=12 folds=2 members=3 ";
     return List.of(
         new Case(network, 3, 0, brief),
-        new Case(network, 2, 0, brief + "loss=test-poisson"),
+        new Case(network, 2, 0, brief + "loss=poisson"),
         new Case(network, 3, 3, brief + "workers=2"),
         new Case(network, 3, 2, brief));
   }

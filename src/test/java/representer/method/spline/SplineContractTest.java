@@ -12,9 +12,9 @@ class SplineContractTest extends Contract {
   static List<Case> cases() {
     Method spline = new SplineMethod();
     return List.of(
-        new Case(spline, 1, 0, "loss=test-poisson lambda=1e-3"),
-        new Case(spline, 1, 0, "loss=test-poisson penalty=tv lambda=0.01"),
-        new Case(spline, 2, 0, "loss=test-poisson size=30 lambda=1e-3"),
+        new Case(spline, 1, 0, "loss=poisson lambda=1e-3"),
+        new Case(spline, 1, 0, "loss=poisson penalty=tv lambda=0.01"),
+        new Case(spline, 2, 0, "loss=poisson size=30 lambda=1e-3"),
         new Case(spline, 1, 0, ""),
         new Case(spline, 1, 0, "order=4 bins=20 folds=3"),
         new Case(spline, 1, 0, "order=1 loss=huber huber-corner=0.1 lambda=1e-3"),

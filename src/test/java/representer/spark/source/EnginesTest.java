@@ -23,6 +23,7 @@ import representer.method.Methods;
 import representer.model.internal.Fitted;
 import representer.options.Settings;
 import representer.score.Predictions;
+import representer.score.Scoring;
 import representer.spark.TestSpark;
 import representer.spark.exec.Sessions;
 import representer.table.Leniency;
@@ -88,7 +89,7 @@ class EnginesTest {
       Path output = temp.resolve("out.csv");
       file.predict(
           fitted,
-          new Predictions.Request(null, new double[0]),
+          new Predictions.Request(null, Scoring.PLAIN),
           Output.open(output.toString(), null, true, CONF));
       return List.of(
           fitted.columns(),

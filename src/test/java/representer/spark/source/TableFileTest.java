@@ -22,6 +22,7 @@ import representer.model.internal.Fitted;
 import representer.rows.Block;
 import representer.score.Metrics;
 import representer.score.Predictions;
+import representer.score.Scoring;
 import representer.spark.TestSpark;
 import representer.store.LocalStore;
 import representer.table.Columns;
@@ -56,7 +57,7 @@ class TableFileTest {
     table
         .predict(
             model,
-            new Predictions.Request(keep, new double[0]),
+            new Predictions.Request(keep, Scoring.PLAIN),
             Output.beside(table.roots(), output.toString(), true, CONF))
         .rows();
     return output;
@@ -216,7 +217,7 @@ class TableFileTest {
       TableFile table = table("in.csv", text);
       table.predict(
           COPY_X,
-          new Predictions.Request(null, new double[0]),
+          new Predictions.Request(null, Scoring.PLAIN),
           Output.beside(table.roots(), target.toString(), text.contains("3"), CONF));
     }
     assertThat(Tables.values(train(open(target), "prediction"), Block::x))

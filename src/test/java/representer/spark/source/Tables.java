@@ -22,11 +22,13 @@ import representer.model.internal.Summary;
 import representer.rows.Block;
 import representer.rows.Pass;
 import representer.rows.stats.Scaling;
+import representer.score.Scoring;
 import representer.spark.TestSpark;
 import representer.store.Stored;
 import representer.table.Cells;
 import representer.table.Columns;
 import representer.table.Leniency;
+import representer.table.OffsetColumns;
 import representer.table.SchemeColumns;
 import representer.table.Table;
 import representer.table.encode.Roles;
@@ -66,6 +68,7 @@ final class Tables {
         fold,
         validation,
         SchemeColumns.NONE,
+        OffsetColumns.NONE,
         categorical,
         List.of(),
         Set.of());
@@ -74,7 +77,7 @@ final class Tables {
   /** Appends a model's outputs as the column {@code out}. */
   static Dataset<Row> scored(Dataset<Row> frame, List<String> features, Fitted model) {
     return FrameTables.withOutputs(
-        frame, features, Leniency.NONE, model, "out", null, Message::toString);
+        frame, features, Leniency.NONE, model, "out", Scoring.PLAIN, Message::toString);
   }
 
   /** Returns each task's blocks, in the order of merging. */

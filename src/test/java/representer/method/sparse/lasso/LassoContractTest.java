@@ -12,7 +12,7 @@ class LassoContractTest extends Contract {
   static List<Case> cases() {
     Method lasso = new LassoMethod();
     return List.of(
-        new Case(lasso, 3, 0, "loss=test-poisson dictionary=relu size=100 lambda=0.05"),
+        new Case(lasso, 3, 0, "loss=poisson dictionary=relu size=100 lambda=0.05"),
         new Case(lasso, 3, 0, ""),
         new Case(lasso, 3, 0, "dictionary=relu size=300 path-length=10 select=one-se"),
         new Case(

@@ -27,8 +27,8 @@ import representer.model.internal.Summary;
 import representer.rows.Toy;
 import representer.store.LocalStore;
 
-/** Every method under {@link PoissonLoss}, against naive code. Each one's contract has it too. */
-class NewLossTest {
+/** Every method under Poisson loss, against naive code. Each one's contract has it too. */
+class PoissonFitsTest {
   private static final int ROWS = 40;
   private static final double LAMBDA = 0.05;
   private static final String LOSS = "loss=" + PoissonLoss.NAME + " ";
@@ -209,9 +209,9 @@ class NewLossTest {
 
   @Test
   void errorsAreOnTheLabelsScaleBesideTheLossesOwn() {
-    Errors errors = new Errors(new PoissonLoss(1));
-    errors.add(new double[] {Math.log(3)}, new double[] {0}, 0, 1);
-    errors.add(new double[] {Math.log(2)}, new double[] {2}, 0, 2);
+    Errors errors = new Errors(new TweedieLoss(1, new double[] {1}, new double[] {1}), null);
+    errors.add(new double[] {Math.log(3)}, 0, new double[] {0}, 0, 1);
+    errors.add(new double[] {0}, Math.log(2), new double[] {2}, 0, 2);
     assertThat(errors.overall().get("mae")).isCloseTo(1, within(1e-12));
     assertThat(errors.overall().get("deviance")).isCloseTo(2, within(1e-12));
   }
