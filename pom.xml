@@ -96,29 +96,6 @@
       <artifactId>gson</artifactId>
       <version>2.13.2</version>
     </dependency>
-    <!-- Without its exporters: the one for SVG is under the LGPL, and turns text into outlines. -->
-    <dependency>
-      <groupId>org.knowm.xchart</groupId>
-      <artifactId>xchart</artifactId>
-      <version>3.8.8</version>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.xmlgraphics</groupId>
-      <artifactId>xmlgraphics-commons</artifactId>
-      <version>2.11</version>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
@@ -400,14 +377,6 @@
                   <pattern>picocli</pattern>
                   <shadedPattern>representer.shaded.picocli</shadedPattern>
                 </relocation>
-                <relocation>
-                  <pattern>org.knowm.xchart</pattern>
-                  <shadedPattern>representer.shaded.xchart</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>org.apache.xmlgraphics</pattern>
-                  <shadedPattern>representer.shaded.xmlgraphics</shadedPattern>
-                </relocation>
               </relocations>
               <filters>
                 <filter>
@@ -432,15 +401,6 @@
                     <exclude>**/openblas$*.class</exclude>
                     <exclude>**/openblas_full*.class</exclude>
                   </excludes>
-                </filter>
-                <!-- Only the base class of our SVG canvas is used. -->
-                <filter>
-                  <artifact>org.apache.xmlgraphics:xmlgraphics-commons</artifact>
-                  <includes>
-                    <include>**/java2d/AbstractGraphics2D*.class</include>
-                    <include>**/java2d/GraphicContext*.class</include>
-                    <include>**/java2d/Transform*.class</include>
-                  </includes>
                 </filter>
               </filters>
               <transformers>

@@ -87,10 +87,7 @@ class LayeringTest {
             resideInAnyPackage("org.apache..", "org.slf4j..", "com.esotericsoftware..")
                 .and(
                     resideOutsideOfPackages(
-                        "org.apache.xmlgraphics..",
-                        "org.apache.hadoop..",
-                        "org.apache.commons..",
-                        "org.apache.parquet..")))
+                        "org.apache.hadoop..", "org.apache.commons..", "org.apache.parquet..")))
         .check(MAIN);
   }
 
@@ -115,10 +112,10 @@ class LayeringTest {
         "representer.cli..");
   }
 
+  /** A driver may have no fonts and no display. */
   @Test
-  void onlyReportsUseTheChartLibraries() {
-    onlyUsedBy("org.knowm..", "representer.report..");
-    onlyUsedBy("org.apache.xmlgraphics..", "representer.report..");
+  void nothingUsesTheDesktop() {
+    noClasses().should().dependOnClassesThat().resideInAPackage("java.awt..").check(MAIN);
   }
 
   /** The library is optional. */

@@ -1,15 +1,11 @@
 package representer.analysis;
 
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import representer.linalg.RowMajor;
 import representer.linalg.Spectrum;
 import representer.linalg.Vectors;
-import representer.table.Columns;
 
 /**
  * The gradient outer product C: the weighted mean over rows of grad f grad f', summed over outputs.
@@ -19,7 +15,7 @@ import representer.table.Columns;
  *     large
  * @param indexRank how many are above 1% of the largest
  * @param directions unit vectors over the features, for the first few of those
- * @param importance each feature's share of the trace of C, which is exact even beside a sketch
+ * @param shares each feature's share of the trace of C, which is exact even beside a sketch
  * @param missedShare the share of that trace which a sketch left out
  */
 public record Gradients(
@@ -28,7 +24,7 @@ public record Gradients(
     double[] singularValues,
     int indexRank,
     List<double[]> directions,
-    double[] importance,
+    double[] shares,
     boolean sketched,
     double missedShare) {
   private static final int MOST_DIRECTIONS = 10;
@@ -71,20 +67,6 @@ public record Gradients(
         Arrays.stream(sums.squares).map(square -> square / trace).toArray(),
         sketched,
         sketched ? Math.max(0, 1 - Vectors.dot(roots, roots)) : 0);
-  }
-
-  /** Returns the importance of the table's own columns: a category has that of all its levels. */
-  Map<String, Double> byColumn(Columns columns) {
-    Map<String, String> columnOf = new HashMap<>();
-    columns
-        .inputs()
-        .forEach(input -> input.features().forEach(name -> columnOf.put(name, input.name())));
-    Map<String, Double> shares = new LinkedHashMap<>();
-    for (int j = 0; j < importance.length; j++) {
-      shares.merge(
-          columnOf.getOrDefault(features.get(j), features.get(j)), importance[j], Double::sum);
-    }
-    return shares;
   }
 
   /** From Y = S C, returns F = (Y S')^(-1/2) Y. F' F is at most C, and is C if its rank is low. */

@@ -22,7 +22,8 @@ import representer.table.Table;
  * @param terms those not penalised, then the rest by falling mass; none if they say nothing
  * @param warps how a learned kernel reads each feature; otherwise none
  * @param gradients null without data
- * @param columnImportance by the table's own columns, in order; empty without data
+ * @param importance empty without data
+ * @param points a sample of the data; null without data
  * @param network null unless the function has hidden layers
  */
 public record Inspection(
@@ -31,12 +32,13 @@ public record Inspection(
     List<Term> terms,
     List<ColumnWarp> warps,
     @Nullable Gradients gradients,
-    Map<String, Double> columnImportance,
+    Importance importance,
+    @Nullable Points points,
     @Nullable NetworkDiagnostics network) {
 
   /** Inspects the model alone. */
   public static Inspection of(Fitted fitted) {
-    return of(fitted, (InspectionSums) null);
+    return of(fitted, null, Importance.NONE);
   }
 
   /** Adds one pass over a table, dense or sparse, that has the model's features in its order. */
@@ -46,11 +48,21 @@ public record Inspection(
 
   /** Adds one pass over rows that have been through the model's scaling. Labels are not read. */
   public static Inspection ofScaled(Fitted fitted, Rows rows) {
-    return of(
-        fitted, InspectionPass.run(fitted.function(), fitted.scaling().columns().length, rows));
+    InspectionSums sums = survey(fitted, rows);
+    return of(fitted, sums, Importance.of(fitted, sums));
   }
 
-  private static Inspection of(Fitted fitted, @Nullable InspectionSums sums) {
+  /** Inspects on a table, but spares the cost of the columns' importance. */
+  public static Inspection withoutImportance(Fitted fitted, Table table) {
+    return of(fitted, survey(fitted, table.rows().map(fitted.scaling())), Importance.NONE);
+  }
+
+  private static InspectionSums survey(Fitted fitted, Rows scaled) {
+    return InspectionPass.run(fitted.function(), fitted.scaling().columns().length, scaled);
+  }
+
+  private static Inspection of(
+      Fitted fitted, @Nullable InspectionSums sums, Importance importance) {
     Gradients gradients = sums == null ? null : Gradients.of(sums, fitted.units().names());
     return new Inspection(
         Spaces.of(fitted),
@@ -58,7 +70,8 @@ public record Inspection(
         fitted.function().inspectedTerms(fitted.units()),
         fitted.function().warps(fitted.units()),
         gradients,
-        gradients == null ? Map.of() : gradients.byColumn(fitted.columns()),
+        importance,
+        sums == null ? null : sums.points(),
         diagnostics(fitted, sums, gradients));
   }
 
@@ -87,8 +100,9 @@ public record Inspection(
       json.addProperty("gradientSketched", gradients.sketched());
       json.addProperty("gradientMissedShare", gradients.missedShare());
       json.add("features", Json.GSON.toJsonTree(gradients.features()));
-      json.add("featureImportance", Json.GSON.toJsonTree(gradients.importance()));
-      json.add("columnImportance", Json.GSON.toJsonTree(columnImportance));
+      json.add("gradientShares", Json.GSON.toJsonTree(gradients.shares()));
+      json.add("featureImportance", Json.GSON.toJsonTree(importance.features()));
+      json.add("columnImportance", Json.GSON.toJsonTree(importance.columns()));
       json.add("directions", Json.GSON.toJsonTree(gradients.directions()));
     }
     if (!warps.isEmpty()) {
@@ -113,7 +127,8 @@ public record Inspection(
         terms.stream().limit(most).toList(),
         warps,
         gradients,
-        columnImportance,
+        importance,
+        points,
         network);
   }
 }

@@ -68,6 +68,7 @@ record InspectionPass(FittedFunction function, int width) implements Pass<Inspec
         for (int from = 0; from < block.rows() && width > 0; from += step) {
           Block tile = block.slice(from, Math.min(block.rows(), from + step));
           addGradients(tile, sketcher, sums);
+          addPoints(tile, sums);
           if (!layers.isEmpty()) {
             addNeurons(tile, stack.values(tile.x()), sums);
           }
@@ -92,10 +93,19 @@ record InspectionPass(FittedFunction function, int width) implements Pass<Inspec
     Vectors.add(1, RowMajor.columnProducts(left, gradients, count), sums.product);
   }
 
-  private void addNeurons(Block tile, List<double[]> values, InspectionSums sums) {
+  private void addPoints(Block tile, InspectionSums sums) {
     long[] keys = RowKeys.ofAllFeatures(tile);
     for (int i = 0; i < tile.rows(); i++) {
-      sums.probes.add(keys[i], Vectors.row(tile.x(), i, width));
+      sums.moments.add(tile.x(), i * width, tile.weights()[i]);
+      if (sums.sample.admits(keys[i])) {
+        sums.sample.add(
+            keys[i], new InspectionSums.Point(Vectors.row(tile.x(), i, width), tile.weights()[i]));
+      }
+    }
+  }
+
+  private void addNeurons(Block tile, List<double[]> values, InspectionSums sums) {
+    for (int i = 0; i < tile.rows(); i++) {
       for (int l = 0; l < sums.firing.length; l++) {
         long[] firing = sums.firing[l];
         double[] value = values.get(l + 1);
@@ -115,6 +125,8 @@ record InspectionPass(FittedFunction function, int width) implements Pass<Inspec
   public long bytes() {
     return (long) Double.BYTES
         * width
-        * (sketchRows(width) + 1 + (function.asNetwork().isPresent() ? InspectionSums.PROBES : 0));
+        * (sketchRows(width)
+            + 8
+            + InspectionSums.sampleSize(width, function.asNetwork().isPresent()));
   }
 }

@@ -3,20 +3,25 @@ package representer.report;
 import java.util.List;
 
 /**
- * What a chart shows. The axes cover every point of every trace.
+ * What a chart shows. The axes cover every point of every series.
  *
- * @param title the caption on a page, and the SVG's title; it is not drawn, as in a paper's figure
  * @param reading a sentence on how to read the chart
+ * @param key the values at which a map passes from one of its areas to the next
  */
-public record Chart(String title, String reading, Axis x, Axis y, List<ChartSeries> traces) {
+public record Chart(
+    String title, String reading, Axis x, Axis y, List<ChartSeries> series, List<String> key) {
   public Chart {
     if (title.isBlank() || reading.isBlank()) {
       throw new IllegalArgumentException("A chart needs a title, and a sentence on how to read it");
     }
-    traces = List.copyOf(traces);
+    series = List.copyOf(series);
   }
 
-  /** Draws the chart as one {@code svg} element, which is also a whole SVG file. It needs fonts. */
+  Chart(String title, String reading, Axis x, Axis y, List<ChartSeries> series) {
+    this(title, reading, x, y, series, List.of());
+  }
+
+  /** Draws the chart as one {@code svg} element, which is also a whole SVG file. */
   public String svg() {
     return new Plotter(this).svg();
   }

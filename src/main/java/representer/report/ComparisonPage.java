@@ -1,10 +1,8 @@
 package representer.report;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.IntStream;
 import representer.compare.Comparison;
 import representer.compare.Standing;
 import representer.linalg.Vectors;
@@ -26,10 +24,12 @@ public final class ComparisonPage {
         comparison.verdict() + " All were judged on the same " + comparison.basis() + ".");
     comparison.warnings().forEach(warning -> page.warning("Warning: " + warning + "."));
     page.table(cells.get(0), cells.subList(1, cells.size())).sentence(String.join(" ", notes));
-    page.chart(errors(comparison))
-        .chart(differences(comparison))
-        .chart(cost(comparison, "time", "seconds to tune and fit", Standing::seconds))
-        .chart(cost(comparison, "size", "kilobytes", line -> line.bytes() / 1024.0));
+    page.charts(
+        List.of(
+            errors(comparison),
+            differences(comparison),
+            cost(comparison, "time", "seconds to tune and fit", Standing::seconds),
+            cost(comparison, "size", "kilobytes", line -> line.bytes() / 1024.0)));
     comparison
         .skipped()
         .forEach((name, reason) -> page.sentence("Left out " + name + ": " + reason + "."));
@@ -48,7 +48,6 @@ public final class ComparisonPage {
   }
 
   private static Chart differences(Comparison comparison) {
-    double[] ends = {-0.3, comparison.ranking().size() - 0.7};
     return ranking(
         comparison,
         "Against the best of ours",
@@ -56,7 +55,7 @@ public final class ComparisonPage {
         comparison.metric() + " less that of " + comparison.best().method(),
         Standing::difference,
         Standing::differenceError,
-        List.of(ChartSeries.guide("", new double[2], ends).withPen(Plotter.SOLID)));
+        List.of(ChartSeries.upright(0, comparison.ranking().size())));
   }
 
   private static Chart ranking(
@@ -67,43 +66,30 @@ public final class ComparisonPage {
       ToDoubleFunction<Standing> value,
       ToDoubleFunction<Standing> standardError,
       List<ChartSeries> guides) {
-    List<Standing> rising = rising(comparison);
-    double[] values = rising.stream().mapToDouble(value).toArray();
-    double[] errors = rising.stream().mapToDouble(standardError).toArray();
-    double[] places = IntStream.range(0, values.length).asDoubleStream().toArray();
-    List<ChartSeries> traces = new ArrayList<>(guides);
-    traces.add(
-        ChartSeries.spans(Vectors.plus(values, -2, errors), Vectors.plus(values, 2, errors), places)
-            .withPen(0));
-    traces.add(ChartSeries.points("", values, places).withPen(0));
-    return new Chart(title, reading, Axis.linear(label), methods(rising), traces);
+    double[] values = comparison.ranking().stream().mapToDouble(value).toArray();
+    double[] errors = comparison.ranking().stream().mapToDouble(standardError).toArray();
+    List<ChartSeries> series = new ArrayList<>(guides);
+    series.add(
+        ChartSeries.spans(Vectors.plus(values, -2, errors), Vectors.plus(values, 2, errors)));
+    series.add(ChartSeries.byCategory("", ChartSeries.Kind.POINTS, values));
+    return new Chart(title, reading, Axis.linear(label), methods(comparison.ranking()), series);
   }
 
   private static Axis methods(List<Standing> lines) {
     return Axis.categories(
-        "method",
         lines.stream()
             .map(line -> line.method() + (line.cutShort() ? " (cut short)" : ""))
             .toList());
   }
 
-  private static List<Standing> rising(Comparison comparison) {
-    List<Standing> rising = new ArrayList<>(comparison.ranking());
-    Collections.reverse(rising);
-    return rising;
-  }
-
   private static Chart cost(
       Comparison comparison, String what, String label, ToDoubleFunction<Standing> cost) {
-    List<Standing> rising = rising(comparison);
-    double[] costs = rising.stream().mapToDouble(cost).toArray();
+    double[] costs = comparison.ranking().stream().mapToDouble(cost).toArray();
     return new Chart(
         "What each costs in " + what,
         "The methods are in the ranking's order, so one near the top and far to the left is both accurate and cheap.",
         Axis.suiting(label, costs),
-        methods(rising),
-        List.of(
-            ChartSeries.points(
-                "", costs, IntStream.range(0, rising.size()).asDoubleStream().toArray())));
+        methods(comparison.ranking()),
+        List.of(ChartSeries.byCategory("", ChartSeries.Kind.POINTS, costs)));
   }
 }

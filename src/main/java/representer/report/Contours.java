@@ -1,13 +1,15 @@
 package representer.report;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Level lines of values on a square grid, by marching squares. */
+/** The region where values on a grid are above a level, by marching squares. */
 final class Contours {
   /** The side of a cell that starts at a node, by the indices of its two ends. */
   private record Edge(int from, int to) {}
@@ -28,27 +30,40 @@ final class Contours {
   }
 
   /**
-   * Returns unbroken lines, so that a dash can follow them, with a NaN after each.
+   * Returns the closed lines that bound it, with a NaN after each.
    *
    * @param values a row for each y
    */
-  static ChartSeries at(String name, double[] xs, double[] ys, double[] values, double level) {
-    Contours contours = new Contours(xs, ys, values, level);
-    for (int node = 0; node < values.length - xs.length; node++) {
-      if ((node + 1) % xs.length > 0) {
-        contours.cross(node, node + xs.length);
+  static ChartSeries above(String name, double[] xs, double[] ys, double[] values, double level) {
+    // A border of no width, below every level, closes the lines along the grid's edge.
+    int width = xs.length + 2;
+    double[] padded = new double[width * (ys.length + 2)];
+    Arrays.fill(padded, -Double.MAX_VALUE);
+    for (int row = 0; row < ys.length; row++) {
+      System.arraycopy(values, row * xs.length, padded, (row + 1) * width + 1, xs.length);
+    }
+    Contours contours = new Contours(bordered(xs), bordered(ys), padded, level);
+    for (int node = 0; node < padded.length - width; node++) {
+      if ((node + 1) % width > 0) {
+        contours.cross(node, node + width);
       }
     }
-    // Lines with ends first; loops are what remains.
-    for (int neighbours = 1; neighbours <= 2; neighbours++) {
-      for (Map.Entry<Edge, List<Edge>> start : contours.links.entrySet()) {
-        if (start.getValue().size() == neighbours) {
-          contours.follow(start.getKey());
-        }
+    for (Map.Entry<Edge, List<Edge>> start : contours.links.entrySet()) {
+      if (!start.getValue().isEmpty()) {
+        contours.follow(start.getKey());
       }
     }
-    return ChartSeries.line(
-        name, contours.lineX.build().toArray(), contours.lineY.build().toArray());
+    return ChartSeries.of(
+        name,
+        ChartSeries.Kind.AREA,
+        contours.lineX.build().toArray(),
+        contours.lineY.build().toArray());
+  }
+
+  private static double[] bordered(double[] places) {
+    return IntStream.rangeClosed(-1, places.length)
+        .mapToDouble(i -> places[Math.max(0, Math.min(places.length - 1, i))])
+        .toArray();
   }
 
   private void cross(int low, int high) {

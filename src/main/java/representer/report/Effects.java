@@ -1,97 +1,227 @@
 package representer.report;
 
+import java.time.DayOfWeek;
+import java.time.LocalDateTime;
+import java.time.format.TextStyle;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
-import java.util.function.BiFunction;
+import java.util.Locale;
+import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
+import representer.analysis.Importance;
+import representer.analysis.RawColumn;
 import representer.linalg.Vectors;
+import representer.table.Dates;
 
-/** Friedman's partial dependence on one column, of the first label or the first classes. */
-final class Effects {
-  private static final int STEPS = 48;
-  private static final int ROWS = 50;
-  private static final int MOST_LEVELS = 12;
+/** Charts of the columns' accumulated local effects, all on one scale. */
+record Effects(View view, Importance importance) {
+  private static final int INTERVALS = 40;
+  private static final int MOST_LEVELS = 15;
 
-  private Effects() {}
+  /** Curves leave out this share of the rows at each end, which would squeeze the rest. */
+  private static final double TAIL = 0.005;
 
-  static Chart of(View view, Column column) {
-    return column.hasLevels() ? ofLevels(view, column) : ofNumbers(view, column);
-  }
+  /** A cycle is shown if its effect spans this share of the largest. */
+  private static final double LEAST_CYCLE = 0.03;
 
-  private static Chart ofNumbers(View view, Column column) {
-    int feature = column.features()[0];
-    double[] grid = View.across(view.scaled(feature), STEPS);
-    List<double[]> codes = Arrays.stream(grid).mapToObj(at -> new double[] {at}).toList();
-    return new Chart(
-        "The effect of " + column.name(),
-        reading(view, "value"),
-        Axis.linear(column.name()),
-        valueAxis(view),
-        traces(
-            view,
-            column,
-            codes,
-            (name, f) -> ChartSeries.line(name, view.inUnits(feature, grid), f)));
-  }
+  /**
+   * One chart's effects, a row for each stop.
+   *
+   * @param axis of the stops, which are 0, 1, 2 for categories
+   */
+  record Effect(
+      String subject,
+      String note,
+      Axis axis,
+      double[] stops,
+      double[][] values,
+      List<ChartSeries> density) {}
 
-  private static Chart ofLevels(View view, Column column) {
-    int all = column.levelCount();
-    List<Column.Level> rising =
-        new ArrayList<>(column.levels().subList(0, Math.min(MOST_LEVELS, all)));
-    Collections.reverse(rising);
-    double[] places = IntStream.range(0, rising.size()).asDoubleStream().toArray();
-    return new Chart(
-        "The effect of " + column.name(),
-        reading(view, "level")
-            + (all > MOST_LEVELS
-                ? " These are the %s commonest of %s.".formatted(MOST_LEVELS, all)
-                : ""),
-        valueAxis(view),
-        Axis.categories(column.name(), rising.stream().map(Column.Level::name).toList()),
-        traces(
-            view,
-            column,
-            rising.stream().map(Column.Level::code).toList(),
-            (name, f) -> ChartSeries.points(name, f, places)));
-  }
-
-  private static List<ChartSeries> traces(
-      View view,
-      Column column,
-      List<double[]> codes,
-      BiFunction<String, double[], ChartSeries> trace) {
-    int count = Math.min(ROWS, view.size());
-    double[] weights = IntStream.range(0, count).mapToDouble(view::weight).toArray();
-    double total = Arrays.stream(weights).sum();
-    double[][] means = new double[shown(view)][codes.size()];
-    double[] x = Arrays.copyOf(view.points(), count * view.width());
-    for (int step = 0; step < codes.size(); step++) {
-      for (int i = 0; i < count; i++) {
-        column.set(codes.get(step), x, i * view.width());
-      }
-      double[] f = view.values(x, count);
-      for (int c = 0; c < means.length; c++) {
-        means[c][step] = Vectors.dot(weights, View.column(f, c, view.outputs())) / total;
-      }
+  List<Chart> charts(List<RawColumn> columns) {
+    List<Effect> all = new ArrayList<>();
+    List<Effect> cycles = new ArrayList<>();
+    for (RawColumn column : columns) {
+      all.add(of(column));
+      List<Effect> own =
+          View.isDate(column) && !column.hasLevels() && view.hasRows() ? cycles(column) : List.of();
+      all.addAll(own);
+      cycles.addAll(own);
     }
-    return IntStream.range(0, means.length)
-        .mapToObj(
-            c -> trace.apply(means.length > 1 ? view.fitted().outputNames().get(c) : "", means[c]))
-        .toList();
+    double[] reach = reach(all);
+    cycles.removeIf(cycle -> span(reach(List.of(cycle))) > LEAST_CYCLE * span(reach));
+    all.removeAll(cycles);
+    return all.stream().map(effect -> chart(effect, reach)).toList();
   }
 
-  private static int shown(View view) {
-    return view.hasClasses() ? Math.min(Curves.MOST_CLASSES, view.outputs()) : 1;
+  Effect of(RawColumn column) {
+    return column.hasLevels() ? ofLevels(column) : ofNumbers(column);
   }
 
-  private static Axis valueAxis(View view) {
-    return Axis.linear(shown(view) > 1 ? "probability" : view.valueName(0));
+  private Effect ofLevels(RawColumn column) {
+    List<RawColumn.Level> levels = column.levels(view.fitted(), MOST_LEVELS);
+    int count = column.input().levels().size();
+    return new Effect(
+        column.name(),
+        weight(column)
+            + "In brackets is each level's share of the training rows."
+            + (count > MOST_LEVELS
+                ? " These are the %s commonest of %s.".formatted(MOST_LEVELS, Text.count(count))
+                : ""),
+        Axis.categories(
+            levels.stream()
+                .map(level -> level.name() + " (" + Text.percent(level.share()) + ")")
+                .toList()),
+        counting(levels.size()),
+        new LocalEffects(view, column).among(levels),
+        List.of());
   }
 
-  private static String reading(View view, String noun) {
-    return "The mean prediction at %s points when this column alone is set to each %s. Where columns move together, some of those points are unlike any row."
-        .formatted(Math.min(ROWS, view.size()), noun);
+  private Effect ofNumbers(RawColumn column) {
+    double[] cells = view.cells(column, view.points());
+    double[] quantiles =
+        view.quantiles(column, View.across(new double[] {TAIL, 1 - TAIL}, INTERVALS + 1));
+    double[] distinct = Arrays.stream(cells).filter(Double::isFinite).distinct().sorted().toArray();
+    double[] wanted =
+        distinct.length > 0 && (distinct.length <= INTERVALS || span(quantiles) == 0)
+            ? distinct
+            : quantiles;
+    double period = View.period(column, wanted);
+    double[] stops = View.snapped(wanted, period);
+    LocalEffects local = new LocalEffects(view, column);
+    double[][] effects =
+        local.along(
+            stops, cells, (i, k) -> view.code(column, View.near(stops[k], cells[i], period)));
+    double low = stops[0];
+    double high = stops[stops.length - 1];
+    boolean skewed = low > 0 && high > 50 * low && quantiles[INTERVALS / 2] < high / 8;
+    Axis axis = skewed ? Axis.log(View.axis(column).label()) : View.axis(column);
+    return new Effect(
+        column.name(),
+        weight(column)
+            + missing(local, cells, stops[stops.length / 2], effects[stops.length / 2])
+            + (view.hasRows() ? "" : "The range is a guess."),
+        axis,
+        stops,
+        effects,
+        view.density(cells, axis, low, high));
+  }
+
+  /** Says what a missing cell does, from the effect at one value. */
+  private String missing(LocalEffects local, double[] cells, double value, double[] effect) {
+    RawColumn column = local.column();
+    int[] points = IntStream.range(0, cells.length).filter(i -> Double.isNaN(cells[i])).toArray();
+    if (points.length == 0) {
+      return "";
+    }
+    LocalEffects.Move move =
+        (i, k) -> k == 0 ? view.code(column, value) : column.get(view.points(), i * view.width());
+    Outputs outputs = view.outputs();
+    int output = outputs.leading();
+    double change = shown(effect[output] + local.step(points, move, 0, 1)[output]);
+    return "It is missing in %s of the rows, where its effect%s is %s."
+        .formatted(
+            Text.percent(
+                Arrays.stream(Vectors.rows(view.weights(), points, 1)).sum()
+                    / Arrays.stream(view.weights()).sum()),
+            outputs.together() > 1 ? " on " + outputs.legend(output) : "",
+            Text.number(change, 3));
+  }
+
+  private List<Effect> cycles(RawColumn column) {
+    List<String> days =
+        Arrays.stream(DayOfWeek.values())
+            .map(day -> day.getDisplayName(TextStyle.FULL, Locale.ENGLISH))
+            .toList();
+    return List.of(
+        cycle(column, "weekday", Axis.categories(days), View.DAY, t -> t.getDayOfWeek().ordinal()),
+        cycle(
+            column, "hour", Axis.linear("hour of the day"), View.DAY / 24, LocalDateTime::getHour));
+  }
+
+  /** Only the days or hours that rows have are visited. */
+  private Effect cycle(
+      RawColumn column, String name, Axis axis, double years, ToIntFunction<LocalDateTime> phase) {
+    double[] cells = view.cells(column, view.points());
+    double[] places =
+        Arrays.stream(cells)
+            .map(at -> Double.isNaN(at) ? at : phase.applyAsInt(Dates.time(at, View.zone(column))))
+            .toArray();
+    double[] seen = Arrays.stream(places).filter(Double::isFinite).distinct().sorted().toArray();
+    double[] stops = seen.length > 0 ? seen : new double[1];
+    return new Effect(
+        "the %s of %s".formatted(name, column.name()),
+        "This adds to the effect of the date.",
+        axis,
+        stops,
+        new LocalEffects(view, column)
+            .along(
+                stops,
+                places,
+                (i, k) -> view.code(column, cells[i] + (stops[k] - places[i]) * years)),
+        axis.names().isEmpty()
+            ? view.density(places, axis, stops[0], stops[stops.length - 1])
+            : List.of());
+  }
+
+  private String weight(RawColumn column) {
+    return importance.columns().isEmpty()
+        ? ""
+        : "Its importance is %s. ".formatted(Text.percent(importance.of(column.name())));
+  }
+
+  private Chart chart(Effect effect, double[] reach) {
+    Outputs outputs = view.outputs();
+    boolean levels = effect.axis().kind() == Axis.Kind.CATEGORIES;
+    List<ChartSeries> series = new ArrayList<>(effect.density());
+    series.add(
+        levels
+            ? ChartSeries.upright(shown(0), effect.axis().names().size())
+            : ChartSeries.level("", effect.stops(), shown(0)));
+    for (int c = 0; c < outputs.together(); c++) {
+      int output = c;
+      double[] values = Arrays.stream(effect.values()).mapToDouble(v -> shown(v[output])).toArray();
+      ChartSeries.Kind kind = values.length > 12 ? ChartSeries.Kind.LINE : ChartSeries.Kind.MARKED;
+      series.add(
+          (levels
+                  ? ChartSeries.points(outputs.legend(c), values, effect.stops())
+                  : ChartSeries.of(outputs.legend(c), kind, effect.stops(), values))
+              .withPen(c));
+    }
+    String odds = outputs.count() > 1 ? "odds" : "odds of " + view.fitted().outputNames().get(0);
+    Axis axis =
+        (outputs.multiply()
+                ? Axis.log(outputs.areClasses() ? "factor on the " + odds : "relativity")
+                : Axis.linear("change in " + outputs.name(0)))
+            .reaching(shown(reach[0]), shown(reach[1]));
+    return new Chart(
+        "The effect of " + effect.subject(),
+        effect.note().strip(),
+        levels ? axis : effect.axis(),
+        levels ? effect.axis() : axis,
+        series);
+  }
+
+  private double shown(double effect) {
+    return view.outputs().multiply() ? Math.exp(effect) : effect;
+  }
+
+  /** Returns the least and the greatest effect drawn. */
+  private double[] reach(List<Effect> effects) {
+    DoubleSummaryStatistics all =
+        effects.stream()
+            .flatMap(effect -> Arrays.stream(effect.values()))
+            .flatMapToDouble(values -> Arrays.stream(values).limit(view.outputs().together()))
+            .summaryStatistics();
+    return new double[] {all.getMin(), all.getMax()};
+  }
+
+  private static double span(double[] ascending) {
+    return ascending[ascending.length - 1] - ascending[0];
+  }
+
+  private static double[] counting(int count) {
+    return IntStream.range(0, count).asDoubleStream().toArray();
   }
 }

@@ -2,185 +2,198 @@ package representer.report;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
-import java.util.function.IntFunction;
-import java.util.stream.Collectors;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import representer.linalg.Vectors;
+import representer.report.Bins.Sums;
 
-/** How the model errs on the rows drawn. */
-final class ErrorCharts {
-  private static final int BINS = 10;
-  private static final int MOST_TABULATED = 12;
+/** Charts of predictions against labels. Each says which rows it uses. */
+record ErrorCharts(Assessment assessed, Outputs outputs) {
+  private static final double ANY_WIDTH = Double.POSITIVE_INFINITY;
 
-  private ErrorCharts() {}
+  static List<Chart> of(Assessment assessed) {
+    return new ErrorCharts(assessed, assessed.outputs()).all();
+  }
 
-  static void add(Page page, View view, PlotSample rows) {
-    double[] f = view.values(rows.x(), rows.size());
-    if (!view.hasClasses()) {
-      for (int c = 0; c < Math.min(Curves.MOST_LABELS, view.outputs()); c++) {
-        residuals(page, view.valueName(c), View.column(f, c, view.outputs()), view.observed(c));
-      }
-    } else if (view.outputs() == 1) {
-      page.chart(
-          calibration(
-              view.valueName(0),
-              "share of rows in that class",
-              f,
-              view.observed(0),
-              rows.weights()));
-      page.chart(roc(view.fitted().outputNames().get(0), f, view.observed(0), rows.weights()));
-      confusion(page, view, rows, Arrays.stream(f).mapToInt(p -> p > 0.5 ? 1 : 0).toArray());
-    } else {
-      int[] chosen =
-          IntStream.range(0, rows.size())
-              .map(i -> Vectors.argMax(Vectors.row(f, i, view.outputs())))
-              .toArray();
-      double[] sureness =
-          IntStream.range(0, rows.size())
-              .mapToDouble(i -> f[i * view.outputs() + chosen[i]])
-              .toArray();
-      double[] right =
-          IntStream.range(0, rows.size())
-              .mapToDouble(i -> chosen[i] == rows.y()[i] ? 1 : 0)
-              .toArray();
-      page.chart(
-          calibration(
-              "probability of the class chosen",
-              "share of rows that are right",
-              sureness,
-              right,
-              rows.weights()));
-      confusion(page, view, rows, chosen);
+  private List<Chart> all() {
+    if (outputs.areClasses()) {
+      return List.of(calibration(), roc());
     }
+    if (!outputs.levels().isEmpty()) {
+      return List.of(scatter(outputs.leading()), coverage());
+    }
+    return IntStream.range(0, outputs.shown())
+        .mapToObj(
+            c ->
+                outputs.areLogs()
+                    ? List.of(means(c), gains(c))
+                    : List.of(scatter(c), residuals(c), sizes(c)))
+        .flatMap(List::stream)
+        .toList();
   }
 
-  private static void residuals(Page page, String label, double[] predicted, double[] observed) {
-    double[] residuals = Vectors.plus(observed, -1, predicted);
-    page.chart(
-        new Chart(
-            "Residuals of " + label,
-            "Each point is a row's label less its prediction. An even band about the dashed line is good; a bend is structure that the fit missed, and a funnel is noise that varies.",
-            Axis.linear("predicted " + label),
-            Axis.linear("residual"),
-            List.of(
-                ChartSeries.cloud("", predicted, residuals),
-                ChartSeries.guide("", View.across(predicted, 2), new double[2])
-                    .withPen(Plotter.SOLID))));
-    double[] sizes = Arrays.stream(residuals).map(Math::abs).sorted().toArray();
-    page.chart(
-        new Chart(
-            "Sizes of the residuals of " + label,
-            "The share of the rows drawn whose residual is at least this large. A long, flat tail means outliers, which --loss huber resists.",
-            Axis.linear("absolute residual"),
-            Axis.log("share of rows"),
-            List.of(
-                ChartSeries.line(
-                    "",
-                    sizes,
-                    IntStream.range(0, sizes.length)
-                        .mapToDouble(i -> 1 - (double) i / sizes.length)
-                        .toArray()))));
+  private Chart scatter(int output) {
+    double[] predicted = assessed.predicted(output);
+    double[] observed = assessed.observed(output);
+    boolean quantile = !outputs.levels().isEmpty();
+    return new Chart(
+        "Actual against predicted",
+        "The dots are %s. On the dashed line the prediction is exact.".formatted(drawn()),
+        Axis.linear("predicted " + (quantile ? outputs.legend(output) : outputs.label(output))),
+        Axis.linear("actual " + outputs.label(output)),
+        List.of(ChartSeries.cloud("", predicted, observed), diagonal(predicted)));
   }
 
-  /** The bars are Wilson's 95% intervals, at each bin's effective number of rows. */
-  static Chart calibration(
-      String claim, String outcome, double[] p, double[] hits, double[] weights) {
-    List<double[]> bins = new ArrayList<>();
-    IntStream.range(0, p.length)
-        .boxed()
-        .collect(
-            Collectors.groupingBy(
-                i -> Math.min(BINS - 1, (int) (BINS * p[i])), TreeMap::new, Collectors.toList()))
-        .forEach(
-            (bin, members) -> {
-              double total = members.stream().mapToDouble(i -> weights[i]).sum();
-              double share = members.stream().mapToDouble(i -> weights[i] * hits[i]).sum() / total;
-              double k =
-                  1.96
-                      * 1.96
-                      * members.stream().mapToDouble(i -> Math.pow(weights[i] / total, 2)).sum();
-              double centre = (share + k / 2) / (1 + k);
-              double reach = Math.sqrt(k * Math.max(0, share * (1 - share)) + k * k / 4) / (1 + k);
-              bins.add(
-                  new double[] {
-                    members.stream().mapToDouble(i -> weights[i] * p[i]).sum() / total,
-                    share,
-                    centre - reach,
-                    centre + reach
-                  });
-            });
-    IntFunction<double[]> part = k -> bins.stream().mapToDouble(bin -> bin[k]).toArray();
+  private Chart residuals(int output) {
+    double[] predicted = assessed.predicted(output);
+    return new Chart(
+        "Residuals of " + outputs.label(output),
+        "The same %s. An even band about the dashed line is good; a bend is structure that the fit missed, and a funnel is noise that varies."
+            .formatted(assessed.origin().rows()),
+        Axis.linear("predicted " + outputs.label(output)),
+        Axis.linear("actual less predicted"),
+        List.of(
+            ChartSeries.cloud(
+                "", predicted, Vectors.plus(assessed.observed(output), -1, predicted)),
+            ChartSeries.level("", predicted, 0)));
+  }
+
+  private Chart sizes(int output) {
+    double[] sizes =
+        Arrays.stream(Vectors.plus(assessed.observed(output), -1, assessed.predicted(output)))
+            .map(Math::abs)
+            .sorted()
+            .toArray();
+    return new Chart(
+        "How far off it is",
+        "Half of these %s are missed by at most %s, and nine in ten by at most %s."
+            .formatted(
+                assessed.origin().rows(),
+                Text.number(sizes[(sizes.length - 1) / 2], 3),
+                Text.number(sizes[(9 * sizes.length - 1) / 10], 3)),
+        Axis.linear("error in " + outputs.label(output)),
+        Axis.percent("rows with at most this error").reaching(0),
+        List.of(
+            ChartSeries.line(
+                "",
+                sizes,
+                IntStream.rangeClosed(1, sizes.length)
+                    .mapToDouble(i -> (double) i / sizes.length)
+                    .toArray())));
+  }
+
+  /** Single counts are mostly 0, and single amounts are skewed, so rows are grouped. */
+  private Chart means(int output) {
+    List<Sums> groups = bins(output).groups(ANY_WIDTH);
+    Sums total = bins(output).total();
+    double[] said = each(groups, Sums::meanSaid);
+    return new Chart(
+        "Actual against predicted",
+        "Each point is the mean of a group of %s, by their prediction, with its 95%% interval. On the dashed line the model is right on average. In all, the actual is %s of the predicted."
+            .formatted(counted(), Text.percent(total.seen() / total.said())),
+        Axis.linear("predicted " + outputs.name(output)),
+        Axis.linear("actual " + outputs.name(output)),
+        List.of(
+            diagonal(said),
+            ChartSeries.points("", said, each(groups, Sums::meanSeen))
+                .withBars(each(groups, g -> Math.max(0, g.end(-1))), each(groups, g -> g.end(1)))));
+  }
+
+  private Chart gains(int output) {
+    return new Chart(
+        "How well it ranks",
+        "It takes %s from the highest prediction down. The further above the dashed line of chance, the better it tells high from low."
+            .formatted(counted()),
+        Axis.percent("share of " + (outputs.haveOffset() ? "exposure" : "rows")),
+        Axis.percent("share of actual " + outputs.label(output)),
+        List.of(diagonal(0, 1), cumulative("", bins(output), Sums::exposure)));
+  }
+
+  private Chart coverage() {
+    List<ChartSeries> series = new ArrayList<>();
+    for (int c = 0; c < outputs.shown(); c++) {
+      List<Sums> groups = bins(c).groups(ANY_WIDTH);
+      double level = outputs.levels().get(c);
+      Bins bins = bins(c);
+      String name = "%s: %s".formatted(outputs.legend(c), Text.percent(bins.total().meanSeen()));
+      series.add(ChartSeries.level("", each(groups, Sums::meanSaid), level).withPen(c));
+      series.add(shares(name.replaceFirst("^: ", "in all: "), groups).withPen(c));
+    }
+    return new Chart(
+        "Rows under each quantile",
+        "Each point is a group of %s, by their prediction, with its 95%% interval. It should lie on the dashed line of its level. The legend has the share of all rows."
+            .formatted(counted()),
+        Axis.linear("predicted " + outputs.label(0)),
+        Axis.percent("rows at or under the prediction").reaching(0, 1),
+        series);
+  }
+
+  private Chart calibration() {
+    boolean two = outputs.count() == 1;
+    List<Sums> groups = bins(two ? 0 : outputs.shown()).groups(0.2);
     return new Chart(
         "Calibration",
-        "Rows are grouped by the probability that the model gave. On the dashed line those probabilities come true as often as they say. Bars are 95% intervals.",
-        Axis.linear(claim),
-        Axis.linear(outcome),
-        List.of(
-            ChartSeries.marked("", part.apply(0), part.apply(1))
-                .withBars(part.apply(2), part.apply(3)),
-            diagonal()));
+        "Each point is a group of %s, by the probability that the model gave, with its 95%% interval. On the dashed line probabilities come true as often as they say."
+            .formatted(counted()),
+        Axis.percent(two ? outputs.name(0) : "probability of the class chosen"),
+        Axis.percent(two ? "rows in that class" : "rows that are right"),
+        List.of(diagonal(each(groups, Sums::meanSaid)), shares("", groups)));
   }
 
-  static Chart roc(String positive, double[] p, double[] hits, double[] weights) {
-    // For each distinct probability, falling: the weight of other rows, and of the class's.
-    Map<Double, double[]> steps = new TreeMap<>(Comparator.reverseOrder());
-    for (int i = 0; i < p.length; i++) {
-      steps.computeIfAbsent(p[i], key -> new double[2])[(int) hits[i]] += weights[i];
-    }
-    double[][] shares = new double[2][];
-    for (int c : new int[] {0, 1}) {
-      double[] sums =
-          DoubleStream.concat(
-                  DoubleStream.of(0), steps.values().stream().mapToDouble(step -> step[c]))
-              .toArray();
-      Arrays.parallelPrefix(sums, Double::sum);
-      shares[c] = Vectors.times(1 / sums[sums.length - 1], sums);
+  private Chart roc() {
+    List<ChartSeries> series = new ArrayList<>(List.of(diagonal(0, 1)));
+    for (int c = 0; c < outputs.shown(); c++) {
+      series.add(
+          cumulative(outputs.legend(c), bins(c), sums -> sums.exposure() - sums.seen()).withPen(c));
     }
     return new Chart(
         "The ROC curve",
-        "As the threshold on the probability falls, more of the class is found, at the price of false alarms. The top left corner is perfect, and the dashed line is chance.",
-        Axis.linear("share of other rows flagged"),
-        Axis.linear("share of " + positive + " found"),
-        List.of(ChartSeries.line("", shares[0], shares[1]), diagonal()));
+        "As the threshold on the probability falls, more of a class is found among %s, at the price of false alarms. The top left corner is perfect, and the dashed line is chance."
+            .formatted(counted()),
+        Axis.percent("other rows flagged"),
+        Axis.percent(
+            (outputs.count() > 1 ? "the class" : outputs.fitted().outputNames().get(0)) + " found"),
+        series);
   }
 
-  private static ChartSeries diagonal() {
-    return ChartSeries.guide("", new double[] {0, 1}, new double[] {0, 1}).withPen(Plotter.SOLID);
+  private static ChartSeries shares(String name, List<Sums> groups) {
+    return ChartSeries.marked(name, each(groups, Sums::meanSaid), each(groups, Sums::meanSeen))
+        .withBars(each(groups, g -> g.shareEnd(-1)), each(groups, g -> g.shareEnd(1)));
   }
 
-  /**
-   * Lists the classes that are missed most, each with the class that it is most often taken for.
-   */
-  private static void confusion(Page page, View view, PlotSample rows, int[] chosen) {
-    List<String> classes = view.fitted().columns().classes();
-    Map<Integer, double[]> taken = new TreeMap<>();
-    for (int i = 0; i < chosen.length; i++) {
-      taken.computeIfAbsent((int) rows.y()[i], key -> new double[classes.size()])[chosen[i]] +=
-          rows.weights()[i];
-    }
-    taken.replaceAll((c, weights) -> Vectors.times(100 / Arrays.stream(weights).sum(), weights));
-    List<List<String>> lines = new ArrayList<>();
-    taken.entrySet().stream()
-        .sorted(Comparator.comparingDouble(entry -> entry.getValue()[entry.getKey()]))
-        .limit(MOST_TABULATED)
-        .forEach(
-            entry -> {
-              double[] others = entry.getValue().clone();
-              others[entry.getKey()] = 0;
-              int rival = Vectors.argMax(others);
-              lines.add(
-                  List.of(
-                      classes.get(entry.getKey()),
-                      Text.number(entry.getValue()[entry.getKey()], 3) + "%",
-                      others[rival] > 0
-                          ? "%s (%s%%)".formatted(classes.get(rival), Text.number(others[rival], 3))
-                          : ""));
-            });
-    page.table(List.of("class, hardest first", "predicted rightly", "most often taken for"), lines);
+  /** The share of all that was seen, against the share of some cost, from the top down. */
+  static ChartSeries cumulative(String name, Bins bins, ToDoubleFunction<Sums> cost) {
+    Sums total = bins.total();
+    List<Sums> running = bins.fromTheTop();
+    return ChartSeries.line(
+        name,
+        each(running, sums -> cost.applyAsDouble(sums) / cost.applyAsDouble(total)),
+        each(running, sums -> sums.seen() / total.seen()));
+  }
+
+  private static ChartSeries diagonal(double... values) {
+    double[] ends = {
+      DoubleStream.of(values).min().orElseThrow(), DoubleStream.of(values).max().orElseThrow()
+    };
+    return ChartSeries.guide("", ends, ends);
+  }
+
+  private static double[] each(List<Sums> groups, ToDoubleFunction<Sums> value) {
+    return groups.stream().mapToDouble(value).toArray();
+  }
+
+  private Bins bins(int claim) {
+    return assessed.tally().bins.get(claim);
+  }
+
+  private String counted() {
+    return "the " + Text.count(assessed.tally().rows) + " " + assessed.origin().rows();
+  }
+
+  private String drawn() {
+    int size = assessed.sample().size();
+    return size < assessed.tally().rows ? Text.count(size) + " of " + counted() : counted();
   }
 }

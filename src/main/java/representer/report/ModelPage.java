@@ -1,46 +1,66 @@
 package representer.report;
 
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
-import java.util.Objects;
-import java.util.stream.Collectors;
-import java.util.stream.DoubleStream;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import representer.analysis.Gradients;
+import representer.analysis.Importance;
 import representer.analysis.Inspection;
-import representer.fit.Outcome;
+import representer.analysis.RawColumn;
 import representer.model.internal.Fitted;
 import representer.model.internal.Summary;
 import representer.model.internal.SummaryKey;
 import representer.model.internal.Term;
-import representer.rows.Block;
-import representer.rows.LocalRows;
 import representer.space.Units;
 import representer.table.Input;
 
-/** The page of one model, for {@code fit} and {@code inspect}. */
+/** The page of one model: how well it predicts, what it learned, and then the mathematics. */
 public final class ModelPage {
-  private static final int MOST_EFFECTS = 4;
+  private static final int MOST_EFFECTS = 60;
+  private static final int MOST_BARS = 20;
   private static final int MOST_TERMS = 20;
 
-  private ModelPage() {}
+  private final Page page;
+  private final Fitted fitted;
+  private final Inspection inspection;
+  private final @Nullable Assessment assessed;
+  private final View view;
+
+  /** The most important first. */
+  private final List<RawColumn> ranked;
+
+  private ModelPage(
+      Page page, Fitted fitted, Inspection inspection, @Nullable Assessment assessed) {
+    this.page = page;
+    this.fitted = fitted;
+    this.inspection = inspection;
+    this.assessed = assessed;
+    view = View.of(fitted, inspection.points());
+    ranked =
+        view.columns().stream()
+            .filter(column -> !fitted.function().isConstant())
+            .sorted(Comparator.comparingDouble(c -> -inspection.importance().of(c.name())))
+            .toList();
+  }
 
   /**
-   * Composes the page. Without rows it has no residuals, and charts span a guessed range.
+   * Composes the page.
    *
+   * @param inspection on the training table, unless it was another table that was assessed alone
+   * @param assessed null without labelled rows
    * @param facts the names and values of the summary, as the command prints them
    */
   public static Page of(
-      Fitted fitted, Inspection inspection, @Nullable PlotSample rows, List<List<String>> facts) {
+      Fitted fitted,
+      Inspection inspection,
+      @Nullable Assessment assessed,
+      List<List<String>> facts) {
     String labels = Text.shorten(String.join(", ", fitted.columns().labels()), 80);
-    return addTo(
-        new Page(labels + ", by fit " + fitted.summary().method()),
-        fitted,
-        inspection,
-        rows,
-        facts);
+    Page page = new Page(labels + ", by fit " + fitted.summary().method());
+    return addTo(page, fitted, inspection, assessed, facts);
   }
 
   /** Likewise, at the end of a page that is under way. */
@@ -48,147 +68,164 @@ public final class ModelPage {
       Page page,
       Fitted fitted,
       Inspection inspection,
-      @Nullable PlotSample rows,
+      @Nullable Assessment assessed,
       List<List<String>> facts) {
-    Summary summary = fitted.summary();
-    View view = View.of(fitted, rows);
-    summary.warnings().forEach(warning -> page.warning("Warning: " + warning + "."));
-    page.table(List.of(), facts).sentence(problem(fitted, inspection));
-
-    if (view.width() > 0 && !fitted.function().isConstant()) {
-      function(page.heading("The function"), view, inspection);
-    }
-    if (isPenalised(summary)) {
-      section(
-          page,
-          "Choosing lambda",
-          SearchCharts.validation(summary),
-          "This fit kept no path of lambdas.");
-      section(
-          page,
-          "Convergence",
-          SearchCharts.convergence(fitted),
-          "This fit kept no history of steps. It ended at " + objective(summary) + ".");
-    }
-    if (rows != null && rows.size() > 0) {
-      page.heading("Errors")
-          .sentence(
-              String.format(
-                  Locale.ROOT,
-                  "These are %,d distinct rows of the table's %,d. If the model was fitted to them, it errs less here than it will on new rows.",
-                  rows.size(),
-                  rows.tableRows()));
-      ErrorCharts.add(page, view, rows);
-    }
-    section(
-        page,
-        "Spectra",
-        SpectrumCharts.of(inspection),
-        "There are too few directions and atoms for a spectrum.");
-    terms(page, fitted, inspection.terms());
+    fitted.summary().warnings().forEach(warning -> page.warning("Warning: " + warning + "."));
+    ErrorSection.add(page, fitted, assessed);
+    ModelPage model = new ModelPage(page, fitted, inspection, assessed);
+    model.importance();
+    model.effects();
+    model.mathematics(facts);
     return page;
   }
 
-  private static boolean isPenalised(Summary summary) {
-    return summary.find(SummaryKey.OBJECTIVE_IS).isEmpty();
-  }
-
-  private static String problem(Fitted fitted, Inspection inspection) {
-    String space =
-        "The fit is over %s, with %s."
-            .formatted(
-                inspection.space().name(),
-                isPenalised(fitted.summary())
-                    ? "the norm " + inspection.space().norm()
-                    : "no penalty");
-    return fitted.calibration() == null
-        ? space
-        : Arrays.stream(fitted.radii(0.9))
-            .limit(Curves.MOST_LABELS)
-            .mapToObj(radius -> "+/- " + Text.number(radius))
-            .collect(Collectors.joining(", ", space + " Its 90% interval is ", "."));
-  }
-
-  private static String objective(Summary summary) {
-    return "an objective of "
-        + Text.number(summary.objective())
-        + (summary.gapKind().equals(Outcome.NONE)
-            ? ""
-            : ", with a gap of %s (%s)"
-                .formatted(Text.number(summary.gap(), 2), summary.gapKind()));
-  }
-
-  private static void function(Page page, View view, Inspection inspection) {
-    if (view.rows() == null) {
-      page.sentence(
-          "Without labelled rows, the charts span two units about the centre of each scaled feature: two deviations, unless the fit had --standardize false.");
-    }
-    if (view.outputs()
-        > (view.hasClasses() ? Curves.MOST_CLASSES : view.width() > 1 ? 1 : Curves.MOST_LABELS)) {
-      page.sentence(
-          "The charts show only the first of the model's %s outputs.".formatted(view.outputs()));
-    }
-    Marks marks = Marks.of(view.fitted().function(), view.width());
-    if (view.columns().size() == 1) {
-      Column only = view.columns().get(0);
-      (only.hasLevels() ? List.of(Effects.of(view, only)) : Curves.whole(view, marks))
-          .forEach(page::chart);
+  private void importance() {
+    Importance importance = inspection.importance();
+    if (ranked.size() < 2 || importance.of(ranked.get(0).name()) == 0) {
       return;
     }
-    Gradients gradients = inspection.gradients() == null ? atPoints(view) : inspection.gradients();
-    Importance importance = Importance.of(view, gradients);
-    int[] numeric =
-        (view.width() == 2 ? view.columns() : importance.columns())
-            .stream()
-                .filter(column -> !column.hasLevels())
-                .mapToInt(column -> column.features()[0])
-                .toArray();
-    if (numeric.length > 1) {
-      Surface surface = new Surface(view, numeric[0], numeric[1]);
-      page.chart(surface.levels());
-      surface.atoms(marks).ifPresent(page::chart);
+    List<String> names = ranked.stream().limit(MOST_BARS).map(RawColumn::name).toList();
+    double[] shares = names.stream().mapToDouble(importance::of).toArray();
+    Chart chart =
+        new Chart(
+            "The columns that matter",
+            "How much predictions change when a column's cells are shuffled among the %s, as a share of the sum over columns. It describes the model, not a cause.%s"
+                .formatted(
+                    rows(),
+                    ranked.size() > MOST_BARS
+                        ? " These are the first %s of %s."
+                            .formatted(MOST_BARS, Text.count(ranked.size()))
+                        : ""),
+            Axis.percent("importance").reaching(0),
+            Axis.categories(names),
+            List.of(ChartSeries.byCategory("", ChartSeries.Kind.BARS, shares)));
+    page.heading("What matters").charts(List.of(chart));
+  }
+
+  private void effects() {
+    if (ranked.isEmpty()) {
+      return;
     }
-    importance.columns().stream()
-        .limit(MOST_EFFECTS)
-        .forEach(column -> page.chart(Effects.of(view, column)));
-    if (inspection.gradients() != null && gradients.indexRank() > 0) {
-      page.chart(importance.chart());
+    Outputs outputs = view.outputs();
+    List<Chart> charts =
+        new ArrayList<>(
+            new Effects(view, inspection.importance())
+                .charts(ranked.stream().limit(MOST_EFFECTS).toList()));
+    boolean curve = charts.size() == 1 && !ranked.get(0).hasLevels();
+    List<String> notes = new ArrayList<>();
+    if (!curve) {
+      notes.add(
+          (outputs.areLogs()
+                  ? "Each chart shows by what factor, or relativity, one column multiplies the prediction: 1.2 is 20% above the average."
+                  : outputs.areClasses()
+                      ? "Each chart shows by what factor one column multiplies the odds of a class: above 1, it makes the class likelier than on average."
+                      : "Each chart shows how far one column moves the prediction from its average.")
+              + " All have the same scale. They are accumulated local effects: rows are moved only a little, so no curve rests on rows that cannot exist.");
     }
+    notes.add(
+        view.hasRows()
+            ? "Grey bars show where the %s lie, of which %s distinct ones are used."
+                .formatted(rows(), Text.count(view.size()))
+            : "There was no table, so the rows are made up, with independent columns, within two deviations of their means. Give --data to use real ones.");
+    int shown = curve ? outputs.shown() : outputs.together();
+    if (shown < outputs.count()) {
+      notes.add(
+          "Charts show %s of the model's %s outputs."
+              .formatted(shown > 1 ? "the first " + shown : "the first", outputs.count()));
+    }
+    if (ranked.size() > MOST_EFFECTS) {
+      notes.add(
+          "These are the first %s of %s columns."
+              .formatted(MOST_EFFECTS, Text.count(ranked.size())));
+    }
+    if (ranked.size() == 2) {
+      surface().ifPresent(surface -> charts.add(surface.map()));
+    }
+    page.heading("What each column does")
+        .sentence(String.join(" ", notes))
+        .charts(curve ? Curves.whole(view, assessed) : charts);
+  }
+
+  /** Names the rows that were inspected. */
+  private String rows() {
+    boolean other = assessed == null || assessed.origin() == Assessment.Origin.INSPECTED;
+    return (other ? Assessment.Origin.INSPECTED : Assessment.Origin.TRAINING).rows();
+  }
+
+  /** Takes the two leading numbers, or the only two in the table's order. */
+  private Optional<Surface> surface() {
+    List<RawColumn> numbers =
+        (ranked.size() == 2 ? view.columns() : ranked)
+            .stream().filter(column -> !column.hasLevels()).toList();
+    return numbers.size() < 2
+        ? Optional.empty()
+        : Optional.of(new Surface(view, assessed, numbers.get(0), numbers.get(1)));
+  }
+
+  private void mathematics(List<List<String>> facts) {
+    Summary summary = fitted.summary();
+    boolean penalised = summary.find(SummaryKey.OBJECTIVE_IS).isEmpty();
+    page.heading("The mathematics")
+        .sentence(
+            "The fit is over %s, with %s."
+                .formatted(
+                    inspection.space().name(),
+                    penalised ? "the norm " + inspection.space().norm() : "no penalty"))
+        .table(List.of(), facts);
+    section("The function", function());
+    if (penalised) {
+      section(
+          "Lambda and convergence",
+          Stream.concat(
+                  SearchCharts.validation(summary).stream(),
+                  SearchCharts.convergence(fitted).stream())
+              .toList());
+    }
+    section("Spectra", SpectrumCharts.of(inspection));
+    terms(inspection.terms());
+  }
+
+  private List<Chart> function() {
+    List<Chart> charts = new ArrayList<>();
+    surface()
+        .ifPresent(
+            surface -> {
+              if (ranked.size() > 2) {
+                charts.add(surface.map());
+              }
+              surface.atoms().ifPresent(charts::add);
+            });
+    Gradients gradients = inspection.gradients();
     // A level's position is no place along a direction.
-    if (view.rows() != null
+    if (assessed != null
+        && ranked.size() > 1
+        && gradients != null
         && !gradients.directions().isEmpty()
-        && view.fitted().columns().inputs().stream().noneMatch(Input::isCoded)) {
-      page.chart(Curves.along(view, gradients.directions().get(0)));
+        && fitted.columns().inputs().stream().noneMatch(Input::isCoded)) {
+      charts.add(Curves.along(view, assessed, gradients.directions().get(0)));
+    }
+    return charts;
+  }
+
+  private void section(String heading, List<Chart> charts) {
+    if (!charts.isEmpty()) {
+      page.subheading(heading).charts(charts);
     }
   }
 
-  private static Gradients atPoints(View view) {
-    double[] ones = DoubleStream.generate(() -> 1).limit(view.size()).toArray();
-    Block block = new Block(view.points(), new double[view.size()], ones, new int[view.size()]);
-    return Objects.requireNonNull(
-        Inspection.ofScaled(view.fitted(), new LocalRows(List.of(block))).gradients());
-  }
-
-  private static void section(Page page, String heading, List<Chart> charts, String otherwise) {
-    page.heading(heading);
-    charts.forEach(page::chart);
-    if (charts.isEmpty()) {
-      page.sentence(otherwise);
-    }
-  }
-
-  private static void terms(Page page, Fitted fitted, List<Term> terms) {
+  private void terms(List<Term> terms) {
     if (terms.isEmpty()) {
       return;
     }
-    List<String> outputs = fitted.outputNames().stream().limit(Curves.MOST_LABELS).toList();
-    page.heading("Terms")
+    List<String> outputs = fitted.outputNames().stream().limit(view.outputs().shown()).toList();
+    page.subheading("Terms")
         .sentence(
-            String.format(
-                Locale.ROOT,
-                "The first %s, in your columns and units, with their coefficients%s.",
-                Math.min(MOST_TERMS, terms.size()),
-                fitted.columns().isClassification() ? " in the classes' scores" : ""))
+            "The first %s, in your columns and units, with their coefficients%s."
+                .formatted(
+                    Math.min(MOST_TERMS, terms.size()),
+                    view.outputs().areClasses()
+                        ? " in the classes' scores"
+                        : view.outputs().areLogs() ? " in the logarithm of the prediction" : ""))
         .table(
             Stream.concat(outputs.stream(), Stream.of("term")).toList(),
             terms.stream()

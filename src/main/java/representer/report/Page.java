@@ -1,8 +1,6 @@
 package representer.report;
 
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Collectors;
 
 /** One HTML file that needs no other and runs no script. Every argument is plain text. */
@@ -16,23 +14,22 @@ public final class Page {
       <meta name="viewport" content="width=device-width, initial-scale=1">
       <style>
       body { font: 15px/1.5 system-ui, sans-serif; color: #222; background: #fff; margin: 2em auto;
-        max-width: 1120px; padding: 0 1em; overflow-wrap: break-word }
-      h1 { font-size: 1.6em } h2 { font-size: 1.2em; margin-top: 1.6em; border-bottom: 1px solid #ccc }
+        max-width: 1200px; padding: 0 12px; overflow-wrap: break-word }
+      h1 { font-size: 1.6em; line-height: 1.25 } h3 { font-size: 1.1em; margin-top: 1.6em }
+      h2 { font-size: 1.3em; margin-top: 1.8em; border-bottom: 1px solid #ccc }
       p { max-width: 52em } .warning { border-left: 4px solid #d55e00; padding-left: .7em }
       .table { overflow-x: auto; margin: 1em 0 }
       table { border-collapse: collapse; font-variant-numeric: tabular-nums }
       th, td { text-align: left; vertical-align: top; padding: .15em 1.4em .15em 0; border-bottom: 1px solid #e4e4e4 }
-      figure { display: inline-block; vertical-align: top; width: 540px; max-width: 100%;
-        margin: .6em 16px 1em 0; break-inside: avoid }
-      svg { width: 100%; height: auto } figcaption { font-size: .92em }
+      .charts { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 340px), 1fr));
+        gap: 1.4em 24px; margin: 1.2em 0 }
+      figure { margin: 0; max-width: 520px; break-inside: avoid }
+      svg { display: block; width: 100%; height: auto } figcaption { font-size: .88em; color: #444 }
+      @media (max-width: 600px) { table { font-size: .85em } th, td { padding-right: .7em } }
       </style>
       """;
 
-  private static final String NO_FONTS =
-      "Charts cannot be drawn, because the driver's Java has no fonts. Install fontconfig and a font (on Debian, the packages fontconfig and fonts-dejavu-core).";
-
   private final StringBuilder html = new StringBuilder(HEAD);
-  private final Set<String> faults = new LinkedHashSet<>();
 
   Page(String title) {
     html.append(element("title", title)).append('\n').append(element("h1", title)).append('\n');
@@ -40,6 +37,10 @@ public final class Page {
 
   public Page heading(String text) {
     return line(element("h2", text));
+  }
+
+  public Page subheading(String text) {
+    return line(element("h3", text));
   }
 
   public Page sentence(String text) {
@@ -60,18 +61,13 @@ public final class Page {
     return line("</table></div>");
   }
 
-  /** Adds a chart; neighbours sit side by side. Without fonts a warning takes their place. */
-  Page chart(Chart chart) {
-    if (!GlyphOutlines.hasFonts()) {
-      return faults.add(NO_FONTS) ? warning(NO_FONTS) : this;
+  /** Adds charts, side by side as far as there is room. */
+  Page charts(List<Chart> charts) {
+    line("<div class=\"charts\">");
+    for (Chart chart : charts) {
+      line("<figure>" + chart.svg() + element("figcaption", chart.reading()) + "</figure>");
     }
-    String caption = element("b", chart.title() + ".") + " " + Text.escape(chart.reading());
-    return line("<figure>" + chart.svg() + "<figcaption>" + caption + "</figcaption></figure>");
-  }
-
-  /** Why charts are missing, for the caller to pass on. */
-  public List<String> faults() {
-    return List.copyOf(faults);
+    return line("</div>");
   }
 
   public String html() {

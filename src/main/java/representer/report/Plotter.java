@@ -1,209 +1,225 @@
 package representer.report;
 
-import java.awt.BasicStroke;
-import java.awt.Color;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.knowm.xchart.XYChart;
-import org.knowm.xchart.XYSeries;
-import org.knowm.xchart.style.AxesChartStyler;
-import org.knowm.xchart.style.Styler;
-import org.knowm.xchart.style.XYStyler;
-import org.knowm.xchart.style.lines.SeriesLines;
-import org.knowm.xchart.style.markers.Marker;
-import org.knowm.xchart.style.markers.SeriesMarkers;
+import representer.report.ChartSeries.Kind;
+import representer.report.Ticks.Tick;
 
-/**
- * Hands a chart to XChart. Pens differ in marker and dash as well as colour, so grey loses nothing.
- */
+/** Lays a chart out and draws it: its title, the plot, a strip for a density, labels, a legend. */
 final class Plotter {
-  /** The pen that is black, with a solid line and round markers. */
-  static final int SOLID = Integer.MAX_VALUE;
+  /** About a phone's width, so that the text can be read there. */
+  private static final int WIDTH = 390;
 
-  private static final int WIDTH = 540;
-  private static final int HEIGHT = 350;
-
-  /** Okabe and Ito's colours, which colour-blind readers can tell apart, without their yellow. */
-  private static final List<Integer> COLOURS =
-      List.of(0x0072b2, 0xd55e00, 0x009e73, 0x000000, 0xcc79a7, 0xe69f00, 0x56b4e9);
-
-  private static final List<List<Integer>> DASHES =
-      List.of(
-          List.of(),
-          List.of(9, 3),
-          List.of(2, 2),
-          List.of(9, 3, 2, 3),
-          List.of(5, 5),
-          List.of(14, 3, 2, 3, 2, 3));
-
-  private static final List<Marker> MARKERS =
-      List.of(
-          SeriesMarkers.CIRCLE,
-          SeriesMarkers.SQUARE,
-          SeriesMarkers.TRIANGLE_UP,
-          SeriesMarkers.DIAMOND,
-          SeriesMarkers.TRIANGLE_DOWN,
-          SeriesMarkers.CROSS,
-          SeriesMarkers.PLUS,
-          SeriesMarkers.TRAPEZOID);
+  private static final int TOP = 30;
+  private static final int HEIGHT = 210;
+  private static final int STRIP = 26;
+  private static final int ROW = 18;
+  private static final int GRID = 0xe6e6e6;
+  private static final int FRAME = 0x999999;
 
   private final Chart chart;
-  private final AxisScale across;
-  private final AxisScale up;
-  private final GlyphOutlines outlines = new GlyphOutlines();
-  private final XYChart plot = new XYChart(WIDTH, HEIGHT);
+  private final Svg svg = new Svg();
+  private final Scale across;
+  private final Scale up;
+  private final List<Tick> upTicks;
+  private final double left;
+  private final double right;
+  private final double bottom;
 
   Plotter(Chart chart) {
     this.chart = chart;
+    double margin = all(Kind.AREA).isEmpty() ? 0.04 : 0;
     across =
-        AxisScale.covering(
-            chart.x(), chart.traces().stream().flatMapToDouble(t -> Arrays.stream(t.x())));
+        Scale.covering(
+            chart.x(), chart.series().stream().flatMapToDouble(s -> Arrays.stream(s.x())), margin);
     up =
-        AxisScale.covering(
+        Scale.covering(
             chart.y(),
-            chart.traces().stream()
-                .flatMap(t -> Stream.of(t.y(), t.low(), t.high()))
-                .flatMapToDouble(Arrays::stream));
+            chart.series().stream()
+                .filter(s -> s.kind() != Kind.DENSITY)
+                .flatMap(s -> Stream.of(s.y(), s.low(), s.high()))
+                .flatMapToDouble(Arrays::stream),
+            margin);
+    int names = chart.y().names().size();
+    bottom = TOP + (names > 0 ? Math.max(ROW * names, Math.min(HEIGHT, 40 * names)) : HEIGHT);
+    upTicks =
+        up.ticks(bottom - TOP, label -> 27).stream()
+            .map(tick -> new Tick(tick.value(), Svg.fit(tick.label(), 0.45 * WIDTH)))
+            .toList();
+    left = (names > 0 ? 10 : 28) + widest(upTicks.stream().map(Tick::label));
+    right = WIDTH - (chart.key().isEmpty() ? 14 : 30 + widest(chart.key().stream()));
   }
 
   String svg() {
-    frame();
-    for (int i = 0; i < chart.traces().size(); i++) {
-      ChartSeries trace = chart.traces().get(i);
-      if (trace.x().length > 0) {
-        add(trace, trace.pen() < 0 ? i : trace.pen());
+    svg.text(
+        Svg.fit(chart.title(), 0.85 * WIDTH),
+        "x=\"2\" y=\"16\" font-size=\"12.5\" font-weight=\"600\"");
+    double foot = bottom + (all(Kind.DENSITY).isEmpty() ? 0 : STRIP);
+    axes(foot);
+    svg.add("<g class=\"data\">");
+    chart.series().forEach(this::draw);
+    svg.add("</g>");
+    svg.stroke(Svg.box(left, TOP, right, bottom), FRAME, 0.8, "");
+    key();
+    return svg.document(chart.title(), chart.reading(), WIDTH, (int) legend(foot + 32) + 12);
+  }
+
+  private void axes(double foot) {
+    for (Tick tick : upTicks) {
+      double y = y(tick.value());
+      svg.stroke("M" + Svg.at(left - 3, y) + "L" + Svg.at(right, y), GRID, 0.8, "");
+      svg.text(tick.label(), left - 6, y, "end");
+    }
+    for (Tick tick : across.ticks(right - left, label -> Math.max(36, Svg.width(label) + 10))) {
+      double x = x(tick.value());
+      svg.stroke("M" + Svg.at(x, TOP) + "L" + Svg.at(x, foot + 3), GRID, 0.8, "");
+      centred(tick.label(), x, foot + 13);
+    }
+    centred(Svg.fit(chart.x().label(), WIDTH - 20), (left + right) / 2, foot + 32);
+    svg.text(
+        Svg.fit(chart.y().label(), HEIGHT + 24),
+        "transform=\"translate(%s)rotate(-90)\" text-anchor=\"middle\""
+            .formatted(Svg.at(13, (TOP + bottom) / 2)));
+  }
+
+  /** Moves a text inwards if it would leave the drawing. */
+  private void centred(String text, double x, double y) {
+    double half = Svg.width(text) / 2 + 1;
+    svg.text(text, Math.max(half, Math.min(WIDTH - half, x)), y, "middle");
+  }
+
+  private void draw(ChartSeries series) {
+    double[] x = Arrays.stream(series.x()).map(this::x).toArray();
+    double[] y = Arrays.stream(series.y()).map(this::y).toArray();
+    for (int i = 0; i < series.low().length; i++) {
+      // A lower end that a logarithmic axis cannot show runs to its edge.
+      double low = Double.isFinite(y(series.low()[i])) ? y(series.low()[i]) : bottom;
+      double[] ends = {low, y(series.high()[i])};
+      svg.stroke(path(new double[] {x[i], x[i]}, ends), series.pen().colour(), 1, "");
+    }
+    draw(series, x, y);
+  }
+
+  /** Draws a series at these pixels. */
+  private void draw(ChartSeries series, double[] x, double[] y) {
+    Pen pen = series.pen();
+    switch (series.kind()) {
+      case LINE -> svg.stroke(path(x, y), pen.colour(), 1.8, pen.dash());
+      case GUIDE -> svg.stroke(path(x, y), pen.colour(), 0.9, "5 4");
+      case AREA -> svg.fill(path(x, y), pen.colour());
+      case POINTS -> markers(pen, pen.colour(), x, y);
+      case HOLLOW -> markers(pen, 0xffffff, x, y);
+      case MARKED -> {
+        svg.stroke(path(x, y), pen.colour(), 1.4, "");
+        markers(pen, pen.colour(), x, y);
+      }
+      case CLOUD -> {
+        String rim = all(Kind.AREA).isEmpty() ? "" : " stroke=\"#fff\" stroke-width=\".5\"";
+        svg.add("<g fill=\"%s\" fill-opacity=\".45\"%s>".formatted(Svg.colour(pen.colour()), rim));
+        shown(x, y).forEach(i -> svg.dot(x[i], y[i]));
+        svg.add("</g>");
+      }
+      case BARS -> shown(x, y).forEach(i -> bar(series.x()[i], y[i], pen));
+      case DENSITY -> {
+        double unit = (STRIP - 4) / Arrays.stream(series.y()).max().orElseThrow();
+        StringBuilder bars = new StringBuilder();
+        for (int i = 0; i + 1 < x.length; i++) {
+          double height = series.y()[i] > 0 ? Math.max(0.7, unit * series.y()[i]) : 0;
+          bars.append(Svg.box(x[i], bottom + STRIP - height, x[i + 1], bottom + STRIP));
+        }
+        svg.fill(bars.toString(), 0xb0b0b0);
       }
     }
-    int height = HEIGHT + legend();
-    SvgCanvas canvas = new SvgCanvas(outlines);
-    plot.paint(canvas, WIDTH, height);
-    return String.format(
-        Locale.ROOT,
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" viewBox=\"0 0 %1$d %2$d\""
-            + " role=\"img\" font-family=\"DejaVu Sans, Verdana, sans-serif\" font-size=\"%d\""
-            + " stroke-linejoin=\"round\">\n<title>%s</title>\n<desc>%s</desc>\n%s</svg>\n",
-        WIDTH,
-        height,
-        GlyphOutlines.SIZE,
-        Text.escape(chart.title()),
-        Text.escape(chart.reading()),
-        canvas.elements());
   }
 
-  private void frame() {
-    plot.setXAxisTitle(outlines.register(Text.shorten(chart.x().label(), 60)));
-    plot.setYAxisTitle(outlines.register(Text.shorten(chart.y().label(), 44)));
-    XYStyler style = plot.getStyler();
-    style.setChartTitleVisible(false).setChartBackgroundColor(Color.WHITE).setChartPadding(8);
-    style.setMarkerSize(8).setPlotContentSize(0.94).setPlotBorderColor(Color.GRAY);
-    style.setAxisTitleFont(outlines.font()).setAxisTickLabelsFont(outlines.font());
-    style.setAxisTicksLineVisible(false).setPlotMargin(0).setPlotTicksMarksVisible(false);
-    style.setPlotGridLinesColor(new Color(0xe4e4e4)).setPlotGridLinesStroke(new BasicStroke(0.8f));
-    style.setYAxisLabelAlignment(AxesChartStyler.TextAlignment.Right);
-    style.setXAxisTickMarkSpacingHint(across.spacing(WIDTH - 110, 70));
-    style.setYAxisTickMarkSpacingHint(up.spacing(HEIGHT - 80, 44));
-    style.setxAxisTickLabelsFormattingFunction(at -> outlines.register(across.label(at)));
-    style.setyAxisTickLabelsFormattingFunction(at -> outlines.register(up.label(at)));
-    // An unseen series sets the range. It is uneven, or XChart would put a tick at every point.
-    series(uneven(across), uneven(up)).setLineColor(new Color(0, true));
+  private void bar(double share, double y, Pen pen) {
+    svg.fill(Svg.box(x(0), y - 6, x(share), y + 6), pen.pale().colour());
+    boolean inside = across.place(share) > 0.6;
+    svg.text(Text.percent(share), x(share) + (inside ? -4 : 4), y, inside ? "end" : "start");
   }
 
-  private static double[] uneven(AxisScale scale) {
-    return new double[] {scale.from(), 0.7137 * scale.from() + 0.2863 * scale.to(), scale.to()};
+  private void markers(Pen pen, int fill, double[] x, double[] y) {
+    StringBuilder path = new StringBuilder();
+    shown(x, y).forEach(i -> path.append('M').append(Svg.at(x[i], y[i])).append(pen.marker()));
+    svg.add(
+        "<path d=\"%s\" fill=\"%s\" stroke=\"%s\"/>"
+            .formatted(path, Svg.colour(fill), Svg.colour(pen.colour())));
   }
 
-  /** Puts the legend below the plot, in one row if it fits, and returns its height. */
-  private int legend() {
-    List<String> names =
-        chart.traces().stream()
-            .filter(t -> t.x().length > 0)
-            .map(ChartSeries::name)
-            .filter(name -> !name.isBlank())
-            .toList();
-    boolean row = names.stream().mapToInt(name -> 42 + 7 * name.length()).sum() < WIDTH - 90;
-    plot.getStyler()
-        .setLegendVisible(!names.isEmpty())
-        .setLegendFont(outlines.font())
-        .setLegendPadding(6)
-        .setLegendSeriesLineLength(30)
-        .setLegendBorderColor(new Color(0, true))
-        .setLegendPosition(Styler.LegendPosition.OutsideS)
-        .setLegendLayout(row ? Styler.LegendLayout.Horizontal : Styler.LegendLayout.Vertical);
-    return names.isEmpty() ? 0 : 10 + 18 * (row ? 1 : names.size());
+  private static String path(double[] x, double[] y) {
+    StringBuilder path = new StringBuilder();
+    shown(x, y)
+        .forEach(
+            i ->
+                path.append(i > 0 && Double.isFinite(x[i - 1] + y[i - 1]) ? 'L' : 'M')
+                    .append(Svg.at(x[i], y[i])));
+    return path.toString();
   }
 
-  private void add(ChartSeries trace, int asked) {
-    int pen = asked == SOLID ? 0 : asked;
-    Color colour = asked == SOLID ? Color.BLACK : new Color(COLOURS.get(pen % COLOURS.size()));
-    double[] x = Arrays.stream(trace.x()).map(across::place).toArray();
-    double[] y = Arrays.stream(trace.y()).map(up::place).toArray();
-    if (trace.low().length > 0) {
-      bars(trace, x).setLineColor(colour).setLineStyle(stroke(1, List.of()));
-    }
-    XYSeries series = series(x, y);
-    series.setMarkerColor(colour).setLineColor(colour);
-    Marker marker = MARKERS.get(pen % MARKERS.size());
-    switch (trace.kind()) {
-      case LINE -> series.setLineStyle(stroke(1.8f, DASHES.get(pen % DASHES.size())));
-      case GUIDE -> series.setLineStyle(stroke(1, List.of(5, 4)));
-      case MARKED -> series.setMarker(marker).setLineStyle(stroke(1.5f, List.of()));
-      case POINTS -> series.setMarker(marker);
-      case CLOUD ->
-          series
-              .setMarker(small(marker))
-              .setMarkerColor(new Color(colour.getRGB() & 0x66ffffff, true));
-    }
-    if (trace.kind() == ChartSeries.Kind.POINTS || trace.kind() == ChartSeries.Kind.CLOUD) {
-      series.setLineStyle(SeriesLines.NONE);
-    }
-    if (!trace.name().isBlank()) {
-      series.setShowInLegend(true).setLabel(outlines.register(Text.shorten(trace.name(), 58)));
-    }
+  private static IntStream shown(double[] x, double[] y) {
+    return IntStream.range(0, x.length).filter(i -> Double.isFinite(x[i] + y[i]));
   }
 
-  /** XChart's own bars are symmetric. A lower end that the axis cannot show runs to its edge. */
-  private XYSeries bars(ChartSeries trace, double[] x) {
-    double[] xs = new double[3 * x.length];
-    double[] ys = new double[3 * x.length];
-    for (int i = 0; i < x.length; i++) {
-      Arrays.fill(xs, 3 * i, 3 * i + 3, x[i]);
-      ys[3 * i] =
-          chart.y().logarithmic() && trace.low()[i] <= 0 ? up.from() : up.place(trace.low()[i]);
-      ys[3 * i + 1] = up.place(trace.high()[i]);
-      ys[3 * i + 2] = Double.NaN;
-    }
-    return series(xs, ys);
-  }
-
-  private XYSeries series(double[] x, double[] y) {
-    double[] xs = Arrays.stream(x).map(at -> Double.isNaN(at) ? across.from() : at).toArray();
-    double[] ys =
-        IntStream.range(0, y.length)
-            .mapToDouble(i -> Double.isNaN(x[i]) ? Double.NaN : y[i])
-            .toArray();
-    XYSeries series = plot.addSeries("s" + plot.getSeriesMap().size(), xs, ys);
-    series.setMarker(SeriesMarkers.NONE).setShowInLegend(false);
-    return series;
-  }
-
-  private static Marker small(Marker marker) {
-    return new Marker() {
-      @Override
-      public void paint(java.awt.Graphics2D canvas, double x, double y, int size) {
-        marker.paint(canvas, x, y, size / 2);
+  private void key() {
+    List<ChartSeries> areas = all(Kind.AREA);
+    double step = (bottom - TOP) / areas.size();
+    for (int i = 0; !chart.key().isEmpty() && i < areas.size(); i++) {
+      double low = bottom - i * step;
+      svg.fill(Svg.box(right + 10, low - step, right + 22, low), areas.get(i).pen().colour());
+      if (i > 0) {
+        svg.text(chart.key().get(i - 1), right + 26, low, "start");
       }
-    };
+    }
   }
 
-  private static BasicStroke stroke(float width, List<Integer> dash) {
-    float[] lengths = new float[dash.size()];
-    for (int i = 0; i < lengths.length; i++) {
-      lengths[i] = dash.get(i);
+  /** Fills rows under the height y, and returns the height of the last. */
+  private double legend(double under) {
+    double x = WIDTH;
+    double y = under;
+    for (ChartSeries series : chart.series()) {
+      if (!series.name().isBlank() && series.x().length > 0) {
+        String name = Svg.fit(series.name(), WIDTH - 44);
+        if (x + 30 + Svg.width(name) > WIDTH) {
+          x = 8;
+          y += ROW;
+        }
+        sample(series, x, y);
+        svg.text(name, x + 30, y, "start");
+        x += 44 + Svg.width(name);
+      }
     }
-    return new BasicStroke(
-        width, BasicStroke.CAP_BUTT, BasicStroke.JOIN_ROUND, 1, dash.isEmpty() ? null : lengths, 0);
+    return y;
+  }
+
+  private void sample(ChartSeries series, double x, double y) {
+    double[] ends = {x, x + 24};
+    switch (series.kind()) {
+      case AREA -> svg.fill(Svg.box(x + 6, y - 6, x + 24, y + 6), series.pen().colour());
+      case LINE, GUIDE -> draw(series, ends, new double[] {y, y});
+      default -> {
+        if (series.kind() == Kind.MARKED) {
+          svg.stroke(path(ends, new double[] {y, y}), series.pen().colour(), 1.4, "");
+        }
+        draw(series, new double[] {x + 12}, new double[] {y});
+      }
+    }
+  }
+
+  private List<ChartSeries> all(Kind kind) {
+    return chart.series().stream().filter(series -> series.kind() == kind).toList();
+  }
+
+  private static double widest(Stream<String> labels) {
+    return labels.mapToDouble(Svg::width).max().orElse(0);
+  }
+
+  private double x(double value) {
+    return left + (right - left) * across.place(value);
+  }
+
+  private double y(double value) {
+    return bottom - (bottom - TOP) * up.place(value);
   }
 }

@@ -82,8 +82,8 @@ final class SearchCharts {
 
   private static ChartSeries kept(Summary summary, double[] heights) {
     double[] ends = View.across(Arrays.stream(heights).filter(Double::isFinite).toArray(), 2);
-    return ChartSeries.guide("lambda kept", new double[] {summary.lambda(), summary.lambda()}, ends)
-        .withPen(Plotter.SOLID);
+    return ChartSeries.guide(
+        "lambda kept", new double[] {summary.lambda(), summary.lambda()}, ends);
   }
 
   static List<Chart> convergence(Fitted fitted) {
@@ -131,9 +131,6 @@ final class SearchCharts {
             .formatted(fitted.summary().gapKind()),
         axis,
         Axis.log("relative gap"),
-        List.of(
-            ChartSeries.marked("gap", x, gaps),
-            ChartSeries.guide("--tol", View.across(x, 2), new double[] {tolerance, tolerance})
-                .withPen(Plotter.SOLID)));
+        List.of(ChartSeries.marked("gap", x, gaps), ChartSeries.level("--tol", x, tolerance)));
   }
 }

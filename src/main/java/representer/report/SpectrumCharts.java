@@ -7,7 +7,6 @@ import java.util.stream.IntStream;
 import representer.analysis.Gradients;
 import representer.analysis.Inspection;
 import representer.analysis.NetworkDiagnostics;
-import representer.linalg.Vectors;
 import representer.model.internal.Term;
 
 /** How few directions and atoms carry the function. */
@@ -33,13 +32,10 @@ final class SpectrumCharts {
               Axis.log("singular value"),
               List.of(
                   falling("", gradients.singularValues()),
-                  ChartSeries.guide(
-                          "1% of the largest",
-                          new double[] {
-                            1, Math.min(MOST_VALUES, gradients.singularValues().length)
-                          },
-                          Vectors.times(gradients.singularValues()[0], new double[] {0.01, 0.01}))
-                      .withPen(Plotter.SOLID))));
+                  ChartSeries.level(
+                      "1% of the largest",
+                      new double[] {1, Math.min(MOST_VALUES, gradients.singularValues().length)},
+                      gradients.singularValues()[0] / 100))));
     }
     double[] masses =
         inspection.terms().stream().mapToDouble(Term::mass).filter(mass -> mass > 0).toArray();
@@ -73,7 +69,9 @@ final class SpectrumCharts {
               Axis.log("singular value"),
               IntStream.range(0, Math.min(MOST_LAYERS, network.depth()))
                   .mapToObj(
-                      l -> falling("layer " + (l + 1), network.layers().get(l).singularValues()))
+                      l ->
+                          falling("layer " + (l + 1), network.layers().get(l).singularValues())
+                              .withPen(l))
                   .toList()));
     }
     return charts;

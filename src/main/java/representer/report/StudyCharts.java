@@ -55,20 +55,22 @@ public final class StudyCharts {
     Outline outline = findings.outline();
     List<String> estimators =
         outline.series().stream().map(Outline.Series::estimator).distinct().toList();
-    List<ChartSeries> traces = new ArrayList<>();
+    List<ChartSeries> series = new ArrayList<>();
     List<ChartSeries> guides = new ArrayList<>();
     for (Curve curve : curves) {
       int pen = estimators.indexOf(curve.estimator());
       Optional<Slope> slope =
           findings.slopes().stream().filter(one -> one.curve().equals(curve)).findFirst();
-      traces.add(
+      series.add(
           means(curve, curve.estimator() + slope.map(StudyCharts::note).orElse("")).withPen(pen));
+      List<Curve.Mean> flagged = curve.means().stream().filter(mean -> mean.flagged() > 0).toList();
+      series.add(at(flagged, "", ChartSeries.Kind.HOLLOW).withPen(pen));
       Double theory = curve.theory();
       if (slope.isPresent() && theory != null) {
         guides.add(guide(slope.get(), theory).withPen(pen));
       }
     }
-    traces.addAll(guides);
+    series.addAll(guides);
     Measure measure = curves.get(0).measure();
     String target = curves.get(0).target();
     String across =
@@ -81,36 +83,44 @@ public final class StudyCharts {
                 ? "Each point is the greatest mean among the family's targets"
                 : "Each point is a mean over replicates")
             + ", with its 95% bootstrap interval."
+            + (curves.stream().flatMap(c -> c.means().stream()).anyMatch(mean -> mean.flagged() > 0)
+                ? " A hollow one has a flagged replicate, such as a fit that did not converge."
+                : "")
             + (guides.isEmpty()
                 ? ""
-                : " A dashed line leaves each curve at theory's slope; a curve that sinks below it falls faster.");
+                : " A dashed line with theory's slope ends on each curve's last point.");
     return new Chart(
         "%s: %s against %s".formatted(target, measure.word(), outline.against()),
         reading,
         outline.isLogarithmic() ? Axis.log(across) : Axis.linear(across),
         measure.isLogarithmic() ? Axis.log(measure.label()) : Axis.linear(measure.label()),
-        traces);
+        series);
   }
 
   private static String note(Slope slope) {
     Double theory = slope.curve().theory();
     return String.format(Locale.ROOT, ": slope %.2f", slope.exponent().value())
-        + (theory == null ? "" : String.format(Locale.ROOT, ", dashed theory %.2f", theory));
+        + (theory == null ? "" : String.format(Locale.ROOT, ", theory %.2f", theory));
   }
 
   private static ChartSeries means(Curve curve, String name) {
     List<Curve.Mean> means = curve.means();
-    return ChartSeries.marked(
-            name, each(means, mean -> mean.x().value()), each(means, mean -> mean.y().value()))
+    return at(means, name, ChartSeries.Kind.MARKED)
         .withBars(each(means, mean -> mean.y().low()), each(means, mean -> mean.y().high()));
   }
 
+  private static ChartSeries at(List<Curve.Mean> means, String name, ChartSeries.Kind kind) {
+    return ChartSeries.of(
+        name, kind, each(means, mean -> mean.x().value()), each(means, mean -> mean.y().value()));
+  }
+
+  /** Theory is asymptotic, so its line goes through the end of the sweep. */
   private static ChartSeries guide(Slope slope, double theory) {
-    double start = slope.means().get(0).y().value();
+    double end = slope.means().get(slope.means().size() - 1).y().value();
     return ChartSeries.guide(
         "",
         new double[] {slope.from(), slope.to()},
-        new double[] {start, start * Math.pow(slope.to() / slope.from(), theory)});
+        new double[] {end * Math.pow(slope.from() / slope.to(), theory), end});
   }
 
   private static double[] each(List<Curve.Mean> means, ToDoubleFunction<Curve.Mean> value) {

@@ -28,11 +28,13 @@ public final class StudyPage {
             warning ->
                 page.warning(
                     Character.toUpperCase(warning.charAt(0)) + warning.substring(1) + "."));
-    List<String> targets = figures.stream().map(StudyCharts.Figure::target).distinct().toList();
-    page.heading("Charts");
-    figures.stream()
-        .sorted(Comparator.comparingInt(figure -> targets.indexOf(figure.target())))
-        .forEach(figure -> page.chart(figure.chart()));
+    // One measure's charts stand side by side, as panels for the targets.
+    page.heading("Charts")
+        .charts(
+            figures.stream()
+                .sorted(Comparator.comparing(StudyCharts.Figure::measure))
+                .map(StudyCharts.Figure::chart)
+                .toList());
     if (!findings.slopes().isEmpty()) {
       page.heading("Slopes")
           .sentence(

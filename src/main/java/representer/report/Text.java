@@ -2,6 +2,8 @@ package representer.report;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.util.Locale;
+import java.util.stream.Collectors;
 
 /** Text and numbers as pages and charts show them. */
 public final class Text {
@@ -16,11 +18,37 @@ public final class Text {
     if (!Double.isFinite(value)) {
       return Double.isNaN(value) ? "-" : value > 0 ? "inf" : "-inf";
     }
-    BigDecimal rounded = new BigDecimal(value).round(new MathContext(digits)).stripTrailingZeros();
+    BigDecimal rounded = rounded(value, digits);
     int exponent = rounded.precision() - rounded.scale() - 1;
-    return exponent >= -3 && exponent < Math.max(5, digits)
-        ? rounded.toPlainString()
+    return exponent >= -4 && exponent < Math.max(12, digits)
+        ? plain(value, digits, /* grouped= */ true)
         : rounded.movePointLeft(exponent).toPlainString() + "e" + exponent;
+  }
+
+  /** Writes a number in full, with commas between thousands if it is grouped. */
+  static String plain(double value, int digits, boolean grouped) {
+    BigDecimal rounded = rounded(value, digits);
+    return String.format(
+        Locale.ROOT, (grouped ? "%,." : "%.") + Math.max(0, rounded.scale()) + "f", rounded);
+  }
+
+  private static BigDecimal rounded(double value, int digits) {
+    return new BigDecimal(value).round(new MathContext(digits)).stripTrailingZeros();
+  }
+
+  static String count(long count) {
+    return String.format(Locale.ROOT, "%,d", count);
+  }
+
+  public static String percent(double share) {
+    return String.format(Locale.ROOT, "%.1f%%", 100 * share);
+  }
+
+  static String powerOfTen(int exponent) {
+    return String.valueOf(exponent)
+        .chars()
+        .mapToObj(c -> String.valueOf(c == '-' ? '⁻' : "⁰¹²³⁴⁵⁶⁷⁸⁹".charAt(c - '0')))
+        .collect(Collectors.joining("", "10", ""));
   }
 
   /** Makes text safe in an element or a quoted attribute, of HTML or XML. */

@@ -29,18 +29,23 @@ import representer.table.read.Source;
 public final class ModelRows {
   private ModelRows() {}
 
-  /** Labels are NaN unless they are wanted and the table has them all. */
-  public static Rows features(
-      Source source, Fitted fitted, @Nullable String weight, boolean wantsLabels) {
+  /** Reads no labels. */
+  public static Rows features(Source source, Fitted fitted, @Nullable String weight) {
+    return scaled(read(source, fitted, List.of(), weight), fitted.scaling());
+  }
+
+  /** Returns the features that the model uses, unscaled. Labels are NaN unless it has them all. */
+  public static Rows unscaled(Source source, Fitted fitted, @Nullable String weight) {
     List<String> labels = fitted.columns().labels();
-    boolean reads = wantsLabels && Names.matching(source.columns(), labels).size() == labels.size();
-    return scaled(
-        source
-            .engine()
-            .rows(
-                source.blocksFor(
-                    fitted.columns(), fitted.scaling(), reads ? labels : List.of(), weight)),
-        fitted.scaling());
+    boolean reads = Names.matching(source.columns(), labels).size() == labels.size();
+    return read(source, fitted, reads ? labels : List.of(), weight);
+  }
+
+  private static Rows read(
+      Source source, Fitted fitted, List<String> labels, @Nullable String weight) {
+    return source
+        .engine()
+        .rows(source.blocksFor(fitted.columns(), fitted.scaling(), labels, weight));
   }
 
   /** Lends the rows that have labels, cached for many passes. */

@@ -188,7 +188,7 @@ public final class Dates {
     return LocalDateTime.ofInstant(Instant.ofEpochMilli(millis), zone);
   }
 
-  private static double years(Instant instant) {
+  public static double years(Instant instant) {
     return 1970 + (instant.getEpochSecond() + instant.getNano() / 1e9) / SECONDS_A_YEAR;
   }
 

@@ -67,7 +67,7 @@ class GradientsTest {
     assertThat(trace).isPositive();
     assertThat(Arrays.stream(gradients.singularValues()).map(value -> value * value).toArray())
         .containsExactly(expected.getRealEigenvalues(), within(1e-5 * trace));
-    assertThat(gradients.importance())
+    assertThat(gradients.shares())
         .containsExactly(
             IntStream.range(0, width).mapToDouble(j -> product.getEntry(j, j) / trace).toArray(),
             within(1e-5));

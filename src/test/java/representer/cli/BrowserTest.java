@@ -28,6 +28,8 @@ import representer.spark.StockSpark;
 @Tag("browser")
 @Timeout(value = 3, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class BrowserTest {
+  private static final int DESKTOP = 1200;
+  private static final int PHONE = 390;
   private static final String SCRIPT = "<script>ran=1</script>";
   private static final String IMAGE = "</svg><img/src=a.png>";
 
@@ -40,13 +42,19 @@ class BrowserTest {
         overflows: document.documentElement.scrollWidth > innerWidth,
         charts: [...document.querySelectorAll('figure')].map(figure => {
           const box = figure.querySelector('svg').getBoundingClientRect();
-          const texts = [...figure.querySelectorAll('text')];
+          const texts = [...figure.querySelectorAll('text')].filter(text => text.textContent);
+          const meet = (a, b) => a.left < b.right - 1 && b.left < a.right - 1 && a.top < b.bottom - 1 && b.top < a.bottom - 1;
           const outside = ({left, right, top, bottom}) =>
             left < box.left - 2 || right > box.right + 2 || top < box.top - 2 || bottom > box.bottom + 2;
           return {
             caption: figure.querySelector('figcaption').innerText,
-            area: box.width * box.height,
-            marks: [...figure.querySelectorAll('path')].filter(path => path.getTotalLength() > 0).length,
+            fontSize: Math.min(...texts.map(text => {
+              const {a, b} = text.getScreenCTM();
+              return parseFloat(getComputedStyle(text).fontSize) * Math.hypot(a, b);
+            })),
+            overlapping: texts.filter(a => texts.some(b => a != b && meet(a.getBoundingClientRect(), b.getBoundingClientRect())))
+              .map(text => text.textContent),
+            marks: [...figure.querySelectorAll('.data :is(path, circle)')].filter(mark => mark.getTotalLength() > 0).length,
             words: texts.filter(text => /[a-z]/.test(text.textContent)).length,
             clipped: texts.filter(text => outside(text.getBoundingClientRect())).map(text => text.textContent)
           };
@@ -124,7 +132,7 @@ class BrowserTest {
   void theChecksWouldNoticeMarkup() throws IOException {
     Path page = Files.writeString(temp.resolve("raw.html"), "<body>" + SCRIPT + IMAGE);
 
-    Chromium.Visit visit = chromium.visit(page, SURVEY);
+    Chromium.Visit visit = chromium.visit(page, DESKTOP, SURVEY);
 
     assertThat(visit.value().get("ran").getAsBoolean()).isTrue();
     assertThat(visit.requests()).anyMatch(url -> url.endsWith("a.png"));
@@ -138,7 +146,12 @@ class BrowserTest {
 
   /** Checks what holds of every page, and returns its text. */
   private static String check(Path page) throws IOException {
-    Chromium.Visit visit = chromium.visit(page, SURVEY);
+    check(page, PHONE);
+    return check(page, DESKTOP);
+  }
+
+  private static String check(Path page, int width) throws IOException {
+    Chromium.Visit visit = chromium.visit(page, width, SURVEY);
 
     JsonObject seen = visit.value();
     assertThat(visit.requests()).containsExactly(page.toUri().toString());
@@ -150,9 +163,10 @@ class BrowserTest {
         .hasSizeGreaterThanOrEqualTo(3)
         .allSatisfy(
             chart -> {
-              assertThat(chart.get("caption").getAsString()).matches(".+\\. .+\\.");
-              assertThat(chart.get("area").getAsDouble()).isGreaterThan(500 * 300);
-              assertThat(chart.get("marks").getAsInt()).isGreaterThan(3);
+              assertThat(chart.get("caption").getAsString()).matches(".+ .+\\.");
+              assertThat(chart.get("fontSize").getAsDouble()).isGreaterThan(10);
+              assertThat(chart.getAsJsonArray("overlapping")).isEmpty();
+              assertThat(chart.get("marks").getAsInt()).as("data drawn").isPositive();
               assertThat(chart.get("words").getAsInt()).as("axis labels").isGreaterThanOrEqualTo(2);
               assertThat(chart.getAsJsonArray("clipped")).isEmpty();
             });

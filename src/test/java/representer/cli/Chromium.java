@@ -18,7 +18,7 @@ final class Chromium implements AutoCloseable {
   private static final String START =
       "exec \"${CHROMIUM:-chromium}\" --headless --no-sandbox --remote-debugging-pipe"
           + " --disable-background-networking --no-proxy-server '--host-resolver-rules=MAP * ~NOTFOUND'"
-          + " --window-size=1200,900 --user-data-dir=\"$1\" 3<&0 4>&1 1>&2";
+          + " --user-data-dir=\"$1\" 3<&0 4>&1 1>&2";
 
   /** What a page asked for, itself included, and the value of a script run once it had loaded. */
   record Visit(List<String> requests, JsonObject value) {}
@@ -45,7 +45,10 @@ final class Chromium implements AutoCloseable {
     call("Page.setBypassCSP", Map.of("enabled", true));
   }
 
-  Visit visit(Path page, String script) throws IOException {
+  Visit visit(Path page, int width, String script) throws IOException {
+    call(
+        "Emulation.setDeviceMetricsOverride",
+        Map.of("width", width, "height", 900, "deviceScaleFactor", 1, "mobile", false));
     events.clear();
     call("Page.navigate", Map.of("url", page.toUri().toString()));
     while (named("Page.loadEventFired").isEmpty()) {

@@ -83,7 +83,7 @@ class InspectCommandsTest {
         .isEqualTo(spectrum(run(gaps).json()));
     assertThat(temp.resolve("rows.html"))
         .content()
-        .contains("<title>Residuals of y", "<h2>Layers</h2>", "(path norm)^(2/L) &#60;= R");
+        .contains("<title>Residuals of y", "<h3>Layers</h3>", "(path norm)^(2/L) &#60;= R");
     run("inspect --model @net --report @alone.html").succeeded();
     assertThat(temp.resolve("alone.html"))
         .content()

@@ -214,7 +214,7 @@ class ManyLevelsTest {
     assertThat(inspected.getAsJsonObject("columnImportance").get("shop").getAsDouble())
         .isCloseTo(0.96, within(0.02));
     assertThat(Files.readString(temp.resolve("page.html")))
-        .contains("The effect of shop", "commonest of 1200");
+        .contains("The effect of shop", "commonest of 1,200");
     run("compare --methods linear --data @train.csv --label y --model @best").succeeded();
     assertThat(Model.load(temp.resolve("best")).predict(Map.of("x", 0, "shop", shop(3))).value())
         .isCloseTo(effect(3), within(0.6));

@@ -82,8 +82,7 @@ class QuickstartTest {
         Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
             .filter(
                 entry ->
-                    entry.endsWith(".jar")
-                        && !entry.matches(".*(bytedeco|picocli|typesafe|xchart).*"))
+                    entry.endsWith(".jar") && !entry.matches(".*(bytedeco|picocli|typesafe).*"))
             .collect(Collectors.joining(File.pathSeparator));
     JsonObject fit =
         new Launcher()

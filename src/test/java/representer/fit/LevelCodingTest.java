@@ -421,7 +421,7 @@ class LevelCodingTest {
     ModelFolder.save(fitted, new LocalStore(folder), false);
     Model model = Model.load(folder);
     double[] row = shops.toy().x()[0];
-    Map<String, Double> importance = Inspection.of(fitted, shops.table()).columnImportance();
+    Map<String, Double> importance = Inspection.of(fitted, shops.table()).importance().columns();
 
     // The mean of 12 rows errs by 0.41, since the number is noise to it.
     assertThat(Shops.of(4000, levels, 2, 2).error(fitted)).isLessThan(Math.hypot(1.03, 0.41));

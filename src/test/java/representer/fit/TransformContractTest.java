@@ -29,9 +29,9 @@ import representer.model.internal.ModelFolder;
 import representer.model.internal.OtherKinds;
 import representer.model.internal.Summary;
 import representer.model.internal.Term;
+import representer.report.Assessment;
 import representer.report.ModelPage;
 import representer.report.Page;
-import representer.report.PlotSample;
 import representer.rows.Block;
 import representer.rows.LocalRows;
 import representer.rows.Pass;
@@ -257,15 +257,15 @@ class TransformContractTest {
 
     Inspection inspection =
         Inspection.of(loaded, toy(tested).table(7, blocks -> new ShippedRows(blocks, 3)));
-    assertThat(inspection.columnImportance().keySet())
+    assertThat(inspection.importance().columns().keySet())
         .containsExactlyElementsOf(loaded.columns().features());
-    assertThat(inspection.columnImportance().values()).allMatch(share -> share > 0);
+    assertThat(inspection.importance().columns().values()).allMatch(share -> share > 0);
     assertJacobians(loaded.function(), Toy.points(2, tested.width(), 5));
 
     Page page =
-        ModelPage.of(loaded, inspection, PlotSample.of(loaded, toy(tested).table()), List.of());
-    assertThat(page.html()).contains("The function", "<svg");
-    assertThat(page.faults()).isEmpty();
+        ModelPage.of(
+            loaded, inspection, Assessment.ofTraining(loaded, toy(tested).table()), List.of());
+    assertThat(page.html()).contains("The mathematics", "<svg");
   }
 
   private static void assertJacobians(FittedFunction function, double[][] points) {

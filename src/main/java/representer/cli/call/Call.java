@@ -89,7 +89,11 @@ public record Call(
 
   /** Returns who can read the table that {@code --data} names. */
   public Readers dataReaders() throws IOException {
-    InputFiles input = InputFiles.find(get(TableOptions.DATA), cluster.hadoop());
+    return readers(TableOptions.DATA);
+  }
+
+  Readers readers(Option<String> table) throws IOException {
+    InputFiles input = InputFiles.find(get(table), cluster.hadoop());
     return FileAccess.readers(
         input.files().stream().map(InputFile::path).toList(), cluster.hadoop());
   }

@@ -1,6 +1,7 @@
 package representer.cli.call;
 
 import java.io.IOException;
+import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import representer.cli.view.Report;
@@ -36,9 +37,11 @@ public final class ReportFile {
         call.apart(
             Output.ofPage(REPORT.name(), path, call.overwrites(REPORT), call.cluster().hadoop()),
             inputs);
-    // The charts show some of the table's rows.
-    return new ReportFile(
-        call, call.has(TableOptions.DATA) ? output.readableBy(call.dataReaders()) : output);
+    // The charts show some of the tables' rows.
+    for (Option<String> table : List.of(TableOptions.DATA, Training.TEST)) {
+      output = call.has(table) ? output.readableBy(call.readers(table)) : output;
+    }
+    return new ReportFile(call, output);
   }
 
   public boolean isWanted() {
@@ -50,7 +53,6 @@ public final class ReportFile {
     if (output != null) {
       Page page = composer.get();
       output.readableBy(ModelFolder.readers(shown)).writeWhole(page.html());
-      page.faults().forEach(call::warn);
       report.both("report", call.get(REPORT));
     }
   }

@@ -8,10 +8,13 @@ import representer.BadInputException;
 import representer.fit.FitOptions;
 import representer.fit.Offsets;
 import representer.job.TableOptions;
+import representer.model.internal.Fitted;
 import representer.options.Option;
+import representer.report.Assessment;
 import representer.spark.source.TableFile;
 import representer.table.Columns;
 import representer.table.Input;
+import representer.table.Table;
 import representer.table.encode.Intake;
 import representer.table.encode.Selection;
 import representer.table.read.TrainingTable;
@@ -63,6 +66,18 @@ public record Training(Call call, TableFile data, @Nullable TableFile test) {
     if (test != null) {
       test.checkHas(columns);
     }
+  }
+
+  /** Measures a model for its page: on the test table if there is one, else on its own. */
+  public @Nullable Assessment assess(Fitted fitted, Table table) {
+    if (test == null || test.roots().equals(data.roots())) {
+      return Assessment.ofTraining(fitted, table);
+    }
+    String weight = call.orNull(TableOptions.WEIGHT);
+    return test.withRows(
+        fitted,
+        weight != null && test.hasColumn(weight) ? weight : null,
+        rows -> Assessment.of(fitted, rows, Assessment.Origin.TEST));
   }
 
   /** Returns the test table's column of weights, and warns if only the training table has it. */

@@ -38,7 +38,6 @@ import representer.options.Settings;
 import representer.report.ComparisonPage;
 import representer.report.ModelPage;
 import representer.report.Page;
-import representer.report.PlotSample;
 import representer.rows.Failures;
 import representer.score.Metrics;
 import representer.spark.boosting.Boosting;
@@ -177,7 +176,7 @@ final class CompareCommand {
             .models()
             .forEach((name, fitted) -> tests.put(name, test.evaluate(fitted, weight)));
       }
-      page.write(best, () -> page(comparison, tests, best, table), files);
+      page.write(best, () -> page(training, comparison, tests, best, table), files);
     } catch (BadInputException refusal) {
       throw model == null
           ? refusal
@@ -188,19 +187,24 @@ final class CompareCommand {
   }
 
   private static Page page(
-      Comparison comparison, Map<String, Metrics> tests, Fitted best, Table table) {
+      Training training,
+      Comparison comparison,
+      Map<String, Metrics> tests,
+      Fitted best,
+      Table table) {
     Page page =
         ComparisonPage.of(
             best.columns().labels(),
             comparison,
             ComparisonReport.cells(comparison, tests),
             ComparisonReport.notes(comparison, tests));
-    page.heading("The best of ours: " + comparison.best().command());
+    page.heading("The best of ours")
+        .sentence("The rest of this page is about the model of: " + comparison.best().command());
     return ModelPage.addTo(
         page,
         best,
         Inspection.of(best, table),
-        PlotSample.of(best, table),
+        training.assess(best, table),
         FitReport.of(best).rows());
   }
 }

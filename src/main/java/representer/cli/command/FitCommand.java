@@ -26,7 +26,6 @@ import representer.model.internal.ModelFolder;
 import representer.options.Option;
 import representer.options.Settings;
 import representer.report.ModelPage;
-import representer.report.PlotSample;
 import representer.score.Metrics;
 import representer.spark.fs.Resumption;
 import representer.spark.fs.SavedModels;
@@ -152,7 +151,7 @@ final class FitCommand {
               ModelPage.of(
                   fitted,
                   Inspection.of(fitted, table),
-                  PlotSample.of(fitted, table),
+                  training.assess(fitted, table),
                   report.rows()),
           files);
     } catch (RuntimeException failure) {

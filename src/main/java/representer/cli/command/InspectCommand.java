@@ -20,8 +20,8 @@ import representer.model.internal.Fitted;
 import representer.model.internal.SummaryKey;
 import representer.model.internal.Term;
 import representer.options.Option;
+import representer.report.Assessment;
 import representer.report.ModelPage;
-import representer.report.PlotSample;
 import representer.spark.source.TableFile;
 import representer.table.output.Output;
 
@@ -79,10 +79,11 @@ final class InspectCommand {
 
     TableFile.Inspected read = data == null ? null : data.inspect(fitted, weight);
     Inspection inspection = read == null ? Inspection.of(fitted) : read.inspection();
-    PlotSample plotSample =
+    Assessment assessment =
         data == null || !page.isWanted()
             ? null
-            : data.withFeatures(fitted, weight, rows -> PlotSample.ofScaled(fitted, rows));
+            : data.withRows(
+                fitted, weight, rows -> Assessment.of(fitted, rows, Assessment.Origin.INSPECTED));
 
     if (pathOutput != null) {
       PathTable.write(fitted, pathOutput);
@@ -106,7 +107,7 @@ final class InspectCommand {
     PathTable.mention(call, report);
     page.write(
         fitted,
-        () -> InspectionView.addTo(ModelPage.of(fitted, inspection, plotSample, facts), inspection),
+        () -> InspectionView.addTo(ModelPage.of(fitted, inspection, assessment, facts), inspection),
         report);
     String rest =
         terms.size() == all.size()

@@ -177,7 +177,7 @@ final class StudyCommand {
           "damaged files in cells/ counted as missing: %s, such as %s"
               .formatted(damaged.size(), damaged.get(0)));
     }
-    folder.draw(findings, summary).forEach(call::warn);
+    folder.draw(findings, summary);
     findings.warnings().forEach(call::warn);
     int cells = outline.keys().size();
     Report report =

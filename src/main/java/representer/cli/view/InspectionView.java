@@ -17,6 +17,7 @@ import representer.analysis.LayerDiagnostics;
 import representer.analysis.NetworkDiagnostics;
 import representer.feature.ColumnWarp;
 import representer.report.Page;
+import representer.report.Text;
 
 /** An inspection as lines for people. */
 public final class InspectionView {
@@ -30,7 +31,7 @@ public final class InspectionView {
   public static void addTo(Report report, Inspection inspection) {
     report.gap().add("space", inspection.space().name()).add("its norm", inspection.space().norm());
     if (inspection.gradients() != null) {
-      describe(inspection.gradients(), inspection.columnImportance(), report.gap());
+      describe(inspection.gradients(), inspection.importance().columns(), report.gap());
     }
     if (inspection.network() != null) {
       describe(inspection.network(), report.gap());
@@ -54,7 +55,7 @@ public final class InspectionView {
   /** Gives the values that the warp spaces evenly. A straight one has only its ends. */
   private static List<String> row(ColumnWarp warp) {
     return Stream.concat(
-            Stream.of(warp.feature(), percent(warp.weight())),
+            Stream.of(warp.feature(), Text.percent(warp.weight())),
             IntStream.rangeClosed(0, 4)
                 .mapToObj(
                     k ->
@@ -70,13 +71,13 @@ public final class InspectionView {
         .add("index rank", gradients.indexRank())
         .add("gradient spectrum", values(gradients.singularValues()));
     if (gradients.sketched()) {
-      report.add("missed by the sketch", percent(gradients.missedShare()));
+      report.add("missed by the sketch", Text.percent(gradients.missedShare()));
     }
-    if (gradients.indexRank() > 0) {
+    if (importance.values().stream().anyMatch(share -> share > 0)) {
       List<String> columns = List.copyOf(importance.keySet());
       double[] shares = importance.values().stream().mapToDouble(share -> share).toArray();
       report.add(
-          "importance", leading(shares, j -> columns.get(j) + " " + percent(shares[j]), ", "));
+          "importance", leading(shares, j -> columns.get(j) + " " + Text.percent(shares[j]), ", "));
     }
     for (int i = 0; i < Math.min(MOST_DIRECTIONS, gradients.directions().size()); i++) {
       double[] direction = gradients.directions().get(i);
@@ -106,7 +107,7 @@ public final class InspectionView {
   public static Page addTo(Page page, Inspection inspection) {
     if (!inspection.warps().isEmpty()) {
       List<List<String>> warps = warps(inspection);
-      return page.heading("The learned kernel")
+      return page.subheading("The learned kernel")
           .sentence(
               "A feature's weight is its share of the distance between rows. Its warp spaces these five values evenly.")
           .table(warps.get(0), warps.subList(1, warps.size()));
@@ -116,7 +117,7 @@ public final class InspectionView {
       return page;
     }
     List<List<String>> layers = layers(network);
-    return page.heading("Layers")
+    return page.subheading("Layers")
         .table(layers.get(0), layers.subList(1, layers.size()))
         .sentence("These bounds hold for any weights. R is the norm, and L the number of layers.")
         .table(List.of(), bounds(network));
@@ -184,9 +185,5 @@ public final class InspectionView {
         .map(entry::apply)
         .collect(
             Collectors.joining(between, "", order.size() > MOST_FEATURES ? between + "..." : ""));
-  }
-
-  private static String percent(double share) {
-    return String.format(Locale.ROOT, "%.1f%%", 100 * share);
   }
 }

@@ -121,14 +121,13 @@ public final class StudyFolder {
     publish(top, OUTLINE, Json.GSON.toJson(outline) + "\n");
   }
 
-  /** Writes the tables and charts, and the summary last. Returns why charts are missing, if so. */
-  public List<String> draw(Findings findings, JsonObject summary) throws IOException {
+  /** Writes the tables and charts, and the summary last. */
+  public void draw(Findings findings, JsonObject summary) throws IOException {
     publish(top, RESULTS, StudyResults.csv(findings));
     List<StudyCharts.Figure> figures = StudyCharts.of(findings);
     Page page = StudyPage.of(findings, figures);
     JsonArray synthetic = new JsonArray();
-    for (StudyCharts.Figure figure :
-        page.faults().isEmpty() ? figures : List.<StudyCharts.Figure>of()) {
+    for (StudyCharts.Figure figure : figures) {
       publish(charts, figure.file(), figure.chart().svg());
       synthetic.add(figure.file());
     }
@@ -145,7 +144,6 @@ public final class StudyFolder {
     summary.add(FAILURES, Json.GSON.toJsonTree(new TreeMap<>(findings.failures())));
     publish(top, REPORT, page.html());
     publish(top, SUMMARY, StudyResults.text(summary) + "\n");
-    return page.faults();
   }
 
   private static void publish(FileStore folder, String name, String text) throws IOException {

@@ -107,8 +107,7 @@ public final class FrameTables {
       Function<Rows, T> work) {
     Source source = source(frame, leniency).choosing(featureColumns);
     try {
-      return Failures.unwrapping(
-          () -> work.apply(ModelRows.features(source, fitted, weight, /* wantsLabels= */ false)));
+      return Failures.unwrapping(() -> work.apply(ModelRows.features(source, fitted, weight)));
     } finally {
       source.engine().close();
     }

@@ -128,22 +128,19 @@ public final class TableFile {
         weight,
         source -> {
           Inspection inspection =
-              Inspection.ofScaled(
-                  fitted, ModelRows.features(source, fitted, weight, /* wantsLabels= */ false));
+              Inspection.ofScaled(fitted, ModelRows.features(source, fitted, weight));
           return new Inspected(
               inspection, source.rowIssues(Objects.requireNonNull(inspection.gradients()).rows()));
         });
   }
 
   /**
-   * Lends the rows, scaled for a model; each pass reads the file. Labels are NaN if the table has
-   * none. If it has, a row that lacks its label has no features worth reading.
+   * Lends the rows, as a model reads them; each pass reads the file. Labels are NaN if the table
+   * has none. If it has, a row that lacks its label has no features worth reading.
    */
-  public <T> T withFeatures(Fitted fitted, @Nullable String weight, Function<Rows, T> work) {
+  public <T> T withRows(Fitted fitted, @Nullable String weight, Function<Rows, T> work) {
     return files.reading(
-        fitted.columns(),
-        weight,
-        source -> work.apply(ModelRows.features(source, fitted, weight, /* wantsLabels= */ true)));
+        fitted.columns(), weight, source -> work.apply(ModelRows.unscaled(source, fitted, weight)));
   }
 
   /** Lends the rows that have labels, scaled for a model and cached for many passes. */

@@ -63,7 +63,8 @@ final class Measurements {
     all.put(Measure.SECONDS, summary.seconds());
     if (probes != null) {
       Fitted fitted = trial.fitted();
-      Inspection inspection = Inspection.of(fitted, new Table(probes, fitted.columns(), 0, 0));
+      Inspection inspection =
+          Inspection.withoutImportance(fitted, new Table(probes, fitted.columns(), 0, 0));
       all.put(
           Measure.INDEX_RANK, (double) Objects.requireNonNull(inspection.gradients()).indexRank());
       if (inspection.network() != null) {

@@ -132,7 +132,8 @@ class EmbeddedNetworksTest {
 
   @Test
   void inspectionFindsTheColumnsThatMatter() {
-    assertThat(Inspection.of(FITTED, TOY.table()).columnImportance().get("x2")).isLessThan(0.03);
+    assertThat(Inspection.of(FITTED, TOY.table()).importance().columns().get("x2"))
+        .isLessThan(0.03);
   }
 
   @Test
