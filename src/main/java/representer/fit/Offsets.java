@@ -79,7 +79,8 @@ public final class Offsets {
     }
   }
 
-  private record Absorb(OffsetRule rule, double factor) implements BlockMap {
+  /** Moves each row's offset, and divides its weight by a factor. */
+  public record Absorb(OffsetRule rule, double factor) implements BlockMap {
     @Override
     public Block apply(Block block) {
       double[] offsets = block.offsets();

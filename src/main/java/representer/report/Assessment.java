@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import representer.fit.Offsets;
 import representer.fit.tuning.Baseline;
 import representer.linalg.Vectors;
 import representer.loss.Errors;
@@ -59,8 +60,8 @@ public final class Assessment {
   }
 
   /**
-   * Makes three passes over rows that hold the model's features, unscaled. Returns null if none has
-   * a label that the model knows.
+   * Makes up to three passes over rows that hold the model's features, unscaled. Returns null if
+   * none has a label that the model knows.
    */
   public static @Nullable Assessment of(Fitted fitted, Rows rows, Origin origin) {
     boolean classes = fitted.columns().isClassification();
@@ -82,9 +83,27 @@ public final class Assessment {
                 .distinct()
                 .toArray());
     Loss loss = fitted.loss();
-    double[] constant = Baseline.ofHoldOut(known, loss).constant();
+    double[] constant = constant(outputs, loss, known, sample);
     return new Assessment(
         outputs, origin, sample, rows.run(new Count(outputs, loss, constant, edges)));
+  }
+
+  /** Returns the constant outputs that suit the rows. Quantiles and medians are the sample's. */
+  private static double[] constant(Outputs outputs, Loss loss, Rows known, PlotSample sample) {
+    if (loss.family().isRobust() && !outputs.areLogs()) {
+      double[] constant = new double[outputs.count()];
+      for (int c = 0; c < constant.length; c++) {
+        double[] labels = Vectors.plus(observed(outputs, sample, c), -1, sample.offsets());
+        double level = outputs.levels().isEmpty() ? 0.5 : outputs.levels().get(c);
+        constant[c] = View.quantiles(labels, sample.weights(), level)[0];
+      }
+      return constant;
+    }
+    Rows rows =
+        outputs.haveOffset()
+            ? known.map(new Offsets.Absorb(loss.offsetRule().orElseThrow(), 1))
+            : known;
+    return Baseline.ofHoldOut(rows, loss).constant();
   }
 
   /** A missing label is NaN, and a new class is negative. */
@@ -126,6 +145,10 @@ public final class Assessment {
 
   /** Returns what an output should be at each row of the sample. */
   double[] observed(int output) {
+    return observed(outputs, sample, output);
+  }
+
+  private static double[] observed(Outputs outputs, PlotSample sample, int output) {
     return IntStream.range(0, sample.size())
         .mapToDouble(i -> outputs.observed(output, sample.y(), i))
         .toArray();
@@ -149,8 +172,8 @@ public final class Assessment {
     final TreeMap<Integer, double[]> confusion = new TreeMap<>();
 
     private Tally(Loss loss, double[][] edges) {
-      model = new Errors(loss);
-      constant = new Errors(loss);
+      model = new Errors(loss, null);
+      constant = new Errors(loss, null);
       bins = Arrays.stream(edges).map(Bins::new).toList();
     }
   }
@@ -183,14 +206,19 @@ public final class Assessment {
           continue;
         }
         double[] f = Vectors.row(all, i, outputs.count());
-        tally.model.add(f, block.y(), at, weight);
-        tally.constant.add(constant, block.y(), at, weight);
-        double[] p = outputs.predictions(f);
+        double offset = PlotSample.offset(block, i);
+        tally.model.add(f, offset, block.y(), at, weight);
+        tally.constant.add(constant, offset, block.y(), at, weight);
+        double[] p =
+            outputs.predictions(Arrays.stream(f).map(one -> one + outputs.shift(offset)).toArray());
         for (int claim = 0; claim < edges.length; claim++) {
           int output = outputOf(claim, outputs, p, 0);
           double seen = outputs.observed(output, block.y(), i);
           double below = seen <= p[output] ? 1 : 0;
-          tally.bins.get(claim).add(p[output], quantiles ? below : seen, 1, weight);
+          tally
+              .bins
+              .get(claim)
+              .add(p[output], quantiles ? below : seen, outputs.exposure(offset), weight);
         }
         if (classes > 0) {
           double[] taken = tally.confusion.computeIfAbsent((int) label, c -> new double[classes]);

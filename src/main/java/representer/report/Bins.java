@@ -67,9 +67,10 @@ final class Bins implements Serializable {
     Arrays.fill(sums, Sums.NONE);
   }
 
-  void add(double said, double seen, double exposure, double weight) {
-    int found = Arrays.binarySearch(edges, edge(said / exposure));
+  void add(double rate, double seen, double exposure, double weight) {
+    int found = Arrays.binarySearch(edges, edge(rate));
     int bin = found < 0 ? -found - 1 : found;
+    double said = rate * exposure;
     double size = weight * exposure;
     double miss = weight * (seen - said);
     sums[bin] =

@@ -40,7 +40,7 @@ record ErrorCharts(Assessment assessed, Outputs outputs) {
     boolean quantile = !outputs.levels().isEmpty();
     return new Chart(
         "Actual against predicted",
-        "The dots are %s. On the dashed line the prediction is exact.".formatted(drawn()),
+        "The dots are %s. On the dashed line actual and predicted are equal.".formatted(drawn()),
         Axis.linear("predicted " + (quantile ? outputs.legend(output) : outputs.label(output))),
         Axis.linear("actual " + outputs.label(output)),
         List.of(ChartSeries.cloud("", predicted, observed), diagonal(predicted)));
@@ -116,10 +116,9 @@ record ErrorCharts(Assessment assessed, Outputs outputs) {
     for (int c = 0; c < outputs.shown(); c++) {
       List<Sums> groups = bins(c).groups(ANY_WIDTH);
       double level = outputs.levels().get(c);
-      Bins bins = bins(c);
-      String name = "%s: %s".formatted(outputs.legend(c), Text.percent(bins.total().meanSeen()));
+      String name = "%s: %s".formatted(outputs.legend(c), Text.percent(bins(c).total().meanSeen()));
       series.add(ChartSeries.level("", each(groups, Sums::meanSaid), level).withPen(c));
-      series.add(shares(name.replaceFirst("^: ", "in all: "), groups).withPen(c));
+      series.add(shares(name, groups).withPen(c));
     }
     return new Chart(
         "Rows under each quantile",

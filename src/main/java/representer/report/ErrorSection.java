@@ -10,6 +10,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import representer.linalg.Vectors;
+import representer.model.internal.Calibration;
 import representer.model.internal.Fitted;
 import representer.model.internal.Summary;
 import representer.model.internal.SummaryKey;
@@ -22,10 +23,18 @@ final class ErrorSection {
   private static final String AUC = "auc";
   private static final Map<String, String> WORDS =
       Map.of(
-          "rmse", "root mean squared error",
-          "mae", "mean absolute error",
-          "logLoss", "log loss",
-          "auc", "area under the ROC curve");
+          "rmse",
+          "root mean squared error",
+          "mae",
+          "mean absolute error",
+          "logLoss",
+          "log loss",
+          "deviance",
+          "mean deviance",
+          "pinball",
+          "pinball loss",
+          "auc",
+          "area under the ROC curve");
 
   /** One measure of the model and of a constant. The loss's own is the first for its rows. */
   private record Line(String rows, String metric, double model, double constant) {
@@ -70,12 +79,15 @@ final class ErrorSection {
           List.of("Rows", "Measure", "Model", "Constant"),
           lines.stream().map(Line::cells).toList());
     }
-    if (fitted.calibration() != null) {
+    Calibration intervals = fitted.calibration();
+    if (intervals != null && intervals.allows(0.9)) {
       page.sentence(
-          Arrays.stream(fitted.radii(0.9))
-              .limit(new Outputs(fitted).shown())
-              .mapToObj(radius -> "+/- " + Text.number(radius))
-              .collect(Collectors.joining(", ", "Its 90% interval is ", ".")));
+          intervals.hasOneWidth()
+              ? Arrays.stream(fitted.radii(0.9))
+                  .limit(new Outputs(fitted).shown())
+                  .mapToObj(radius -> "+/- " + Text.number(radius))
+                  .collect(Collectors.joining(", ", "Its 90% interval is ", "."))
+              : "Its 90% interval has a width for each row, which predict --interval 0.9 gives.");
     }
     if (assessed == null) {
       return;

@@ -11,8 +11,7 @@ import representer.linalg.Vectors;
 /**
  * Apley and Zhu's accumulated local effects of one column. The step from one value to its neighbour
  * is the mean change in the prediction over the rows that lie there, so no row is moved far.
- * Effects are on the scale of the predictions, or of their logarithms under a log link, and average
- * 0.
+ * Effects are in the outputs, before a log link or a softmax, and average 0.
  */
 record LocalEffects(View view, RawColumn column) {
   /** Gives the column's features for a point that is moved to a stop. */

@@ -1,8 +1,10 @@
 package representer.report;
 
 import java.io.Serializable;
+import java.util.Arrays;
 import java.util.List;
 import representer.linalg.Vectors;
+import representer.loss.Link;
 import representer.model.internal.Fitted;
 
 /** What a model's outputs stand for, and which of them a page shows. */
@@ -19,7 +21,7 @@ record Outputs(Fitted fitted) implements Serializable {
   }
 
   boolean areLogs() {
-    return false;
+    return fitted.link() == Link.LOG;
   }
 
   /** Says whether a change in an output multiplies something: a mean, or a class's odds. */
@@ -29,12 +31,21 @@ record Outputs(Fitted fitted) implements Serializable {
 
   /** Returns the level of each output, if they are quantiles. */
   List<Double> levels() {
-    return List.of();
+    return Arrays.stream(fitted.quantiles()).boxed().toList();
   }
 
-  /** Says whether the function is a rate, which an exposure or offset scales. */
   boolean haveOffset() {
-    return false;
+    return !fitted.columns().offsets().isEmpty();
+  }
+
+  /** Returns by how much an offset multiplies the mean, of which the function is then the rate. */
+  double exposure(double offset) {
+    return areLogs() ? Math.exp(offset) : 1;
+  }
+
+  /** Returns how much of an offset is left to add to the outputs, beside the exposure. */
+  double shift(double offset) {
+    return areLogs() ? 0 : offset;
   }
 
   /** Returns how many share a chart: several classes or quantiles, but only one label. */
@@ -52,8 +63,11 @@ record Outputs(Fitted fitted) implements Serializable {
     return levels().size() / 2;
   }
 
-  /** Names an output in a legend; one that is alone on its chart needs no name. */
+  /** Names an output in a legend; a label, or one of two classes, needs no name. */
   String legend(int output) {
+    if (!levels().isEmpty()) {
+      return Text.number(100 * levels().get(output), 6) + "% quantile";
+    }
     return together() > 1 ? fitted.outputNames().get(output) : "";
   }
 
@@ -68,7 +82,8 @@ record Outputs(Fitted fitted) implements Serializable {
     if (areClasses()) {
       return count() > 1 ? "probability" : "probability of " + fitted.outputNames().get(0);
     }
-    return label(output) + (haveOffset() && areLogs() ? " per exposure" : "");
+    return label(output)
+        + (!haveOffset() ? "" : areLogs() ? " per unit of exposure" : " less its offset");
   }
 
   Axis axis(int output) {

@@ -20,9 +20,10 @@ import representer.rows.sample.RowKeys;
  *
  * @param x row-major, as the model scales them
  * @param y row-major; a class is its index
- * @param outputs the function's, row-major
+ * @param outputs row-major; with the rows' offsets, unless those are exposures
+ * @param weights each the sum over a row's copies
  */
-record PlotSample(double[] x, double[] y, double[] outputs, int size) {
+record PlotSample(double[] x, double[] y, double[] offsets, double[] outputs, double[] weights) {
   private static final int MOST_ROWS = 1200;
   private static final int MOST_NUMBERS = 1 << 20;
 
@@ -37,14 +38,32 @@ record PlotSample(double[] x, double[] y, double[] outputs, int size) {
             .sorted(Comparator.comparingLong(Row::key))
             .toList();
     double[] x = all.stream().flatMapToDouble(row -> Arrays.stream(row.x())).toArray();
+    double[] offsets = all.stream().mapToDouble(Row::offset).toArray();
+    double[] f = all.isEmpty() ? x : fitted.outputsOfUsed(x, all.size());
+    Outputs outputs = new Outputs(fitted);
+    Arrays.setAll(f, at -> f[at] + outputs.shift(offsets[at / outputs.count()]));
     return new PlotSample(
         fitted.scaling().applyToKept(x),
         all.stream().flatMapToDouble(row -> Arrays.stream(row.y())).toArray(),
-        all.isEmpty() ? x : fitted.outputsOfUsed(x, all.size()),
-        all.size());
+        offsets,
+        f,
+        all.stream().mapToDouble(Row::weight).toArray());
   }
 
-  private record Row(long key, double[] x, double[] y) implements Serializable {}
+  int size() {
+    return weights.length;
+  }
+
+  static double offset(Block block, int row) {
+    return block.offsets().length > 0 ? block.offsets()[row] : 0;
+  }
+
+  private record Row(long key, double[] x, double[] y, double offset, double weight)
+      implements Serializable {
+    Row plus(Row copy) {
+      return new Row(key, x, y, offset, weight + copy.weight);
+    }
+  }
 
   private record Strata(List<LeastKeys<Row>> samples) implements Serializable {}
 
@@ -52,14 +71,18 @@ record PlotSample(double[] x, double[] y, double[] outputs, int size) {
     @Override
     public Strata sum(Iterator<Block> blocks) {
       List<LeastKeys<Row>> samples =
-          Stream.generate(() -> new LeastKeys<Row>(quota)).limit(strata).toList();
+          Stream.generate(() -> new LeastKeys<Row>(quota, Row::plus)).limit(strata).toList();
       while (blocks.hasNext()) {
         Block block = blocks.next();
         for (int i = 0; i < block.rows(); i++) {
           double[] x = Vectors.row(block.x(), i, block.width());
           double[] y = Vectors.row(block.y(), i, block.labels());
-          long key = RowKeys.combine(RowKeys.combine(0, x), y);
-          samples.get(strata == 1 ? 0 : (int) y[0]).add(key, new Row(key, x, y));
+          double offset = offset(block, i);
+          long key =
+              RowKeys.combine(RowKeys.combine(RowKeys.combine(0, x), y), new double[] {offset});
+          samples
+              .get(strata == 1 ? 0 : (int) y[0])
+              .add(key, new Row(key, x, y, offset, block.weights()[i]));
         }
       }
       return new Strata(samples);

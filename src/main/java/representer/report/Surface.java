@@ -67,7 +67,7 @@ final class Surface {
     return chart(
         "The fitted surface",
         "The colour is the predicted %s."
-            .formatted(outputs.together() > 1 ? outputs.legend(output) : outputs.name(output)),
+            .formatted(outputs.levels().isEmpty() ? outputs.name(output) : outputs.legend(output)),
         bands,
         levels.stream().map(Tick::label).toList());
   }

@@ -142,16 +142,20 @@ record View(
   /** Returns weighted quantiles of a number or date, at ascending shares. */
   double[] quantiles(RawColumn column, double... shares) {
     double[] cells = cells(column, points);
+    return Arrays.stream(cells).allMatch(Double::isNaN)
+        ? Arrays.stream(shares).map(share -> column.input().fills().get(0)).toArray()
+        : quantiles(cells, weights, shares);
+  }
+
+  /** Leaves out the cells that are NaN. */
+  static double[] quantiles(double[] cells, double[] weights, double... shares) {
     int[] order =
-        IntStream.range(0, size())
+        IntStream.range(0, cells.length)
             .filter(i -> !Double.isNaN(cells[i]))
             .boxed()
             .sorted((a, b) -> Double.compare(cells[a], cells[b]))
             .mapToInt(i -> i)
             .toArray();
-    if (order.length == 0) {
-      return Arrays.stream(shares).map(share -> column.input().fills().get(0)).toArray();
-    }
     double[] below = Vectors.rows(weights, order, 1);
     Arrays.parallelPrefix(below, Double::sum);
     return Arrays.stream(shares)

@@ -54,7 +54,8 @@ class ImportanceTest {
       x[i][3] = i % 4;
     }
     Input colour =
-        Input.pending("colour", Input.CATEGORY, List.of("b", "g", "r"), null, CellRules.USUAL);
+        Input.pending("colour", Input.CATEGORY, List.of("b", "g", "r"), null, CellRules.USUAL)
+            .withFills(List.of(0.25, 0.25, 0.5), Input.Imputation.LEVELS);
     // The red rows have half the weight, so the two effects have variances 1/4 and 5/4.
     Toy toy = Formulas.toy(x).withWeights(i -> i % 3 == 2 ? 2 : 1);
 

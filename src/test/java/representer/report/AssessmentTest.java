@@ -5,12 +5,20 @@ import static org.assertj.core.api.Assertions.within;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import representer.analysis.Inspection;
 import representer.fit.Fits;
+import representer.method.Methods;
 import representer.model.internal.Fitted;
+import representer.rows.Block;
+import representer.rows.LocalRows;
 import representer.rows.ShippedRows;
 import representer.rows.Toy;
+import representer.table.Columns;
+import representer.table.OffsetColumns;
+import representer.table.Table;
 
 /** The charts of errors, against sums over the rows. */
 class AssessmentTest {
@@ -42,6 +50,52 @@ class AssessmentTest {
 
     assertThat(area(charts(fitted, toy).get(1).series().get(1)))
         .isCloseTo(ordered / pairs, within(2e-4));
+  }
+
+  @Test
+  void countsAreJudgedAndExplainedAsRates() {
+    // The rate is 1 where x is 0, and 3 where it is 1.
+    double[] x = new double[200];
+    double[] y = new double[200];
+    double[] exposures = new double[200];
+    Arrays.setAll(x, i -> i % 2);
+    Arrays.setAll(exposures, i -> 1 + i % 5);
+    Arrays.setAll(y, i -> exposures[i] * (1 + 2 * x[i]));
+    Block block =
+        new Block(x, y, DoubleStream.generate(() -> 1).limit(200).toArray(), new int[200])
+            .withOffsets(Arrays.stream(exposures).map(Math::log).toArray());
+    Columns columns =
+        new Columns(List.of("x"), List.of("y"), List.of(), false)
+            .with(new OffsetColumns("years", null));
+    Table table = new Table(new LocalRows(List.of(block)), columns, 0, 0);
+    Fitted fitted =
+        Fits.fit(Methods.named("lasso").orElseThrow(), table, "loss=poisson lambda=1e-7 tol=1e-9");
+
+    Assessment assessed = Assessment.ofTraining(fitted, table);
+    ChartSeries means = ErrorCharts.of(assessed).get(0).series().get(1);
+    assertThat(means.x()).containsExactly(new double[] {1, 3}, within(1e-3));
+    assertThat(means.y()).containsExactly(new double[] {1, 3}, within(1e-12));
+    // The constant rate is 2, and the mean exposure 3.
+    assertThat(assessed.tally().constant.overall().get("deviance"))
+        .isCloseTo(3 * (Math.log(0.5) + 3 * Math.log(1.5)), within(1e-9));
+    Inspection inspection = Inspection.of(fitted, table);
+    View view = View.of(fitted, inspection.points());
+    Chart effect = new Effects(view, inspection.importance()).charts(view.columns()).get(0);
+    assertThat(effect.series().get(2).y())
+        .containsExactly(new double[] {1 / Math.sqrt(3), Math.sqrt(3)}, within(1e-3));
+  }
+
+  @Test
+  void quantilesAreJudgedByTheRowsUnderThem() {
+    Toy toy = Toy.regression(400, 2, 1).withY(i -> new double[] {1000 + i});
+    Fitted fitted = Fits.fit("lasso", toy, "loss=quantile quantiles=0.1,0.9 lambda=1");
+    Assessment assessed = Assessment.ofTraining(fitted, toy.table());
+
+    assertThat(assessed.tally().bins)
+        .extracting(bins -> (int) Math.round(50 * bins.total().meanSeen()))
+        .containsExactly(5, 45);
+    // Of labels that are uniform over a range r, it is r q (1 - q) / 2.
+    assertThat(assessed.tally().constant.overall().get("pinball")).isCloseTo(18, within(0.01));
   }
 
   @Test
