@@ -79,6 +79,6 @@ record Axis(String label, Kind kind, List<String> names, ZoneId zone, double[] r
   }
 
   double fromEven(double even) {
-    return kind == Kind.LOG ? Math.pow(10, even) : even;
+    return kind == Kind.LOG ? Math.pow(10, Math.max(-300, Math.min(300, even))) : even;
   }
 }

@@ -71,7 +71,7 @@ record Effects(View view, Importance importance) {
                 : ""),
         Axis.categories(
             levels.stream()
-                .map(level -> level.name() + " (" + Text.percent(level.share()) + ")")
+                .map(level -> Svg.fit(level.name(), 118) + " (" + Text.percent(level.share()) + ")")
                 .toList()),
         counting(levels.size()),
         new LocalEffects(view, column).among(levels),
@@ -194,7 +194,7 @@ record Effects(View view, Importance importance) {
         (outputs.multiply()
                 ? Axis.log(outputs.areClasses() ? "factor on the " + odds : "relativity")
                 : Axis.linear("change in " + outputs.name(0)))
-            .reaching(shown(reach[0]), shown(reach[1]));
+            .reaching(shown(reach[0]), shown(reach[1]), outputs.multiply() ? 0.8 : 0);
     return new Chart(
         "The effect of " + effect.subject(),
         effect.note().strip(),

@@ -136,7 +136,8 @@ record ErrorCharts(Assessment assessed, Outputs outputs) {
         "Calibration",
         "Each point is a group of %s, by the probability that the model gave, with its 95%% interval. On the dashed line probabilities come true as often as they say."
             .formatted(counted()),
-        Axis.percent(two ? outputs.name(0) : "probability of the class chosen"),
+        Axis.percent(two ? outputs.name(0) : "probability of the class chosen")
+            .reaching(two ? new double[0] : new double[] {0.5, 1}),
         Axis.percent(two ? "rows in that class" : "rows that are right"),
         List.of(diagonal(each(groups, Sums::meanSaid)), shares("", groups)));
   }

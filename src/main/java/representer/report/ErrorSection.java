@@ -51,7 +51,7 @@ final class ErrorSection {
           model < constant
               ? "%s less than the %s".formatted(Text.percent(1 - model / constant), text(constant))
               : "no better than the " + text(constant);
-      return "%s, the model's %s is %s. That is %s of a constant prediction, which uses no column."
+      return "%s, the model's %s is %s. That is %s of a constant prediction, which uses no feature."
           .formatted(where, words(metric), text(model), against);
     }
   }
@@ -64,13 +64,15 @@ final class ErrorSection {
     Origin origin = assessed == null ? null : assessed.origin();
     boolean tested = origin == Origin.TEST && !measured.isEmpty();
     page.heading("How well it predicts");
+    // Validation is not always on held-out rows: GCV and AIC are formulas.
     if (tested) {
       page.sentence(measured.get(0).verdict("On the test table"));
     } else if (!validated.isEmpty()) {
-      page.sentence(validated.get(0).verdict("On rows that were held out to tune it"));
+      page.sentence(
+          validated.get(0).verdict("By validation, which estimates the error on new rows"));
     } else {
       page.sentence(
-          "The fit held no rows out, so its error on new rows is not known. Give --test or --folds to measure it.");
+          "The fit held no rows out, so its error on new rows is not known. A fit with --test measures it.");
     }
     List<Line> lines = new ArrayList<>(validated);
     lines.addAll(tested ? 0 : lines.size(), measured);

@@ -120,12 +120,14 @@ public final class ModelPage {
                   : outputs.areClasses()
                       ? "Each chart shows by what factor one column multiplies the odds of a class: above 1, it makes the class likelier than on average."
                       : "Each chart shows how far one column moves the prediction from its average.")
-              + " All have the same scale. They are accumulated local effects: rows are moved only a little, so no curve rests on rows that cannot exist.");
+              + " All have the same scale."
+              + (view.hasRows()
+                  ? " They are accumulated local effects: rows are moved only a little, so no curve rests on rows that cannot exist."
+                  : ""));
     }
     notes.add(
         view.hasRows()
-            ? "Grey bars show where the %s lie, of which %s distinct ones are used."
-                .formatted(rows(), Text.count(view.size()))
+            ? "Grey bars show where %s distinct %s lie.".formatted(Text.count(view.size()), rows())
             : "There was no table, so the rows are made up, with independent columns, within two deviations of their means. Give --data to use real ones.");
     int shown = curve ? outputs.shown() : outputs.together();
     if (shown < outputs.count()) {

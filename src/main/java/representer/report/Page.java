@@ -21,6 +21,7 @@ public final class Page {
       .table { overflow-x: auto; margin: 1em 0 }
       table { border-collapse: collapse; font-variant-numeric: tabular-nums }
       th, td { text-align: left; vertical-align: top; padding: .15em 1.4em .15em 0; border-bottom: 1px solid #e4e4e4 }
+      .wide td { white-space: nowrap }
       .charts { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 340px), 1fr));
         gap: 1.4em 24px; margin: 1.2em 0 }
       figure { margin: 0; max-width: 520px; break-inside: avoid }
@@ -28,6 +29,8 @@ public final class Page {
       @media (max-width: 600px) { table { font-size: .85em } th, td { padding-right: .7em } }
       </style>
       """;
+
+  private static final int MOST_WRAPPED = 5;
 
   private final StringBuilder html = new StringBuilder(HEAD);
 
@@ -53,7 +56,8 @@ public final class Page {
 
   /** Adds a table; an empty {@code header} leaves that row out. */
   public Page table(List<String> header, List<List<String>> rows) {
-    line("<div class=\"table\"><table>");
+    // Many columns scroll sideways on a phone, where wrapping would break each number.
+    line("<div class=\"table%s\"><table>".formatted(header.size() > MOST_WRAPPED ? " wide" : ""));
     if (!header.isEmpty()) {
       row("th", header);
     }

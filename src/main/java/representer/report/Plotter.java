@@ -72,10 +72,12 @@ final class Plotter {
       svg.stroke("M" + Svg.at(left - 3, y) + "L" + Svg.at(right, y), GRID, 0.8, "");
       svg.text(tick.label(), left - 6, y, "end");
     }
-    for (Tick tick : across.ticks(right - left, label -> Math.max(36, Svg.width(label) + 10))) {
+    for (Tick tick : across.ticks(right - left, label -> Math.max(42, Svg.width(label) + 10))) {
       double x = x(tick.value());
       svg.stroke("M" + Svg.at(x, TOP) + "L" + Svg.at(x, foot + 3), GRID, 0.8, "");
-      centred(tick.label(), x, foot + 13);
+      if (x + Svg.width(tick.label()) / 2 < WIDTH + 2) {
+        centred(tick.label(), x, foot + 13);
+      }
     }
     centred(Svg.fit(chart.x().label(), WIDTH - 20), (left + right) / 2, foot + 32);
     svg.text(

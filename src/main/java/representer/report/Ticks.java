@@ -108,7 +108,7 @@ final class Ticks {
       for (int factor : factors) {
         double value = factor * Math.pow(base, k);
         if (k % stride == 0 && value >= low && value <= high) {
-          String power = (factor == 1 ? "" : factor + "×") + Text.powerOfTen(k);
+          String power = (factor == 1 ? "" : factor + "×") + (k == 0 ? "1" : Text.powerOfTen(k));
           ticks.add(new Tick(value, plain ? Text.plain(value, 9, high >= 10_000) : power));
         }
       }

@@ -198,8 +198,8 @@ final class CompareCommand {
             comparison,
             ComparisonReport.cells(comparison, tests),
             ComparisonReport.notes(comparison, tests));
-    page.heading("The best of ours")
-        .sentence("The rest of this page is about the model of: " + comparison.best().command());
+    page.heading("The best of ours: " + comparison.best().command())
+        .sentence("The rest of this page is about that model.");
     return ModelPage.addTo(
         page,
         best,
