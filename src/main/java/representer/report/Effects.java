@@ -26,6 +26,21 @@ record Effects(View view, Importance importance) {
   /** A cycle is shown if its effect spans this share of the largest. */
   private static final double LEAST_CYCLE = 0.03;
 
+  private static final List<Cycle> CYCLES =
+      List.of(
+          new Cycle(
+              "weekday",
+              Axis.categories(
+                  Arrays.stream(DayOfWeek.values())
+                      .map(day -> day.getDisplayName(TextStyle.FULL, Locale.ENGLISH))
+                      .toList()),
+              View.DAY,
+              time -> time.getDayOfWeek().getValue() - 1),
+          new Cycle("hour", Axis.linear("hour of the day"), View.DAY / 24, LocalDateTime::getHour));
+
+  /** A date's phase in a cycle counts steps of so many years. */
+  private record Cycle(String name, Axis axis, double step, ToIntFunction<LocalDateTime> phase) {}
+
   /**
    * One chart's effects, a row for each stop.
    *
@@ -43,9 +58,9 @@ record Effects(View view, Importance importance) {
     List<Effect> all = new ArrayList<>();
     List<Effect> cycles = new ArrayList<>();
     for (RawColumn column : columns) {
-      all.add(of(column));
-      List<Effect> own =
-          View.isDate(column) && !column.hasLevels() && view.hasRows() ? cycles(column) : List.of();
+      Effect whole = of(column);
+      List<Effect> own = column.hasLevels() || !view.hasRows() ? List.of() : cycles(column, whole);
+      all.add(whole);
       all.addAll(own);
       cycles.addAll(own);
     }
@@ -129,37 +144,51 @@ record Effects(View view, Importance importance) {
             Text.number(change, 3));
   }
 
-  private List<Effect> cycles(RawColumn column) {
-    List<String> days =
-        Arrays.stream(DayOfWeek.values())
-            .map(day -> day.getDisplayName(TextStyle.FULL, Locale.ENGLISH))
-            .toList();
-    return List.of(
-        cycle(column, "weekday", Axis.categories(days), View.DAY, t -> t.getDayOfWeek().ordinal()),
-        cycle(
-            column, "hour", Axis.linear("hour of the day"), View.DAY / 24, LocalDateTime::getHour));
+  /** Returns the cycles of a date that its trend leaves out. */
+  private List<Effect> cycles(RawColumn column, Effect trend) {
+    double period = View.period(column, trend.stops());
+    if (period == 0) {
+      return List.of();
+    }
+    double[][] values = trend.values();
+    double[] slope =
+        Vectors.times(
+            1 / span(trend.stops()), Vectors.plus(values[values.length - 1], -1, values[0]));
+    return CYCLES.stream()
+        .filter(cycle -> cycle.step() < period)
+        .map(cycle -> cycle(column, cycle, slope))
+        .toList();
   }
 
-  /** Only the days or hours that rows have are visited. */
-  private Effect cycle(
-      RawColumn column, String name, Axis axis, double years, ToIntFunction<LocalDateTime> phase) {
+  /** Only the days or hours that rows have are visited. The trend's slope is taken off. */
+  private Effect cycle(RawColumn column, Cycle cycle, double[] slope) {
+    Axis axis = cycle.axis();
     double[] cells = view.cells(column, view.points());
     double[] places =
         Arrays.stream(cells)
-            .map(at -> Double.isNaN(at) ? at : phase.applyAsInt(Dates.time(at, View.zone(column))))
+            .map(
+                at ->
+                    Double.isNaN(at)
+                        ? at
+                        : cycle.phase().applyAsInt(Dates.time(at, View.zone(column))))
             .toArray();
     double[] seen = Arrays.stream(places).filter(Double::isFinite).distinct().sorted().toArray();
     double[] stops = seen.length > 0 ? seen : new double[1];
-    return new Effect(
-        "the %s of %s".formatted(name, column.name()),
-        "This adds to the effect of the date.",
-        axis,
-        stops,
+    double[][] effects =
         new LocalEffects(view, column)
             .along(
                 stops,
                 places,
-                (i, k) -> view.code(column, cells[i] + (stops[k] - places[i]) * years)),
+                (i, k) -> view.code(column, cells[i] + (stops[k] - places[i]) * cycle.step()));
+    double middle = Arrays.stream(stops).average().orElseThrow();
+    Arrays.setAll(
+        effects, k -> Vectors.plus(effects[k], (middle - stops[k]) * cycle.step(), slope));
+    return new Effect(
+        "the %s of %s".formatted(cycle.name(), column.name()),
+        "This adds to the effect of the date.",
+        axis,
+        stops,
+        effects,
         axis.names().isEmpty()
             ? view.density(places, axis, stops[0], stops[stops.length - 1])
             : List.of());

@@ -27,6 +27,9 @@ record Scale(Axis axis, double[] values, double from, double to) {
     DoubleSummaryStatistics seen = Arrays.stream(values).map(axis::even).summaryStatistics();
     double low = values.length == 0 ? 0 : seen.getMin();
     double high = values.length == 0 ? 1 : seen.getMax();
+    if (axis.kind() == Axis.Kind.PERCENT && high - low < 1e-9) {
+      return new Scale(axis, values, -margin, 1 + margin);
+    }
     double extra = margin * high - margin * low;
     if (high - low <= 1e-12 * Math.abs(high) + 1e-290) {
       boolean relative = axis.kind() == Axis.Kind.LINEAR && Math.abs(high) > 1e-280;

@@ -54,12 +54,14 @@ class RawColumnsTest {
         .setCategoricalCols("code");
   }
 
-  private static void command(Object... words) {
+  private static String command(Object... words) {
+    StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
     String[] arguments = Arrays.stream(words).map(String::valueOf).toArray(String[]::new);
-    assertThat(Main.execute(arguments, new PrintWriter(new StringWriter()), new PrintWriter(err)))
+    assertThat(Main.execute(arguments, new PrintWriter(out), new PrintWriter(err)))
         .as("%s", err)
         .isZero();
+    return out.toString();
   }
 
   @Test
@@ -117,6 +119,10 @@ class RawColumnsTest {
 
     JsonObject seen = Json.GSON.fromJson(model.inspect(shops()), JsonObject.class);
     assertThat(seen.get("indexRank").getAsInt()).isEqualTo(1);
+    String printed =
+        command("inspect", "--model", saved, "--data", temp + "/shops.parquet", "--json");
+    assertThat(Json.GSON.fromJson(printed, JsonObject.class).get("columnImportance"))
+        .isEqualTo(seen.get("columnImportance"));
     assertThat(model.inspect()).contains("shop.name=b").doesNotContain("indexRank");
   }
 

@@ -128,7 +128,7 @@ class EffectsTest {
         .extracting(Chart::title)
         .containsExactly("The effect of day", "The effect of the hour of day");
     double[] hours = charts.get(1).series().get(2).y();
-    assertThat(hours[8] - hours[7]).isCloseTo(10, within(0.01));
+    assertThat(hours[8] - hours[7]).isCloseTo(10, within(1e-6));
   }
 
   private static double[] flat(Effects.Effect effect) {
