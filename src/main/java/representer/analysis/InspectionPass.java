@@ -16,6 +16,7 @@ import representer.rows.Pass;
 import representer.rows.Rows;
 import representer.rows.sample.RowKeys;
 import representer.rows.sample.Seeds;
+import representer.rows.stats.Scaling;
 import representer.space.Backprop;
 
 /** The one pass of an inspection, over scaled rows. */
@@ -94,14 +95,17 @@ record InspectionPass(FittedFunction function, int width) implements Pass<Inspec
   }
 
   private void addPoints(Block tile, InspectionSums sums) {
-    long[] keys = RowKeys.ofAllFeatures(tile);
     for (int i = 0; i < tile.rows(); i++) {
       sums.moments.add(tile.x(), i * width, tile.weights()[i]);
-      if (sums.sample.admits(keys[i])) {
-        sums.sample.add(
-            keys[i], new InspectionSums.Point(Vectors.row(tile.x(), i, width), tile.weights()[i]));
-      }
+      double[] x = Vectors.row(tile.x(), i, width);
+      sums.sample.add(key(x), new InspectionSums.Point(x, tile.weights()[i]));
     }
+  }
+
+  /** Hashes about ten digits, since the last bits of a fit's means depend on its layout. */
+  private static long key(double[] x) {
+    double scale = Math.min(1, Math.sqrt(Vectors.dot(x, x))) + 1e-200;
+    return RowKeys.combine(0, Arrays.stream(x).map(cell -> Scaling.round(cell, scale)).toArray());
   }
 
   private void addNeurons(Block tile, List<double[]> values, InspectionSums sums) {

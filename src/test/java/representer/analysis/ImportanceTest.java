@@ -75,11 +75,12 @@ class ImportanceTest {
   }
 
   @Test
-  void theLayoutMakesNoDifference() {
+  void neitherTheLayoutNorLastBitsMatter() {
     Toy toy = Toy.classification(5000, 3, 3, 1);
     Fitted fitted = Fits.fit("lasso", toy, "lambda=1e-2");
+    Toy nudged = toy.mapX(x -> Arrays.stream(x).map(Math::nextUp).toArray());
     assertThat(
-            Inspection.of(fitted, toy.table(70, blocks -> new ShippedRows(blocks, 3)))
+            Inspection.of(fitted, nudged.table(70, blocks -> new ShippedRows(blocks, 3)))
                 .importance()
                 .features())
         .containsExactly(Inspection.of(fitted, toy.table()).importance().features(), within(1e-9));
