@@ -41,6 +41,7 @@ CASES: dict[str, Callable[[Programs, float], Outcome]] = {
     "mllib": kernel_cases.against_mllib,
     "gemm": kernel_cases.gemm,
     "lasso": lasso_cases.relu,
+    "lasso-slow-peers": lasso_cases.relu_slow_peers,
     "linear": lasso_cases.linear,
     "linear-wide": lasso_cases.wide,
     "linear-sparse": lasso_cases.sparse,

@@ -68,18 +68,28 @@ class Race:
         return Outcome([ours, peer], finding)
 
 
-def relu(programs: Programs, scale: float) -> Outcome:
+def _on_relus(programs: Programs, scale: float) -> Race:
     rows, size = round(ROWS * scale**0.5), round(ATOMS * scale**0.5)
     tables = programs.friedman(rows)
     atoms = programs.scratch / "atoms.csv"
     export: Command = [JAVA, "-cp", JAR, HERE / "Atoms.java"]
     atoms.write_text(measure.execute([*export, DIMENSION, size]).stdout)
-    race = Race(programs, rows, tables, ["--dictionary", "relu", "--size", size, *PATH], atoms)
+    return Race(programs, rows, tables, ["--dictionary", "relu", "--size", size, *PATH], atoms)
+
+
+def relu(programs: Programs, scale: float) -> Outcome:
+    race = _on_relus(programs, scale)
     outcome = race.against_glmnet()
-    others = [race.ours("Representer, with validation"), race.scored("sklearn")]
-    others.append(race.scored("mllib"))
-    ratio = outcome.fits[1].seconds / others[0].seconds
-    return Outcome([*outcome.fits, *others], f"{outcome.finding}; {ratio:.2g}x with validation")
+    validated = race.ours("Representer, with validation")
+    ratio = outcome.fits[1].seconds / validated.seconds
+    return Outcome([*outcome.fits, validated], f"{outcome.finding}; {ratio:.2g}x with validation")
+
+
+def relu_slow_peers(programs: Programs, scale: float) -> Outcome:
+    race = _on_relus(programs, scale)
+    fits = [race.ours("Representer", *LAST), race.scored("sklearn"), race.scored("mllib")]
+    ratio = fits[1].seconds / fits[0].seconds
+    return Outcome(fits, f"The path is at least {ratio:.2g}x as fast as scikit-learn's")
 
 
 def _on_columns(programs: Programs, rows: int, tables: tuple[Path, Path]) -> Outcome:

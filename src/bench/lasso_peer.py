@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ from tables import Array, read, rmse
 # scikit-learn stops at a gap of this times the label's variance: about 1% of the last objective.
 SKLEARN_TOL = 1e-3
 SKLEARN_SECONDS = 60
+SPARSE_SECONDS = 15
 
 # The seconds taken, the lambdas solved, and a row of coefficients for each.
 type Solved = tuple[float, Array, Array]
@@ -53,7 +55,10 @@ def sklearn(z: Array, y: Array, lambdas: Array) -> Solved:
 
 
 def sklearn_whole(z: Any, y: Array, lambdas: Array) -> Solved:
-    """Its defaults, on plain columns. `lasso_path` cannot centre sparse ones, but `Lasso` can."""
+    """Its defaults, on plain columns. `lasso_path` cannot centre sparse ones, but `Lasso` can.
+
+    That is slow, so it ends at the first lambda past a time limit.
+    """
     from sklearn.linear_model import Lasso, lasso_path
 
     start = time.perf_counter()
@@ -61,8 +66,9 @@ def sklearn_whole(z: Any, y: Array, lambdas: Array) -> Solved:
         path = lasso_path(z, y - y.mean(), alphas=lambdas)[1].T
     else:
         model = Lasso(warm_start=True)
-        path = np.array([model.set_params(alpha=each).fit(z, y).coef_.copy() for each in lambdas])
-    return time.perf_counter() - start, lambdas, path
+        in_time = takewhile(lambda _: time.perf_counter() - start < SPARSE_SECONDS, lambdas)
+        path = np.array([model.set_params(alpha=each).fit(z, y).coef_.copy() for each in in_time])
+    return time.perf_counter() - start, lambdas[: len(path)], path
 
 
 def read_sparse(path: Path) -> tuple[Any, Array]:

@@ -3,7 +3,13 @@
 from pathlib import Path
 
 import numpy as np
-from sklearn.linear_model import ElasticNet, LogisticRegression, MultiTaskElasticNet
+from sklearn.linear_model import (
+    ElasticNet,
+    LogisticRegression,
+    MultiTaskElasticNet,
+    QuantileRegressor,
+)
+from sklearn.metrics import mean_pinball_loss
 
 FOLDER = Path(__file__).resolve().parents[1] / "resources/peers"
 ROWS, WIDTH, LAMBDA = 60, 12, 0.03
@@ -29,6 +35,13 @@ def main() -> None:
             intercepts = np.atleast_1d(fit.intercept_)
             rows = np.vstack([intercepts, np.atleast_2d(fit.coef_).T])
             print(name, *(f"{value:.12g}" for value in rows.ravel()), sep=",", file=out)
+
+    with (FOLDER / "lasso-quantiles.csv").open("w") as out:
+        for level, penalty in ((0.5, 0.1), (0.5, 0.003), (0.9, 0.03), (0.05, 0.01)):
+            fit = QuantileRegressor(quantile=level, alpha=penalty).fit(x, y[:, 0])
+            loss = mean_pinball_loss(y[:, 0], fit.predict(x), alpha=level)
+            objective = loss + penalty * np.abs(fit.coef_).sum()
+            print(level, penalty, f"{objective:.12g}", sep=",", file=out)
 
 
 if __name__ == "__main__":

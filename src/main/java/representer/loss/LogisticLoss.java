@@ -76,11 +76,17 @@ final class LogisticLoss implements Loss {
       double margin = sign * f[0];
       double odds = Math.exp(-Math.abs(margin));
       gradient[0] = -sign * (margin >= 0 ? odds : 1) / (1 + odds);
-      return Math.log1p(odds) + Math.max(0, -margin);
+      return log1p(odds) + Math.max(0, -margin);
     }
     double logSum = Softmax.softmax(f, gradient);
     gradient[label] -= 1;
     return logSum - f[label];
+  }
+
+  /** Kahan's form, good to a few units in the last place. The JDK's own is a slow native call. */
+  private static double log1p(double x) {
+    double sum = 1 + x;
+    return sum == 1 ? x : Math.log(sum) * (x / (sum - 1));
   }
 
   @Override

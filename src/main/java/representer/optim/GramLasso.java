@@ -18,7 +18,7 @@ public final class GramLasso {
   /** A Newton step is taken once sweeps have cost this share of it. */
   private static final double SWEEP_SHARE = 0.25;
 
-  private final double[][] gram;
+  private final double[][][] grams;
   private final int outputs;
   private final SupportNewton newton;
   private final Penalty[] penalties;
@@ -30,19 +30,27 @@ public final class GramLasso {
 
   /** Keeps the symmetric matrix, and its factor on the last support for the next solve. */
   public GramLasso(double[][] gram, int outputs) {
-    this(gram, outputs, Collections.nCopies(gram.length, Penalty.USUAL).toArray(Penalty[]::new));
+    this(new double[][][] {gram}, outputs);
+  }
+
+  /** Takes one matrix for all outputs, or one for each. */
+  public GramLasso(double[][][] grams, int outputs) {
+    this(
+        grams,
+        outputs,
+        Collections.nCopies(grams[0].length, Penalty.USUAL).toArray(Penalty[]::new));
   }
 
   /** The same for one output, whose atoms each have their own penalty. */
   public GramLasso(double[][] gram, Penalty[] penalties) {
-    this(gram, 1, penalties);
+    this(new double[][][] {gram}, 1, penalties);
   }
 
-  private GramLasso(double[][] gram, int outputs, Penalty[] penalties) {
+  private GramLasso(double[][][] grams, int outputs, Penalty[] penalties) {
     this.penalties = penalties;
-    this.gram = gram;
+    this.grams = grams;
     this.outputs = outputs;
-    this.newton = outputs == 1 ? new SignNewton(gram) : new GroupNewton();
+    this.newton = outputs == 1 ? new SignNewton(grams[0]) : new GroupNewton();
   }
 
   /**
@@ -51,7 +59,7 @@ public final class GramLasso {
    * @param accuracy the violation of the optimality conditions to stop at, as a share of l1
    */
   public void solve(double[] theta, double[] gradient, double l1, double l2, double accuracy) {
-    LassoIterate point = new LassoIterate(gram, outputs, theta, gradient, l1, l2, penalties);
+    LassoIterate point = new LassoIterate(grams, outputs, theta, gradient, l1, l2, penalties);
 
     double least = Double.POSITIVE_INFINITY;
     double spent = 0;

@@ -13,7 +13,7 @@ import representer.linalg.Vectors;
  * For several outputs. With u_j the direction of theta_j and d_j = l1 / |theta_j|, the Hessian is M
  * = G + l2 + diag(d) on each output, less d_j u_j u_j' on each atom. By Woodbury's identity a step
  * is M^-1 (u s - gradient), where (1 / d - M^-1 * uu') s = -u . M^-1 gradient and * is entry by
- * entry. So its cost hardly depends on the number of outputs.
+ * entry. So its cost hardly depends on the number of outputs, unless each has its own G.
  */
 final class GroupNewton implements SupportNewton {
   private static final int HALVINGS = 12;
@@ -21,7 +21,7 @@ final class GroupNewton implements SupportNewton {
   @Override
   public double cost(LassoIterate point) {
     double support = point.support().length;
-    return support * support * (support / 2 + 100 + 8 * point.outputs);
+    return support * support * (point.grams.length * (support / 2 + 100) + 8 * point.outputs);
   }
 
   @Override
@@ -48,25 +48,34 @@ final class GroupNewton implements SupportNewton {
     int outputs = point.outputs;
     try (Arena arena = new Arena()) {
       Matrix factor = arena.matrix(Precision.DOUBLE, size, size);
-      Matrix inverse = arena.matrix(Precision.DOUBLE, size, size);
+      Matrix[] inverses = new Matrix[point.grams.length];
       double[] line = new double[size];
-      for (int j = 0; j < size; j++) {
-        double[] row = point.gram[support[j]];
-        Arrays.setAll(line, k -> row[support[k]]);
-        line[j] += DAMPING * line[j] + point.l2 + point.l1 / norms[j];
-        factor.write(j, line, 0);
-        inverse.set(j, j, 1);
+      for (int g = 0; g < inverses.length; g++) {
+        inverses[g] = arena.matrix(Precision.DOUBLE, size, size);
+        for (int j = 0; j < size; j++) {
+          double[] row = point.grams[g][support[j]];
+          Arrays.setAll(line, k -> row[support[k]]);
+          line[j] += DAMPING * line[j] + point.l2 + point.l1 / norms[j];
+          factor.write(j, line, 0);
+          inverses[g].set(j, j, 1);
+        }
+        if (!Cholesky.factor(factor)) {
+          return Optional.empty();
+        }
+        Cholesky.solve(factor, inverses[g]);
       }
-      if (!Cholesky.factor(factor)) {
-        return Optional.empty();
-      }
-      Cholesky.solve(factor, inverse);
-      double[] step = times(inverse, descent, outputs, arena);
+      double[] step = times(inverses, descent, outputs, arena);
+      int each = outputs / inverses.length;
+      double[] inverse = new double[size];
       Matrix radial = arena.matrix(Precision.DOUBLE, 1, size);
       for (int j = 0; j < size; j++) {
-        inverse.read(j, line, 0);
-        for (int k = 0; k <= j; k++) {
-          line[k] *= -Vectors.dot(units, j * outputs, units, k * outputs, outputs);
+        Arrays.fill(line, 0);
+        for (int g = 0; g < inverses.length; g++) {
+          inverses[g].read(j, inverse, 0);
+          for (int k = 0, c = g * each; k <= j; k++) {
+            line[k] -=
+                inverse[k] * Vectors.dot(units, j * outputs + c, units, k * outputs + c, each);
+          }
         }
         line[j] += (1 + DAMPING) * norms[j] / point.l1;
         factor.write(j, line, 0);
@@ -79,20 +88,26 @@ final class GroupNewton implements SupportNewton {
       double[] along = radial.toArray();
       double[] pushed = new double[descent.length];
       Arrays.setAll(pushed, i -> descent[i] + along[i / outputs] * units[i]);
-      return Optional.of(times(inverse, pushed, outputs, arena));
+      return Optional.of(times(inverses, pushed, outputs, arena));
     }
   }
 
-  private static double[] times(Matrix square, double[] values, int outputs, Arena arena) {
-    Matrix product = arena.matrix(Precision.DOUBLE, square.rows(), outputs);
-    Products.multiply(
-        1,
-        square,
-        false,
-        arena.copyOf(Precision.DOUBLE, values, square.rows(), outputs),
-        false,
-        0,
-        product);
+  /** Multiplies each output's values by its own matrix. */
+  private static double[] times(Matrix[] squares, double[] values, int outputs, Arena arena) {
+    int size = squares[0].rows();
+    int each = outputs / squares.length;
+    Matrix right = arena.copyOf(Precision.DOUBLE, values, size, outputs);
+    Matrix product = arena.matrix(Precision.DOUBLE, size, outputs);
+    for (int g = 0; g < squares.length; g++) {
+      Products.multiply(
+          1,
+          squares[g],
+          false,
+          right.columnRange(g * each, each),
+          false,
+          0,
+          product.columnRange(g * each, each));
+    }
     return product.toArray();
   }
 

@@ -14,6 +14,14 @@ public interface Rows {
     return Tasks.local();
   }
 
+  /**
+   * Returns the same rows without a job for each pass, if this process already holds them and they
+   * store no more than so many numbers. Otherwise returns these.
+   */
+  default Rows borrowed(long mostCells) {
+    return this;
+  }
+
   /** Returns a stand-in for a large map, so that it need not travel with every pass. */
   default BlockMap share(BlockMap map) {
     return map;

@@ -39,6 +39,37 @@ public record EmpiricalRisk(Loss loss, int heldOut, double weight) implements Se
     return share(block, row) * Math.max(LEAST_CURVATURE, loss.curvature(f, scratch));
   }
 
+  /**
+   * Returns the rows' shares of the Hessian's diagonal, an array for each output of each function.
+   *
+   * @param gradients as {@link #gradients} makes them of f
+   * @param dampings for each function, as {@link Loss#hessian} takes it
+   */
+  public double[][] hessians(Block block, double[] f, double[] gradients, double... dampings) {
+    int outputs = outputs();
+    int labels = block.labels();
+    double least = LEAST_CURVATURE * loss.curvature();
+    double[][] hessians = new double[dampings.length * outputs][block.rows()];
+    double[] own = new double[outputs];
+    double[] rowGradient = new double[outputs];
+    double[] h = new double[outputs];
+    for (int i = 0; i < block.rows(); i++) {
+      double share = share(block, i);
+      for (int s = 0; s < dampings.length && share > 0; s++) {
+        for (int c = 0, at = i * hessians.length + s * outputs; c < outputs; c++, at++) {
+          own[c] = f[at];
+          rowGradient[c] = gradients[at] / share;
+        }
+        loss.hessian(own, block.y(), i * labels, rowGradient, dampings[s], h);
+        for (int c = 0; c < outputs; c++) {
+          double diagonal = loss.ignoresCommonShift() ? h[c] * (1 - h[c]) : h[c];
+          hessians[s * outputs + c][i] = share * (diagonal > least ? diagonal : least);
+        }
+      }
+    }
+    return hessians;
+  }
+
   public double[] noTotals(int columns) {
     return new double[columns / outputs() * (INTERCEPT + outputs())];
   }

@@ -11,6 +11,7 @@ import representer.linalg.Parallel;
 import representer.rows.Block;
 import representer.rows.BlockMap;
 import representer.rows.HashShuffle;
+import representer.rows.LocalRows;
 import representer.rows.Parcel;
 import representer.rows.Pass;
 import representer.rows.Resources;
@@ -35,6 +36,19 @@ public final class RddRows implements Rows {
   @Override
   public <A extends Serializable> A run(Pass<A> pass) {
     return new SparkTasks(spark).<Block, A, Pass<A>>run(blocks, pass, Pass::sum);
+  }
+
+  @Override
+  public Rows borrowed(long mostCells) {
+    // Whoever groups the jobs may want to cancel them.
+    boolean isGrouped = spark.getLocalProperty("spark.jobGroup.id") != null;
+    return isWholeProcess() && !isGrouped && blocks.getNumPartitions() > 0
+        ? Borrowing.of(this, mostCells).<Rows>map(LocalRows::new).orElse(this)
+        : this;
+  }
+
+  private boolean isWholeProcess() {
+    return spark.isLocal() && spark.defaultParallelism() == Parallel.cores();
   }
 
   public JavaRDD<Block> blocks() {
@@ -63,9 +77,7 @@ public final class RddRows implements Rows {
   @Override
   public Tasks tasks() {
     // In local mode a job would only copy the work to other threads of this process.
-    return spark.isLocal() && spark.defaultParallelism() == Parallel.cores()
-        ? Tasks.local()
-        : new SparkTasks(spark);
+    return isWholeProcess() ? Tasks.local() : new SparkTasks(spark);
   }
 
   @Override

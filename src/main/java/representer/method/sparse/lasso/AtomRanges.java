@@ -26,7 +26,7 @@ record AtomRanges(Scan scan, List<BlockGradients> blocks, long first, long past,
   record BlockGradients(Block block, double[] gradients) implements Serializable {}
 
   /** Brings the rows, which must be few, and their gradients to the driver. */
-  record GatherGradients(EmpiricalRisk risk, SolutionStack stack)
+  record GatherGradients(EmpiricalRisk risk, SolutionStack stack, boolean screens)
       implements Pass<BlockGradients[]> {
     @Override
     public BlockGradients[] sum(Iterator<Block> blocks) {
@@ -35,10 +35,13 @@ record AtomRanges(Scan scan, List<BlockGradients> blocks, long first, long past,
       try (Arena arena = new Arena()) {
         Function<Block, double[]> predictor = stack.open(arena);
         blocks.forEachRemaining(
-            block ->
-                all.add(
-                    new BlockGradients(
-                        block, risk.gradients(block, predictor.apply(block), totals))));
+            block -> {
+              double[] byRow = risk.gradients(block, predictor.apply(block), totals);
+              all.add(
+                  screens
+                      ? RowScreen.thin(block, byRow, stack.columns())
+                      : new BlockGradients(block, byRow));
+            });
       }
       return all.toArray(BlockGradients[]::new);
     }

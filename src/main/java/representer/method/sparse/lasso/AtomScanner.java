@@ -2,7 +2,9 @@ package representer.method.sparse.lasso;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import representer.linalg.Precision;
 import representer.rows.Tasks;
@@ -24,9 +26,14 @@ final class AtomScanner {
   /** The top atoms of all solutions together; a task returns no more. */
   private static final int MOST_TOP_ATOMS = 1 << 17;
 
+  /**
+   * A screen is trusted if no atom left out would be the best at this many times its worst error.
+   */
+  private static final double SCREEN_MARGIN = 2;
+
   private static final int LEAST_DEPTH = 512;
 
-  /** A solution keeps one atom in this many, between those limits. */
+  /** A solution keeps every plain column, or one atom in this many, between those limits. */
   private static final int DEPTH_PARTS = 64;
 
   /** Below so many row-atom pairs, the driver finishes a scan sooner than a job would start. */
@@ -80,9 +87,31 @@ final class AtomScanner {
 
   /** Scores some atoms. It proves nothing. */
   List<ScanResult> shortlist(LassoProblem lasso, List<Subproblem> subproblems, long[] listed) {
-    return Arrays.stream(run(lasso, subproblems, listed, precision(lasso, subproblems)))
+    return Arrays.stream(run(lasso, subproblems, listed, precision(lasso, subproblems), false))
         .map(topAtoms -> new ScanResult(topAtoms, topAtoms.top()))
         .toList();
+  }
+
+  /** Estimates every atom's score from a sample of the rows. It proves nothing. */
+  List<TopAtoms> screen(LassoProblem lasso, List<Subproblem> subproblems) {
+    return List.of(run(lasso, subproblems, null, precision(lasso, subproblems), true));
+  }
+
+  /**
+   * As {@link #highest}, from the true scores of the atoms that a screen ranks first. Returns
+   * nothing if the screen's errors on those are large enough to have hidden a better one.
+   */
+  Optional<ScanResult> screenedHighest(LassoProblem lasso, Subproblem subproblem) {
+    List<Subproblem> one = List.of(subproblem);
+    TopAtoms estimates = run(lasso, one, null, levelPrecision(lasso), true)[0];
+    if (Double.isInfinite(estimates.bound())) {
+      return Optional.of(new ScanResult(estimates, estimates.bound()));
+    }
+    TopAtoms exact =
+        run(lasso, one, Indices.union(Stream.of(estimates.above(0))), Precision.DOUBLE, false)[0];
+    return exact.bound() > estimates.floor() + SCREEN_MARGIN * estimates.furthestFrom(exact)
+        ? Optional.of(new ScanResult(exact, exact.bound()))
+        : Optional.empty();
   }
 
   /** Scores every atom. */
@@ -100,16 +129,17 @@ final class AtomScanner {
    * Finds the highest score of any atom, exactly, for a subproblem that was evaluated on no atoms.
    */
   ScanResult highest(LassoProblem lasso, Subproblem subproblem) {
-    boolean inFloat =
-        floats && lasso.dictionary().floatError() < FLOAT_SHARE / 100 * lasso.dictionary().reach();
+    Precision precision = levelPrecision(lasso);
     ScanResult result =
-        fullScan(
-                lasso,
-                List.of(subproblem),
-                inFloat ? Precision.FLOAT : Precision.DOUBLE,
-                (each, low, high) -> high > low)
-            .get(0);
-    return inFloat && !floats ? highest(lasso, subproblem) : result;
+        fullScan(lasso, List.of(subproblem), precision, (each, low, high) -> high > low).get(0);
+    return precision == Precision.FLOAT && !floats ? highest(lasso, subproblem) : result;
+  }
+
+  private Precision levelPrecision(LassoProblem lasso) {
+    return floats
+            && lasso.dictionary().floatError() < FLOAT_SHARE / 100 * lasso.dictionary().reach()
+        ? Precision.FLOAT
+        : Precision.DOUBLE;
   }
 
   private interface RoundingTest {
@@ -126,7 +156,7 @@ final class AtomScanner {
       Precision precision,
       RoundingTest ambiguity) {
     fullScans++;
-    TopAtoms[] topAtoms = run(lasso, subproblems, null, precision);
+    TopAtoms[] topAtoms = run(lasso, subproblems, null, precision, false);
     double[] errors =
         subproblems.stream()
             .mapToDouble(each -> precision == Precision.FLOAT ? floatError(lasso, each) : 0)
@@ -147,7 +177,8 @@ final class AtomScanner {
               lasso,
               Arrays.stream(ambiguous).mapToObj(subproblems::get).toList(),
               close,
-              Precision.DOUBLE);
+              Precision.DOUBLE,
+              false);
       for (int d = 0; d < ambiguous.length; d++) {
         int k = ambiguous[d];
         tops[k] = Math.max(exact[d].bound(), topAtoms[k].floor() + errors[k]);
@@ -177,7 +208,8 @@ final class AtomScanner {
       LassoProblem lasso,
       List<Subproblem> subproblems,
       long @Nullable [] listed,
-      Precision precision) {
+      Precision precision,
+      boolean screens) {
     SolutionStack stack = lasso.stack(subproblems.stream().map(Subproblem::solution).toList());
     int count = subproblems.size();
     long depth =
@@ -186,7 +218,8 @@ final class AtomScanner {
             : Math.max(
                 LEAST_DEPTH,
                 Math.min(
-                    lasso.dictionary().size() / DEPTH_PARTS, MOST_TOP_ATOMS / Math.max(4, count)));
+                    lasso.dictionary().size() / (sizes.isLinear() ? 1 : DEPTH_PARTS),
+                    MOST_TOP_ATOMS / Math.max(4, count)));
     double[] floors =
         subproblems.stream()
             .mapToDouble(each -> each.isAllZero() ? 0 : FLOOR * each.l1())
@@ -199,7 +232,11 @@ final class AtomScanner {
             new Indices(subproblems.get(0).evaluation().function().atoms()),
             floors,
             (int) depth,
-            precision);
+            precision,
+            screens);
+    if (scan.skipped().size() == lasso.dictionary().size()) {
+      return Arrays.stream(floors).mapToObj(floor -> new TopAtoms(0, 0)).toArray(TopAtoms[]::new);
+    }
     return inParts(
         lasso,
         scan,
@@ -216,7 +253,7 @@ final class AtomScanner {
   /** Without a time limit there is one part. With one, each is sized by the speed of the last. */
   private TopAtoms[] inParts(LassoProblem lasso, Scan scan, Part part) {
     double partSeconds = Math.max(LEAST_PART_SECONDS, PART_SHARE * sizes.problem().timeLimit());
-    double cost = sizes.atomCells() + scan.columns();
+    double cost = (sizes.atomCells() + scan.columns()) * scan.share();
     boolean isWhole =
         Double.isInfinite(partSeconds) || lasso.dictionary().isLocal() || sizes.isLinear();
     TopAtoms[] topAtoms = scan.noTopAtoms();
@@ -233,7 +270,7 @@ final class AtomScanner {
       double taken = (System.nanoTime() - began) / 1e9;
       seconds += taken;
       speed = to < scan.size() ? (to - from) * cost / taken : speed;
-      sizes.countScan(to - from, scan.columns());
+      sizes.countScan((to - from) * scan.share(), scan.columns());
       Arrays.setAll(topAtoms, s -> topAtoms[s].merge(own[s]));
       from = to;
     } while (from < scan.size() && !lasso.outOfTime().getAsBoolean());
@@ -245,7 +282,8 @@ final class AtomScanner {
 
   private Part byAtoms(LassoProblem lasso, Scan scan, SolutionStack stack) {
     List<AtomRanges.BlockGradients> blocks =
-        List.of(lasso.rows().run(new AtomRanges.GatherGradients(lasso.risk(), stack)));
+        List.of(
+            lasso.rows().run(new AtomRanges.GatherGradients(lasso.risk(), stack, scan.screens())));
     return (from, to) -> {
       Tasks tasks =
           (double) (to - from) * sizes.rowCount() < CLUSTER_PAIRS
@@ -266,7 +304,9 @@ final class AtomScanner {
       scan.offer(
           atoms,
           lasso.rows()
-              .run(new DictionaryGradientPass(lasso.risk(), stack, atoms, scan.precision()))[0],
+              .run(
+                  new DictionaryGradientPass(
+                      lasso.risk(), stack, atoms, scan.precision(), scan.screens()))[0],
           topAtoms);
       from += atoms.length;
     }

@@ -113,7 +113,7 @@ final class LassoFit {
 
   Plan describe(String method) {
     Map<String, Object> details = new LinkedHashMap<>(LassoReport.dictionary(settings, setup));
-    details.put("split", sizes.hasFewRows() ? "by atoms" : "by rows");
+    details.put("split", sizes.hasFewRows() || setup.columns() != null ? "by atoms" : "by rows");
     details.put("maxAtoms", Math.min(sizes.mostAtoms(), setup.dictionary().size()));
     long cells =
         Math.min(
@@ -126,8 +126,10 @@ final class LassoFit {
         validates() ? problem.scheme().name() : "none",
         stages().stream().map(Schedule.Stage::name).toList(),
         sizes.driverBytes(),
-        Double.BYTES * cells
-            + sizes.taskBytesAnAtom() * Math.min(sizes.mostAtoms(), setup.dictionary().size()));
+        setup.columns() != null
+            ? 0
+            : Double.BYTES * cells
+                + sizes.taskBytesAnAtom() * Math.min(sizes.mostAtoms(), setup.dictionary().size()));
   }
 
   Outcome run(DoubleSupplier clock, Progress progress) {
@@ -176,7 +178,7 @@ final class LassoFit {
         report = along(new double[] {settings.get(FitOptions.LAMBDA)});
       }
       return report.outcome(
-          top, scanner.fullScans(), solver.hasOverflowed(), schedule.wasCutShort());
+          top, solver.fullScans(), solver.hasOverflowed(), schedule.wasCutShort());
     }
 
     private boolean isLevelLate() {

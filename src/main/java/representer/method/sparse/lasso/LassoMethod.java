@@ -17,6 +17,7 @@ import representer.model.internal.AtomExpansion;
 import representer.model.internal.Fitted;
 import representer.options.Option;
 import representer.options.Settings;
+import representer.rows.Rows;
 import representer.rows.stats.Scaling;
 import representer.space.Units;
 import representer.space.dictionary.LinearAtoms;
@@ -47,6 +48,11 @@ public final class LassoMethod implements Method {
     LassoOptions.check(settings);
   }
 
+  @Override
+  public void warmUp(Settings settings) {
+    WarmUp.run(this, settings);
+  }
+
   /** Sparse columns cannot be centred, which only an intercept makes harmless. */
   @Override
   public boolean takesSparse(Settings settings) {
@@ -61,8 +67,11 @@ public final class LassoMethod implements Method {
 
   @Override
   public Problem prepare(Table table, Settings settings) {
+    Rows rows = table.rows();
     return Problem.of(
-        table,
+        LassoOptions.isLinear(settings)
+            ? table.withRows(rows.borrowed(LassoSizes.mostLinearCells(rows.resources())))
+            : table,
         settings,
         settings.get(FitOptions.INTERCEPT)
             || !LassoOptions.dictionaries(settings).contains(LinearAtoms.NAME));

@@ -3,6 +3,9 @@ package representer.method.sparse.lasso;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import representer.fit.Problem;
 import representer.fit.Schedule;
@@ -10,7 +13,9 @@ import representer.fit.checkpoint.Checkpoint;
 import representer.fit.tuning.PathPoint;
 import representer.fit.tuning.PathSolver;
 import representer.fit.tuning.Predictor;
+import representer.linalg.Parallel;
 import representer.method.sparse.path.PathGrid;
+import representer.method.sparse.path.PathOptions;
 import representer.rows.sample.Folds;
 
 /** Solves falling lambdas, each from a warm start, in batches that can share their scans. */
@@ -37,13 +42,18 @@ final class LassoPath implements PathSolver<LassoSolution> {
   /** A solve on the working set may take this many times as long as the last, on fewer atoms. */
   private static final double SLOWING = 2;
 
+  /** Fixed, so that a path has the same bits on any number of cores. */
+  private static final int COLUMN_SOLVERS = 2;
+
   private final Problem problem;
   private final LassoSetup setup;
   private final AtomScanner scanner;
   private final Schedule schedule;
   private final Checkpoint checkpoint;
+  private final int mostLambdas;
   private Shortlist latest = Shortlist.NONE;
   private boolean overflowed;
+  private final AtomicInteger columnScans = new AtomicInteger();
 
   /** Lambdas solved together; they are {@code full} if one alone filled the working set. */
   private record Batch(List<PathPoint<LassoSolution>> points, boolean full) {}
@@ -56,6 +66,7 @@ final class LassoPath implements PathSolver<LassoSolution> {
     this.setup = setup;
     this.scanner = scanner;
     this.schedule = schedule;
+    mostLambdas = setup.sizes().lambdasInABatch();
     checkpoint = problem.checkpoint().unless(schedule::wasCutShort);
   }
 
@@ -74,9 +85,9 @@ final class LassoPath implements PathSolver<LassoSolution> {
     if (!PathGrid.isOpenEnded(problem.settings())) {
       return Integer.MAX_VALUE;
     }
-    return solved > 0
+    return solved > 0 || setup.columns() != null
         ? LATER_BATCH
-        : Math.max(LATER_BATCH, Math.min(FIRST_BATCH, setup.sizes().lambdasInAScan()));
+        : Math.max(LATER_BATCH, Math.min(FIRST_BATCH, mostLambdas));
   }
 
   /** On all rows it serves {@link LossLimit}, which needs the loss closer than the gap gives it. */
@@ -92,6 +103,10 @@ final class LassoPath implements PathSolver<LassoSolution> {
                 Math.max(asked, Math.min(LOOSEST, LOOSER * asked)),
                 () -> schedule.isOutOfTime(0));
     return solve(lasso, lambdas, List.of(warm));
+  }
+
+  int fullScans() {
+    return scanner.fullScans() + columnScans.get();
   }
 
   /** Says whether a path has needed more atoms than a working set can hold. */
@@ -121,12 +136,11 @@ final class LassoPath implements PathSolver<LassoSolution> {
   private PathPoint<LassoSolution> level(LassoProblem lasso) {
     Subproblem subproblem = new Subproblem(lasso, Subproblem.ALL_ZERO, setup.constant());
     subproblem.target = Math.min(lasso.tolerance(), 1e-10);
-    new LassoWorkingSet(lasso, new long[0]).solve(List.of(subproblem));
+    AtomScanner.ScanResult highest = highest(lasso, subproblem);
     double noise =
         LEAST_LEVEL
             * lasso.dictionary().reach()
             * Math.sqrt(subproblem.evaluation().squaredGradient());
-    AtomScanner.ScanResult highest = scanner.highest(lasso, subproblem);
     // A scan that the time limit ended knows only the best of the atoms that it reached.
     boolean isExact = Double.isFinite(highest.top());
     double level =
@@ -141,6 +155,25 @@ final class LassoPath implements PathSolver<LassoSolution> {
         /* rounds= */ 0);
   }
 
+  /** Fits the intercept, and finds the highest score there. */
+  private AtomScanner.ScanResult highest(LassoProblem lasso, Subproblem subproblem) {
+    SparseColumns columns = setup.columns();
+    if (columns != null) {
+      ColumnSolver solver = new ColumnSolver(columns, lasso, setup.constant(), problem.effort());
+      solver.solve(subproblem, subproblem.target);
+      columnScans.addAndGet(solver.scans());
+      return new AtomScanner.ScanResult(new TopAtoms(0, 0), solver.highest());
+    }
+    new LassoWorkingSet(lasso, new long[0]).solve(List.of(subproblem));
+    // A search for a loss takes the level as proved, whereas a path proves its first lambda anew.
+    boolean screens =
+        setup.sizes().screens() && problem.settings().find(PathOptions.MAX_LOSS).isEmpty();
+    return (screens
+            ? scanner.screenedHighest(lasso, subproblem)
+            : Optional.<AtomScanner.ScanResult>empty())
+        .orElseGet(() -> scanner.highest(lasso, subproblem));
+  }
+
   /**
    * Returns a point for each lambda, or fewer if the atoms grow too many or the time runs out.
    *
@@ -149,7 +182,7 @@ final class LassoPath implements PathSolver<LassoSolution> {
   List<PathPoint<LassoSolution>> solve(
       LassoProblem lasso, double[] lambdas, List<LassoSolution> starts) {
     List<PathPoint<LassoSolution>> points = new ArrayList<>();
-    int most = setup.sizes().lambdasInAScan();
+    int most = mostLambdas;
     boolean full;
     do {
       int first = points.size();
@@ -190,7 +223,11 @@ final class LassoPath implements PathSolver<LassoSolution> {
     if (lasso.l1Ratio() == 0) {
       return new Batch(new RidgeSolver(setup, lasso).solve(subproblems), /* full= */ false);
     }
-    Shortlist shortlist = Shortlist.sample(lasso.dictionary(), setup.sizes().rowCount());
+    SparseColumns columns = setup.columns();
+    if (columns != null) {
+      return new Batch(byColumns(columns, lasso, subproblems), /* full= */ false);
+    }
+    Shortlist shortlist = setup.sizes().firstShortlist();
     Optional<Drafts> earlier = step.resume(Drafts.class);
     int size = subproblems.size();
     int count = DRAFT_COLUMNS / lasso.outputs();
@@ -210,6 +247,28 @@ final class LassoPath implements PathSolver<LassoSolution> {
       shortlist = shortlist.with(latest);
     }
     return run(lasso, subproblems, shortlist, Integer.MAX_VALUE, step);
+  }
+
+  /** Solvers take the lambdas in turn, side by side, each from its own last solution. */
+  private List<PathPoint<LassoSolution>> byColumns(
+      SparseColumns columns, LassoProblem lasso, List<Subproblem> subproblems) {
+    int size = subproblems.size();
+    SortedMap<Integer, PathPoint<LassoSolution>> points = new ConcurrentSkipListMap<>();
+    Thread caller = Thread.currentThread();
+    Parallel.forEach(
+        Math.min(COLUMN_SOLVERS, size),
+        first -> {
+          ColumnSolver solver =
+              new ColumnSolver(columns, lasso, subproblems.get(first).solution(), problem.effort());
+          for (int k = first; k < size; k += COLUMN_SOLVERS) {
+            points.put(k, solver.solve(subproblems.get(k), lasso.tolerance()));
+            if (Thread.currentThread().equals(caller)) {
+              schedule.report("%s of %s lambdas solved".formatted(k + 1, size));
+            }
+          }
+          columnScans.addAndGet(solver.scans());
+        });
+    return List.copyOf(points.values());
   }
 
   /** Wraps the solver's rounds in the fit's progress, checkpoint and limits. */

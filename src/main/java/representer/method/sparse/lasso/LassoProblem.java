@@ -43,16 +43,24 @@ record LassoProblem(
 
   /** Evaluates solutions in one pass, on atoms that include all of theirs. */
   List<LossEvaluation<LassoSolution>> evaluate(List<LassoSolution> solutions, Indices atoms) {
-    SolutionStack stack = stack(solutions);
+    return evaluations(
+        solutions,
+        atoms,
+        rows.run(
+            new DictionaryGradientPass(
+                risk, stack(solutions), atoms.numbers(), Precision.DOUBLE, /* screens= */ false)));
+  }
+
+  /** Reads the sums of a {@link DictionaryGradientPass}. */
+  List<LossEvaluation<LassoSolution>> evaluations(
+      List<LassoSolution> solutions, Indices atoms, double[][] sums) {
     int outputs = outputs();
-    double[][] sums =
-        rows.run(new DictionaryGradientPass(risk, stack, atoms.numbers(), Precision.DOUBLE));
     List<LossEvaluation<LassoSolution>> evaluations = new ArrayList<>();
     for (int s = 0; s < solutions.size(); s++) {
       double[] gradient = new double[atoms.size() * outputs];
       for (int j = 0; j < atoms.size(); j++) {
         System.arraycopy(
-            sums[0], j * stack.columns() + s * outputs, gradient, j * outputs, outputs);
+            sums[0], (j * solutions.size() + s) * outputs, gradient, j * outputs, outputs);
       }
       double[] totals = Vectors.row(sums[1], s, EmpiricalRisk.INTERCEPT + outputs);
       evaluations.add(

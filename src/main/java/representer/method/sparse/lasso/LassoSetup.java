@@ -41,6 +41,7 @@ final class LassoSetup {
   private final Problem problem;
   private final LassoSizes sizes;
   private final Rows rows;
+  private final @Nullable SparseColumns columns;
   private final Loss loss;
   private final double[] shift;
   private final Union dictionary;
@@ -60,8 +61,11 @@ final class LassoSetup {
     boolean needsKeys = !isLinear || PathOptions.validates(problem);
     Rows shifted =
         (needsKeys ? problem.rows() : problem.rows().withoutKeys()).map(new LabelShift(shift));
-    rows = few ? problem.effort().counting(LocalRows.gather(shifted)) : shifted;
+    boolean byColumns = LassoSizes.solvesByColumns(problem);
+    LocalRows here = few || byColumns ? LocalRows.gather(shifted) : null;
+    rows = here == null ? shifted : problem.effort().counting(here);
     int width = problem.width();
+    columns = here != null && byColumns ? new SparseColumns(here.blocks(), width) : null;
     double[] points =
         problem.isSparse()
             ? new double[0]
@@ -172,6 +176,11 @@ final class LassoSetup {
   /** Returns the rows with their folds. */
   Rows rows() {
     return rows;
+  }
+
+  /** Returns the rows by columns, or null if the fit works on them by passes. */
+  @Nullable SparseColumns columns() {
+    return columns;
   }
 
   Union dictionary() {

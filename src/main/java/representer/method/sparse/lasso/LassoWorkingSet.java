@@ -19,6 +19,12 @@ final class LassoWorkingSet {
   /** Unused atoms are dropped unless they score this share of some subproblem's l1. */
   private static final double NEAR = 0.98;
 
+  /** On so few atoms, a Hessian costs about as much as a gradient. */
+  private static final int FEW_ATOMS = 48;
+
+  /** On more, lambdas get Hessians of their own only after so many steps under a shared one. */
+  private static final int SHARED_STEPS = 27;
+
   private final LassoProblem lasso;
   private final @Nullable GramCache exact;
   private Indices atoms;
@@ -82,7 +88,11 @@ final class LassoWorkingSet {
       IntStream.range(0, subproblems.size())
           .forEach(k -> subproblems.get(k).moveTo(evaluations.get(k)));
       // It has work to do only if the Gram matrix has lost digits that the pass has not.
-      ProximalNewton.solve(lasso, subproblems, atoms, exact);
+      ProximalNewton.solve(lasso, subproblems, atoms, exact, Integer.MAX_VALUE);
+      return;
+    }
+    if (atoms.size() <= FEW_ATOMS && FullNewton.capacity(lasso, atoms) > 0) {
+      solveFully(subproblems);
       return;
     }
     for (int from = 0, to = 0; from < subproblems.size(); from = to) {
@@ -110,6 +120,20 @@ final class LassoWorkingSet {
           Collections.min(
               List.of(evaluations.get(k), evaluations.get(window.size())), byObjective));
     }
-    ProximalNewton.solve(lasso, window, atoms, null);
+    boolean hasFallback =
+        FullNewton.capacity(lasso, atoms) > 0 && lasso.mostIterations() > SHARED_STEPS;
+    ProximalNewton.solve(
+        lasso, window, atoms, null, hasFallback ? SHARED_STEPS : Integer.MAX_VALUE);
+    if (hasFallback && !lasso.outOfTime().getAsBoolean()) {
+      solveFully(window.stream().filter(subproblem -> !subproblem.isOnTarget()).toList());
+    }
+  }
+
+  private void solveFully(List<Subproblem> subproblems) {
+    int most = FullNewton.capacity(lasso, atoms);
+    for (int from = 0; from < subproblems.size(); from += most) {
+      FullNewton.solve(
+          lasso, subproblems.subList(from, Math.min(subproblems.size(), from + most)), atoms);
+    }
   }
 }

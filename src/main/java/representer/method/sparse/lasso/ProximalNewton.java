@@ -33,10 +33,14 @@ final class ProximalNewton {
    * @param exact the loss itself, if it is quadratic
    */
   static void solve(
-      LassoProblem lasso, List<Subproblem> subproblems, Indices atoms, @Nullable GramCache exact) {
+      LassoProblem lasso,
+      List<Subproblem> subproblems,
+      Indices atoms,
+      @Nullable GramCache exact,
+      int mostSteps) {
     List<Iterate> iterates = new ArrayList<>(subproblems.stream().map(Iterate::new).toList());
     GramCache metric = exact;
-    for (int iteration = 0; iteration < lasso.mostIterations(); iteration++) {
+    for (int iteration = 0; iteration < Math.min(mostSteps, lasso.mostIterations()); iteration++) {
       iterates.removeIf(Iterate::hasEnded);
       if (iterates.isEmpty() || (iteration > 0 && lasso.outOfTime().getAsBoolean())) {
         return;
@@ -99,9 +103,8 @@ final class ProximalNewton {
       Arrays.fill(objectives, leastObjective);
     }
 
-    /** An atom outside the set may score l1, and then any error in the intercept is a gap. */
     boolean hasEnded() {
-      return idle >= PATIENCE || subproblem.certificate().gap(subproblem.l1()) <= subproblem.target;
+      return idle >= PATIENCE || subproblem.isOnTarget();
     }
 
     void offer(LossEvaluation<LassoSolution> next, double squaredLength) {

@@ -15,6 +15,7 @@ import representer.space.dictionary.Union;
  * @param skipped those that are not reported, as the working set has their scores
  * @param floors for each solution, the score below which an atom is of no interest
  * @param depth how many top atoms to keep for each solution
+ * @param screens whether the scores are only estimates, from a {@link RowScreen}
  */
 record Scan(
     Union dictionary,
@@ -23,10 +24,16 @@ record Scan(
     Indices skipped,
     double[] floors,
     int depth,
-    Precision precision)
+    Precision precision,
+    boolean screens)
     implements Serializable {
   long size() {
     return listed == null ? dictionary.size() : listed.length;
+  }
+
+  /** Returns the share of the rows that it reads. */
+  double share() {
+    return screens ? RowScreen.SHARE : 1;
   }
 
   int solutions() {

@@ -8,9 +8,10 @@ import representer.space.dictionary.Dictionary;
  * The atoms that are scanned between two scans of the whole dictionary.
  *
  * @param atoms ascending; none if whole scans are so cheap that there is no need
+ * @param isBlind whether they were picked without a look at their scores
  */
-record Shortlist(long[] atoms) {
-  static final Shortlist NONE = new Shortlist(new long[0]);
+record Shortlist(long[] atoms, boolean isBlind) {
+  static final Shortlist NONE = new Shortlist(new long[0], /* isBlind= */ false);
 
   /** Fewer pairs of a row and an atom than this are scanned whole every time. */
   private static final double LEAST_PAIRS = 2e7;
@@ -28,7 +29,8 @@ record Shortlist(long[] atoms) {
         : new Shortlist(
             LongStream.range(0, count)
                 .map(k -> size * k / count + Math.floorMod(Seeds.combine(0, k), size / count))
-                .toArray());
+                .toArray(),
+            /* isBlind= */ true);
   }
 
   boolean isEmpty() {

@@ -66,6 +66,11 @@ final class Subproblem {
         at, lasso.risk().loss(), l1(), l2(), lasso.labelReach(), lasso.dictionary().reach());
   }
 
+  /** An atom outside the set may score l1, and then any error in the intercept is a gap. */
+  boolean isOnTarget() {
+    return certificate().gap(l1()) <= target;
+  }
+
   void moveTo(LossEvaluation<LassoSolution> next) {
     evaluation = next;
     solution = next.function().pruned();

@@ -90,6 +90,16 @@ final class TopAtoms implements Serializable {
     }
   }
 
+  /** Returns the most by which our score of an atom differs from that of another list. */
+  double furthestFrom(TopAtoms other) {
+    Indices known = new Indices(Arrays.copyOf(other.atoms, other.count));
+    return IntStream.range(0, count)
+        .filter(k -> known.contains(atoms[k]))
+        .mapToDouble(k -> Math.abs(scores[k] - other.scores[known.placeOf(atoms[k])]))
+        .max()
+        .orElse(Double.POSITIVE_INFINITY);
+  }
+
   /** Returns a bound on every score offered. */
   double top() {
     return Math.max(floor, Arrays.stream(scores, 0, count).max().orElse(0));

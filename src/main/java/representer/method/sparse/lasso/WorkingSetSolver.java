@@ -1,8 +1,10 @@
 package representer.method.sparse.lasso;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntPredicate;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import representer.fit.tuning.PathPoint;
 
@@ -13,6 +15,12 @@ import representer.fit.tuning.PathPoint;
  */
 final class WorkingSetSolver {
   private static final int LEAST_ADMITTED = 96;
+
+  /** Scouting takes the atoms that score this share of l1, in rounds that multiply the set. */
+  private static final double SCOUTED = 0.85;
+
+  private static final int SCOUT_GROWTH = 8;
+  private static final int MOST_SCOUTS = 3;
 
   private final LassoSetup setup;
   private final AtomScanner scanner;
@@ -47,7 +55,12 @@ final class WorkingSetSolver {
       open = open.subList(0, open.size() / 2);
     }
     this.subproblems = open;
-    set = new LassoWorkingSet(lasso, used(open));
+    long size = lasso.dictionary().size();
+    boolean takesAll = size <= Math.min(LEAST_ADMITTED, capacity);
+    if (takesAll) {
+      open.forEach(subproblem -> subproblem.target = lasso.tolerance() / 2);
+    }
+    set = new LassoWorkingSet(lasso, takesAll ? LongStream.range(0, size).toArray() : used(open));
     pending = shortlist.isEmpty() ? List.of() : open;
   }
 
@@ -57,11 +70,20 @@ final class WorkingSetSolver {
    * @param stop is asked, with the round's number, after each solve on the working set
    */
   boolean solve(int mostFullScans, IntPredicate stop) {
+    if (setup.sizes().isLinear() && lasso.risk().loss().isSquared() && set.atoms().size() == 0) {
+      scout();
+    }
     for (; !open.isEmpty() && (!pending.isEmpty() || fullScans < mostFullScans); rounds++) {
       List<Subproblem> active = nextActive();
       set.solve(active);
       if (stop.test(rounds)) {
         break;
+      }
+      if (screenIsDue()) {
+        renewShortlist(scanner.screen(lasso, open));
+        fullScans++;
+        pending = open;
+        continue;
       }
       List<long[]> violators = scan(active);
       if (!violators.isEmpty() && !admit(violators)) {
@@ -69,6 +91,27 @@ final class WorkingSetSolver {
       }
     }
     return true;
+  }
+
+  /**
+   * Grows the set for the last lambda alone, which costs a fraction of a round for all. Of plain
+   * columns, those that it uses or nearly does are most often all that the others need.
+   */
+  private void scout() {
+    Subproblem last = open.get(open.size() - 1);
+    boolean isCrowded = true;
+    for (int round = 0;
+        round < MOST_SCOUTS && isCrowded && !lasso.outOfTime().getAsBoolean();
+        round++) {
+      set.solve(List.of(last));
+      long[] near =
+          scanner.fullScan(lasso, List.of(last)).get(0).topAtoms().ranked(SCOUTED * last.l1());
+      int size = set.atoms().size();
+      int wanted = Math.min(Math.max(LEAST_ADMITTED, SCOUT_GROWTH * size), capacity / 8);
+      isCrowded = near.length > wanted;
+      set.add(Arrays.copyOf(near, Math.min(near.length, wanted)));
+    }
+    open.forEach(subproblem -> subproblem.target = lasso.tolerance() / 2);
   }
 
   /** Returns the points of the first lambdas, leaving out any that had to wait for room. */
@@ -90,9 +133,17 @@ final class WorkingSetSolver {
     return Indices.union(subproblems.stream().map(each -> each.solution().atoms()));
   }
 
+  /** The first look at the whole dictionary seldom proves anything, so a screen stands in. */
+  private boolean screenIsDue() {
+    return pending.isEmpty()
+        && shortlist.isBlind()
+        && setup.sizes().screens()
+        && !setup.sizes().hasFewRows();
+  }
+
   /** Before an expensive full scan, the open lambdas are solved closely enough for it to prove. */
   private List<Subproblem> nextActive() {
-    if (pending.isEmpty() && !shortlist.isEmpty()) {
+    if (pending.isEmpty() && !shortlist.isEmpty() && !screenIsDue()) {
       open.forEach(subproblem -> subproblem.target = lasso.tolerance() / 2);
     }
     return pending.isEmpty() ? open : pending;
@@ -125,17 +176,19 @@ final class WorkingSetSolver {
     if (full) {
       fullScans++;
       open = unsettled;
-      renewShortlist(results);
+      renewShortlist(results.stream().map(AtomScanner.ScanResult::topAtoms).toList());
     }
     pending = shortlist.isEmpty() ? List.of() : unsettled;
     return violators.stream().filter(own -> own.length > 0).toList();
   }
 
-  private void renewShortlist(List<AtomScanner.ScanResult> results) {
+  private void renewShortlist(List<TopAtoms> results) {
     if (!shortlist.isEmpty()) {
-      Stream<long[]> top = results.stream().map(each -> each.topAtoms().above(0));
+      Stream<long[]> top = results.stream().map(each -> each.above(0));
       shortlist =
-          new Shortlist(Indices.union(Stream.concat(Stream.of(set.atoms().numbers()), top)));
+          new Shortlist(
+              Indices.union(Stream.concat(Stream.of(set.atoms().numbers()), top)),
+              /* isBlind= */ false);
       seen = results.size() == subproblems.size() ? shortlist : seen;
     }
   }

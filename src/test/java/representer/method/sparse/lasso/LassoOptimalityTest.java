@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -71,6 +72,8 @@ class LassoOptimalityTest {
     "200, 0, 2, 'dictionary=linear,hinge size=500 lambda=0.01 loss=huber huber-corner=0.1'",
     "200, 2, 1, dictionary=hinge interactions=true size=900 lambda=0.004",
     "200, 3, 1, dictionary=relu size=500 lambda=0.005 standardize=false",
+    "200, 0, 1, 'dictionary=hinge size=40 lambda=0.01 loss=quantile quantiles=0.1,0.5,0.9'",
+    "200, 0, 1, 'dictionary=relu size=500 lambda=0.01 loss=quantile quantiles=0.2,0.7'",
     "40, 0, 1, dictionary=relu size=2000 lambda=1e-6",
     "2100, 0, 1, dictionary=relu size=10000 path-length=16 min-ratio=0.02 select=last",
     "33000, 0, 1, dictionary=relu size=100 lambda=0.01"
@@ -113,6 +116,31 @@ class LassoOptimalityTest {
     Toy toy = toy(8000, 0, 1);
     String options = "dictionary=relu size=6000 lambda=0.02 path-length=1 tol=1e-7 time-limit=1e6";
     assertThat(naiveViolation(toy, options, Lassos.fit(toy, options))).isCloseTo(1, within(1e-4));
+  }
+
+  /** The level and the draft come from a sample of the rows, and the proof from all. */
+  @Test
+  void aScreenedPathHasTheSameLevelAndOptimum() {
+    Toy toy = Toy.regression(33_000, 6, 1);
+    String options = "dictionary=relu size=4096 path-length=16 min-ratio=0.1 select=last tol=1e-7";
+    Fitted fitted = Lassos.fit(toy, options);
+
+    assertThat(Lassos.detail(fitted, "scans")).isLessThanOrEqualTo(2);
+    assertThat(Lassos.detail(fitted, "allZeroLambda"))
+        .isEqualTo(
+            Lassos.detail(
+                Lassos.fit(toy, "dictionary=relu size=4096 max-loss=10"), "allZeroLambda"));
+    assertThat(naiveViolation(toy, options, fitted)).isCloseTo(1, within(1e-4));
+  }
+
+  @Test
+  void aScreenIsNotTrustedWithNoise() {
+    SplittableRandom random = new SplittableRandom(1);
+    Toy toy = Toy.regression(9000, 6, 1).withY(i -> new double[] {random.nextGaussian()});
+    String options = "dictionary=relu size=4096 ";
+
+    assertThat(Lassos.detail(Lassos.fit(toy, options + "lambda=1"), "allZeroLambda"))
+        .isEqualTo(Lassos.detail(Lassos.fit(toy, options + "max-loss=10"), "allZeroLambda"));
   }
 
   @Test

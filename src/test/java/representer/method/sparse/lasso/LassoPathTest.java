@@ -215,6 +215,19 @@ class LassoPathTest {
     assertThat(fitted.summary().passes()).isLessThan(80);
   }
 
+  /** Five folds and the path itself take about ten passes each. */
+  @ParameterizedTest
+  @CsvSource({"2, 3", "2, 30", "3, 5"})
+  void aRareClassTakesFewPasses(int classes, int examples) {
+    Toy toy = Toy.classification(3000, 3, 2, 1);
+    Toy rare =
+        toy.withY(i -> new double[] {i < examples ? classes - 1 : (classes - 2) * toy.y()[i][0]});
+    Fitted fitted = Lassos.fit(Toy.of(toy.x(), rare.y(), classes), "folds=5");
+
+    assertThat(fitted.summary().converged()).isTrue();
+    assertThat(fitted.summary().passes()).isLessThan(100);
+  }
+
   @Test
   void anIndicatorIsOneTermWithARoundKnot() {
     Toy toy =
@@ -250,8 +263,7 @@ class LassoPathTest {
   void aFullWorkingSetDefersLambdasAndThenEndsThePath() {
     // With so little task memory, the working set has its least capacity.
     Table table =
-        SparseToys.table(
-            SparseToys.of(200, 300, 0, 1), 100, blocks -> new ShippedRows(blocks, 2, 1));
+        SparseToys.table(Lassos.wideWithTwoLabels(), 100, blocks -> new ShippedRows(blocks, 2, 1));
     Fitted fitted = Fits.fit(new LassoMethod(), table, "path-length=40 min-ratio=1e-3 select=last");
     double[] gaps = Lassos.path(fitted, "gap");
     assertThat(Arrays.stream(gaps, 0, gaps.length - 1).max().orElseThrow())

@@ -28,7 +28,7 @@ class LassoResumingTest {
     for (long memory : new long[] {1, 1L << 30}) {
       Table table =
           SparseToys.table(
-              SparseToys.of(200, 300, 0, 1), 100, blocks -> new ShippedRows(blocks, 2, memory));
+              Lassos.wideWithTwoLabels(), 100, blocks -> new ShippedRows(blocks, 2, memory));
       // Each report of progress takes a second and writes take none, so all are due.
       Journal journal =
           Journal.open(new LocalStore(folder), method.name(), settings, table, seconds::get);

@@ -9,6 +9,7 @@ import java.util.stream.Stream;
 import representer.fit.Fits;
 import representer.model.internal.Fitted;
 import representer.model.internal.Term;
+import representer.rows.SparseToys;
 import representer.rows.Toy;
 
 /** Short ways to fit a lasso and read it. */
@@ -27,6 +28,12 @@ final class Lassos {
             .map(row -> Arrays.copyOfRange(row, width, width + labels))
             .toArray(double[][]::new),
         0);
+  }
+
+  /** Returns a table that needs a working set even when it is sparse, as one label would not. */
+  static Toy wideWithTwoLabels() {
+    Toy toy = SparseToys.of(200, 300, 0, 1);
+    return toy.withY(i -> new double[] {toy.y()[i][0], toy.x()[i][3]});
   }
 
   static double[] numbers(String line, String separator, int from, int to) {

@@ -3,6 +3,7 @@ package representer.method.sparse.lasso;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
@@ -10,6 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import representer.fit.Fits;
 import representer.model.internal.Fitted;
+import representer.model.internal.Summary;
 import representer.rows.BlockBuilder;
 import representer.rows.LocalRows;
 import representer.rows.ShippedRows;
@@ -29,10 +31,12 @@ class SparseLassoTest {
     "0, lambda=0.5 l1-ratio=0",
     "0, lambda=0.02 standardize=false",
     "0, lambda=0.05 loss=huber",
-    "2, lambda=0.02"
+    "2, lambda=0.02",
+    "3, lambda=0.02"
   })
   void atAGivenLambda(int classes, String options) {
-    Toy toy = SparseToys.of(240, 300, classes, 1).withWeights(i -> 0.5 * (i % 5));
+    Toy plain = SparseToys.of(240, 300, classes, 1).withWeights(i -> 0.5 * (i % 5));
+    Toy toy = plain.withY(i -> classes > 2 && i % 7 == 0 ? new double[] {2} : plain.y()[i]);
     double[][] fresh = SparseToys.of(50, 300, classes, 2).x();
     Fitted dense = fit(toy.table(), options);
     assertThat(dense.summary().atoms()).isGreaterThan(3);
@@ -48,6 +52,32 @@ class SparseLassoTest {
           .containsExactly(Fits.predict(dense, fresh), within(1e-3));
       assertThat(sparse.summary().constantFeatures()).containsExactly("x0", "x1");
     }
+  }
+
+  /** Tasks of one byte would hold a working set to 64 atoms. */
+  @Test
+  void aValidatedPathNeedsNoWorkingSet() {
+    Toy toy = SparseToys.of(240, 300, 0, 1);
+    String options = "path-length=12 min-ratio=0.003";
+    Fitted dense = fit(toy.table(), options);
+    Fitted sparse =
+        fit(SparseToys.table(toy, 50, blocks -> new ShippedRows(blocks, 2, 1)), options);
+
+    assertThat(Lassos.path(sparse, "atoms")[11]).isGreaterThan(128);
+    assertThat(Arrays.stream(Lassos.path(sparse, "gap")).boxed()).allMatch(gap -> gap <= 1e-8);
+    assertThat(Lassos.path(sparse, "objective"))
+        .containsExactly(Lassos.path(dense, "objective"), within(1e-7));
+    assertThat(sparse.summary().validation()).isNotNull();
+  }
+
+  @Test
+  void aSpentTimeLimitLeavesATrueBound() {
+    Table table = SparseToys.table(SparseToys.of(240, 300, 0, 1), 64, LocalRows::new);
+    Summary rough = fit(table, "lambda=0.05 path-length=1 time-limit=1e-9").summary();
+
+    assertThat(rough.converged()).isFalse();
+    assertThat(rough.objective() * (1 - rough.gap()))
+        .isLessThan(fit(table, "lambda=0.05").summary().objective());
   }
 
   /** Made dense, the rows held out would fill 2 GB. */
