@@ -149,10 +149,11 @@ final class LassoIterate {
         fall += share * share * curvature / (curvature * norm + l1(atom));
       }
       double step = (Math.sqrt(square) - 1) * square / fall;
-      if (!(step > Math.ulp(norm))) {
+      norm += step > 0 ? step : 0;
+      // The next step would be about the square of this one.
+      if (!(step > 1e-8 * norm)) {
         break;
       }
-      norm += step;
     }
     return norm;
   }

@@ -1,6 +1,7 @@
 package representer.method.sparse;
 
 import java.util.Arrays;
+import java.util.function.DoubleUnaryOperator;
 import representer.linalg.Vectors;
 import representer.loss.Loss;
 
@@ -61,6 +62,32 @@ public final class Certificate {
   public double bound(double outside) {
     double feasible = dual(Math.max(inside, outside));
     return Math.max(0, l2 > 0 ? Math.max(feasible, dual(outside)) : feasible);
+  }
+
+  /**
+   * Returns a bound at another lambda, from the best dual point p g + q g' that is feasible there
+   * by the triangle inequality. Both must be lassos under squared loss, evaluated on the same
+   * atoms.
+   */
+  public double boundWith(double outside, Certificate other, double otherOutside, double lambda) {
+    double most = lambda / Math.max(l1, Math.max(inside, outside) + slack);
+    double otherMost =
+        lambda / Math.max(other.l1, Math.max(other.inside, otherOutside) + other.slack);
+    // g . g' = g . g + g . (f' - f)
+    double product = 2 * quadratic + at.changeTo(other.at);
+    DoubleUnaryOperator dual =
+        share -> {
+          double p = share * most;
+          double q = (1 - share) * otherMost;
+          return p * (linear + (1 - p) * quadratic)
+              + q * (other.linear + (1 - q) * other.quadratic)
+              - p * q * product;
+        };
+    double start = dual.applyAsDouble(0);
+    double end = dual.applyAsDouble(1);
+    double bulge = dual.applyAsDouble(0.5) - (start + end) / 2;
+    double vertex = bulge > 0 ? 0.5 + (end - start) / (8 * bulge) : end > start ? 1 : 0;
+    return Math.max(0, dual.applyAsDouble(Math.max(0, Math.min(1, vertex))));
   }
 
   public double gap(double outside) {

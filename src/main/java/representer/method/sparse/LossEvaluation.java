@@ -41,6 +41,13 @@ public record LossEvaluation<F extends AtomSum<F>>(
         freeGradient);
   }
 
+  /** Returns the gradient times the step to an evaluation on the same atoms. */
+  double changeTo(LossEvaluation<?> other) {
+    return Vectors.dot(
+            gradient, Vectors.plus(other.function.coefficients(), -1, function.coefficients()))
+        + Vectors.dot(freeGradient, Vectors.plus(other.function.free(), -1, function.free()));
+  }
+
   /** Returns the step from an evaluation on the same atoms, times the change in the gradient. */
   public double curvatureFrom(LossEvaluation<F> last) {
     return Vectors.dot(

@@ -1,13 +1,10 @@
 package representer.spark.exec;
 
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.SortedMap;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.spark.TaskContext;
@@ -15,49 +12,49 @@ import representer.rows.Block;
 import representer.rows.Pass;
 import representer.rows.Rows;
 import representer.rows.SparseRows;
+import representer.rows.Tasks;
 
 /**
  * Takes blocks from the tasks of a local Spark by reference, where a task's result would copy them
- * twice. Its sum says whether they are few enough.
+ * twice. In one process a broadcast is one object, so the tasks put them there.
  */
-record Borrowing(long number, long mostCells) implements Pass<Boolean> {
-  private static final AtomicLong NUMBERS = new AtomicLong();
-  private static final Map<Long, Loan> LOANS = new ConcurrentHashMap<>();
-
-  private record Loan(SortedMap<Integer, List<Block>> byPartition, AtomicLong cells) {}
+record Borrowing(Tasks.Shared<Loan> shared, long mostCells) implements Pass<Integer> {
+  record Loan(ConcurrentSkipListMap<Integer, List<Block>> byPartition, AtomicLong cells)
+      implements Serializable {}
 
   /** Returns the blocks in order, unless they store more than so many numbers. */
-  static Optional<List<Block>> of(Rows rows, long mostCells) {
-    long number = NUMBERS.incrementAndGet();
-    Loan loan = new Loan(new ConcurrentSkipListMap<>(), new AtomicLong());
-    LOANS.put(number, loan);
+  static Optional<List<Block>> of(Rows rows, Tasks tasks, long mostCells) {
+    Tasks.Shared<Loan> shared =
+        tasks.share(new Loan(new ConcurrentSkipListMap<>(), new AtomicLong()));
     try {
-      return rows.run(new Borrowing(number, mostCells))
+      Loan loan = shared.get();
+      int partitions = rows.run(new Borrowing(shared, mostCells));
+      // If Spark had dropped the broadcast from memory, some tasks filled a copy.
+      return loan.byPartition().size() == partitions && loan.cells().get() <= mostCells
           ? Optional.of(loan.byPartition().values().stream().flatMap(List::stream).toList())
           : Optional.empty();
     } finally {
-      LOANS.remove(number);
+      shared.close();
     }
   }
 
   @Override
-  public Boolean sum(Iterator<Block> blocks) {
-    Loan loan = Objects.requireNonNull(LOANS.get(number));
+  public Integer sum(Iterator<Block> blocks) {
+    Loan loan = shared.get();
     List<Block> own = new ArrayList<>();
     while (loan.cells().get() <= mostCells && blocks.hasNext()) {
       Block block = blocks.next();
       SparseRows sparse = block.sparse();
-      loan.cells()
-          .addAndGet(
-              (sparse == null ? block.x().length : 2L * sparse.entries()) + 3L * block.y().length);
+      long features = sparse == null ? block.x().length : 2L * sparse.entries();
+      loan.cells().addAndGet(features + 3L * block.y().length);
       own.add(block);
     }
     loan.byPartition().put(TaskContext.getPartitionId(), own);
-    return loan.cells().get() <= mostCells;
+    return 1;
   }
 
   @Override
-  public Boolean merge(Boolean left, Boolean right) {
-    return left && right;
+  public Integer merge(Integer left, Integer right) {
+    return left + right;
   }
 }

@@ -43,7 +43,9 @@ public final class RddRows implements Rows {
     // Whoever groups the jobs may want to cancel them.
     boolean isGrouped = spark.getLocalProperty("spark.jobGroup.id") != null;
     return isWholeProcess() && !isGrouped && blocks.getNumPartitions() > 0
-        ? Borrowing.of(this, mostCells).<Rows>map(LocalRows::new).orElse(this)
+        ? Borrowing.of(this, new SparkTasks(spark), mostCells)
+            .<Rows>map(LocalRows::new)
+            .orElse(this)
         : this;
   }
 

@@ -16,8 +16,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import representer.BadInputException;
+import representer.linalg.Parallel;
 import representer.rows.Block;
 import representer.rows.Failures;
+import representer.rows.LocalRows;
 import representer.rows.Pass;
 import representer.rows.Rows;
 import representer.spark.TestSpark;
@@ -77,6 +79,18 @@ class RddRowsTest {
                 .filter(p -> p % 3 == 0)
                 .mapToObj(p -> p + " ")
                 .collect(Collectors.joining()));
+  }
+
+  @Test
+  void borrowsFewRowsInOrderUnlessTheirJobsMayBeCancelled() {
+    Rows rows = numbered(8);
+    assertThat(rows.borrowed(100) instanceof LocalRows)
+        .isEqualTo(Parallel.cores() == SPARK.defaultParallelism());
+    assertThat(rows.borrowed(100).run(new Spell(1))).isEqualTo("0 3 6 ");
+    assertThat(rows.borrowed(5)).isSameAs(rows);
+    try (TimedJobs jobs = new TimedJobs(SPARK.sc(), Double.POSITIVE_INFINITY)) {
+      assertThat(jobs.run("timed", () -> rows.borrowed(100))).isSameAs(rows);
+    }
   }
 
   @Test

@@ -2,6 +2,7 @@ package representer.method.sparse.lasso;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -24,17 +25,18 @@ final class AtomScanner {
   private static final double FLOOR = 0.6;
 
   /** The top atoms of all solutions together; a task returns no more. */
-  private static final int MOST_TOP_ATOMS = 1 << 17;
+  private static final int MOST_TOP_ATOMS = 1 << 18;
 
   /**
    * A screen is trusted if no atom left out would be the best at this many times its worst error.
    */
   private static final double SCREEN_MARGIN = 2;
 
+  private static final double ROUNDING_SHARE = 0.1;
   private static final int LEAST_DEPTH = 512;
 
   /** A solution keeps every plain column, or one atom in this many, between those limits. */
-  private static final int DEPTH_PARTS = 64;
+  private static final int DEPTH_PARTS = 24;
 
   /** Below so many row-atom pairs, the driver finishes a scan sooner than a job would start. */
   private static final double CLUSTER_PAIRS = 5e8;
@@ -120,9 +122,12 @@ final class AtomScanner {
         lasso,
         subproblems,
         precision(lasso, subproblems),
-        (subproblem, low, high) ->
-            subproblem.certificate().gap(low) <= lasso.tolerance()
-                && subproblem.certificate().gap(high) > lasso.tolerance());
+        (subproblem, low, high) -> {
+          double gap = subproblem.certificate().gap(low);
+          // Other lambdas may rest on this one's dual point, so rounding gets little of its gap.
+          double allowed = Math.min(lasso.tolerance(), gap + ROUNDING_SHARE * lasso.tolerance());
+          return gap <= lasso.tolerance() && subproblem.certificate().gap(high) > allowed;
+        });
   }
 
   /**
@@ -236,6 +241,11 @@ final class AtomScanner {
             screens);
     if (scan.skipped().size() == lasso.dictionary().size()) {
       return Arrays.stream(floors).mapToObj(floor -> new TopAtoms(0, 0)).toArray(TopAtoms[]::new);
+    }
+    if (listed == null && subproblems.stream().allMatch(each -> each.whole() != null)) {
+      sizes.countScan((double) scan.size(), scan.columns());
+      return scan.read(
+          subproblems.stream().map(Subproblem::whole).filter(Objects::nonNull).toList());
     }
     return inParts(
         lasso,

@@ -10,7 +10,7 @@ import representer.loss.Loss;
  */
 record Damping(double share) {
   static final Damping FIRST = new Damping(0.1);
-  private static final double LEAST = 1e-6;
+  private static final double LEAST = 1e-3;
 
   Damping after(boolean wholeStep) {
     return new Damping(wholeStep ? Math.max(LEAST, share / 4) : Math.min(1, share * 10));

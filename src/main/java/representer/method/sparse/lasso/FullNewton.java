@@ -38,7 +38,7 @@ final class FullNewton {
       if (open.isEmpty() || (iteration > 0 && lasso.outOfTime().getAsBoolean())) {
         return;
       }
-      List<Quadratic.Step<LassoSolution>> steps = open.stream().map(Iterate::step).toList();
+      List<Quadratic.Step<LassoSolution>> steps = open.parallelStream().map(Iterate::step).toList();
       List<SecondOrderModel> trials =
           SecondOrderModel.about(
               lasso,
@@ -79,7 +79,7 @@ final class FullNewton {
     }
 
     Quadratic.Step<LassoSolution> step() {
-      double accuracy = Math.max(subproblem.target / 8, subproblem.certificate().gap(0) / 1000);
+      double accuracy = Math.max(subproblem.target / 8, subproblem.certificate().gap(0) / 30);
       return model.step(subproblem.l1(), subproblem.l2(), scale.value(), accuracy);
     }
 

@@ -37,6 +37,8 @@ final class LassoPath implements PathSolver<LassoSolution> {
   /** An open-ended path is validated up to two decades down at first, and then half a decade on. */
   private static final int FIRST_BATCH = 2 * LassoOptions.A_DECADE + 1;
 
+  private static final int SHORT_BATCH = LassoOptions.A_DECADE + 1;
+  private static final int FEW_EXAMPLES = 100;
   private static final int LATER_BATCH = LassoOptions.A_DECADE / 2;
 
   /** A solve on the working set may take this many times as long as the last, on fewer atoms. */
@@ -87,7 +89,14 @@ final class LassoPath implements PathSolver<LassoSolution> {
     }
     return solved > 0 || setup.columns() != null
         ? LATER_BATCH
-        : Math.max(LATER_BATCH, Math.min(FIRST_BATCH, mostLambdas));
+        : Math.max(LATER_BATCH, Math.min(overfitsSoon() ? SHORT_BATCH : FIRST_BATCH, mostLambdas));
+  }
+
+  /** A class of few examples, and fewer than there are atoms, is soon learned by heart. */
+  private boolean overfitsSoon() {
+    return problem.table().columns().isClassification()
+        && problem.sampler().rarestClassPoints()
+            < Math.min(FEW_EXAMPLES, setup.dictionary().size());
   }
 
   /** On all rows it serves {@link LossLimit}, which needs the loss closer than the gap gives it. */
@@ -164,7 +173,8 @@ final class LassoPath implements PathSolver<LassoSolution> {
       columnScans.addAndGet(solver.scans());
       return new AtomScanner.ScanResult(new TopAtoms(0, 0), solver.highest());
     }
-    new LassoWorkingSet(lasso, new long[0]).solve(List.of(subproblem));
+    new LassoWorkingSet(lasso, new long[0], setup.sizes().hasDenseColumns())
+        .solve(List.of(subproblem));
     // A search for a loss takes the level as proved, whereas a path proves its first lambda anew.
     boolean screens =
         setup.sizes().screens() && problem.settings().find(PathOptions.MAX_LOSS).isEmpty();

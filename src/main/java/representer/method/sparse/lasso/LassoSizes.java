@@ -95,6 +95,10 @@ record LassoSizes(Problem problem, Union dictionary, boolean hasFewRows, long ta
     return LassoOptions.isLinear(problem.settings());
   }
 
+  boolean hasDenseColumns() {
+    return isLinear() && !problem.isSparse();
+  }
+
   long rowCount() {
     return problem.statistics().rows();
   }

@@ -25,11 +25,21 @@ final class LassoWorkingSet {
   /** On more, lambdas get Hessians of their own only after so many steps under a shared one. */
   private static final int SHARED_STEPS = 27;
 
+  /** Once that has happened, a set of up to so many atoms no longer tries to share. */
+  private static final int SOME_ATOMS = 256;
+
   private final LassoProblem lasso;
   private final @Nullable GramCache exact;
+  private final @Nullable Indices all;
   private Indices atoms;
+  private boolean hasCrawled;
 
-  LassoWorkingSet(LassoProblem lasso, long[] atoms) {
+  /**
+   * @param scansToo whether the pass that evaluates exact solutions takes in every atom, which
+   *     spares the next scan its own
+   */
+  LassoWorkingSet(LassoProblem lasso, long[] atoms, boolean scansToo) {
+    all = scansToo ? new Indices(LongStream.range(0, lasso.dictionary().size()).toArray()) : null;
     this.lasso = lasso;
     this.atoms = new Indices(atoms);
     exact = lasso.risk().loss().isSquared() ? new GramCache(lasso, lasso.zero(), atoms) : null;
@@ -84,14 +94,20 @@ final class LassoWorkingSet {
             solutions.isEmpty() ? lasso.zero() : solutions.get(solutions.size() - 1);
         solutions.add(exact.minimum(subproblem, List.of(subproblem.solution(), before)));
       }
-      List<LossEvaluation<LassoSolution>> evaluations = lasso.evaluate(solutions, atoms);
-      IntStream.range(0, subproblems.size())
-          .forEach(k -> subproblems.get(k).moveTo(evaluations.get(k)));
+      List<LossEvaluation<LassoSolution>> evaluations =
+          lasso.evaluate(solutions, all == null ? atoms : all);
+      for (int k = 0; k < subproblems.size(); k++) {
+        if (all == null) {
+          subproblems.get(k).moveTo(evaluations.get(k));
+        } else {
+          subproblems.get(k).moveTo(evaluations.get(k), atoms);
+        }
+      }
       // It has work to do only if the Gram matrix has lost digits that the pass has not.
       ProximalNewton.solve(lasso, subproblems, atoms, exact, Integer.MAX_VALUE);
       return;
     }
-    if (atoms.size() <= FEW_ATOMS && FullNewton.capacity(lasso, atoms) > 0) {
+    if (prefersFullNewton()) {
       solveFully(subproblems);
       return;
     }
@@ -102,7 +118,16 @@ final class LassoWorkingSet {
         to++;
       }
       solveWindow(subproblems.subList(from, to), subproblems.get(Math.max(0, from - 1)).solution());
+      if (prefersFullNewton()) {
+        solveFully(subproblems.subList(to, subproblems.size()));
+        return;
+      }
     }
+  }
+
+  private boolean prefersFullNewton() {
+    return atoms.size() <= (hasCrawled ? SOME_ATOMS : FEW_ATOMS)
+        && FullNewton.capacity(lasso, atoms) > 0;
   }
 
   /** Each starts from its own last solution or from the one before the window, if that is lower. */
@@ -125,7 +150,10 @@ final class LassoWorkingSet {
     ProximalNewton.solve(
         lasso, window, atoms, null, hasFallback ? SHARED_STEPS : Integer.MAX_VALUE);
     if (hasFallback && !lasso.outOfTime().getAsBoolean()) {
-      solveFully(window.stream().filter(subproblem -> !subproblem.isOnTarget()).toList());
+      List<Subproblem> late =
+          window.stream().filter(subproblem -> !subproblem.isOnTarget()).toList();
+      hasCrawled |= !late.isEmpty();
+      solveFully(late);
     }
   }
 

@@ -2,10 +2,12 @@ package representer.method.sparse.lasso;
 
 import java.io.Serializable;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import representer.linalg.Precision;
 import representer.linalg.Vectors;
+import representer.method.sparse.LossEvaluation;
 import representer.space.dictionary.Union;
 
 /**
@@ -68,6 +70,20 @@ record Scan(
     return Arrays.stream(floors)
         .mapToObj(floor -> new TopAtoms(depth, floor))
         .toArray(TopAtoms[]::new);
+  }
+
+  /** Takes the scores from each solution's evaluation on the whole dictionary. */
+  TopAtoms[] read(List<LossEvaluation<LassoSolution>> evaluations) {
+    TopAtoms[] topAtoms = noTopAtoms();
+    for (int atom = 0; atom < dictionary.size(); atom++) {
+      if (!skipped.contains(atom)) {
+        for (int s = 0; s < topAtoms.length; s++) {
+          topAtoms[s].offer(atom, evaluations.get(s).score(atom));
+        }
+      }
+    }
+    Arrays.stream(topAtoms).forEach(TopAtoms::trim);
+    return topAtoms;
   }
 
   /** Scores a batch from its gradient, which has a row an atom. */

@@ -89,7 +89,7 @@ final class SecondOrderModel {
     }
   }
 
-  private List<Quadratic> quadratics() {
+  private synchronized List<Quadratic> quadratics() {
     if (quadratics == null) {
       quadratics =
           IntStream.range(0, lasso.outputs())

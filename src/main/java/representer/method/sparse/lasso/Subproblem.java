@@ -1,5 +1,6 @@
 package representer.method.sparse.lasso;
 
+import java.util.Arrays;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,7 @@ final class Subproblem {
   private LassoSolution solution;
   private @Nullable Certificate certificate;
   private @Nullable LossEvaluation<LassoSolution> evaluation;
+  private @Nullable LossEvaluation<LassoSolution> whole;
   private double bound;
 
   /** The gap to which the next solve on the working set should go. */
@@ -73,8 +75,20 @@ final class Subproblem {
 
   void moveTo(LossEvaluation<LassoSolution> next) {
     evaluation = next;
+    whole = null;
     solution = next.function().pruned();
     certificate = certify(next);
+  }
+
+  /** Takes an evaluation on the whole dictionary, and the numbers of the working set's atoms. */
+  void moveTo(LossEvaluation<LassoSolution> next, Indices atoms) {
+    moveTo(next.keep(Arrays.stream(atoms.numbers()).mapToInt(Math::toIntExact).toArray()));
+    whole = next;
+  }
+
+  /** Returns the solution's evaluation on every atom, if it has one. */
+  @Nullable LossEvaluation<LassoSolution> whole() {
+    return whole;
   }
 
   /**
@@ -82,7 +96,12 @@ final class Subproblem {
    * the gap.
    */
   double prove(double outside) {
-    bound = Math.max(bound, certificate().bound(outside));
+    return raiseBound(certificate().bound(outside));
+  }
+
+  /** Takes a bound on the least objective, and returns the gap. */
+  double raiseBound(double other) {
+    bound = Math.max(bound, other);
     return certificate().gapTo(bound);
   }
 

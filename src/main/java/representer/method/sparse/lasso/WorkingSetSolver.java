@@ -2,7 +2,9 @@ package representer.method.sparse.lasso;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -21,6 +23,8 @@ final class WorkingSetSolver {
 
   private static final int SCOUT_GROWTH = 8;
   private static final int MOST_SCOUTS = 3;
+
+  private static final int FEWEST_INTERPOLATED = 10;
 
   private final LassoSetup setup;
   private final AtomScanner scanner;
@@ -60,7 +64,11 @@ final class WorkingSetSolver {
     if (takesAll) {
       open.forEach(subproblem -> subproblem.target = lasso.tolerance() / 2);
     }
-    set = new LassoWorkingSet(lasso, takesAll ? LongStream.range(0, size).toArray() : used(open));
+    set =
+        new LassoWorkingSet(
+            lasso,
+            takesAll ? LongStream.range(0, size).toArray() : used(open),
+            setup.sizes().hasDenseColumns());
     pending = shortlist.isEmpty() ? List.of() : open;
   }
 
@@ -144,7 +152,7 @@ final class WorkingSetSolver {
   /** Before an expensive full scan, the open lambdas are solved closely enough for it to prove. */
   private List<Subproblem> nextActive() {
     if (pending.isEmpty() && !shortlist.isEmpty() && !screenIsDue()) {
-      open.forEach(subproblem -> subproblem.target = lasso.tolerance() / 2);
+      open.forEach(subproblem -> subproblem.target = closeGap() / 2);
     }
     return pending.isEmpty() ? open : pending;
   }
@@ -153,33 +161,57 @@ final class WorkingSetSolver {
   private List<long[]> scan(List<Subproblem> active) {
     boolean full = pending.isEmpty();
     boolean floats = scanner.usesFloats();
+    Anchors anchors =
+        full && interpolates()
+            ? Anchors.fewest(active, lasso.tolerance())
+            : Anchors.everyOne(active);
+    List<Subproblem> scanned = anchors.scanned();
     List<AtomScanner.ScanResult> results =
         full
-            ? scanner.fullScan(lasso, active)
-            : scanner.shortlist(lasso, active, shortlist.atoms());
-    List<Subproblem> unsettled = new ArrayList<>();
+            ? scanner.fullScan(lasso, scanned)
+            : scanner.shortlist(lasso, scanned, shortlist.atoms());
+    double wanted = full ? lasso.tolerance() : closeGap();
+    Set<Subproblem> unsettled =
+        new HashSet<>(
+            anchors.proveBetween(
+                results.stream().mapToDouble(AtomScanner.ScanResult::top).toArray(), wanted));
     List<long[]> violators = new ArrayList<>();
-    for (int k = 0; k < active.size(); k++) {
-      Subproblem subproblem = active.get(k);
+    for (int k = 0; k < scanned.size(); k++) {
+      Subproblem subproblem = scanned.get(k);
       AtomScanner.ScanResult result = results.get(k);
       double gap =
           full ? subproblem.prove(result.top()) : subproblem.certificate().gap(result.top());
       boolean violated = result.topAtoms().top() > subproblem.l1();
-      boolean loose = subproblem.target > lasso.tolerance() / 2;
+      boolean loose = subproblem.target > closeGap() / 2;
       subproblem.target =
-          Math.max(lasso.tolerance() / 2, violated ? Math.min(subproblem.target, gap / 10) : 0);
-      if (gap > lasso.tolerance() && (violated || loose || floats != scanner.usesFloats())) {
+          Math.max(closeGap() / 2, violated ? Math.min(subproblem.target, gap / 10) : 0);
+      if (gap > wanted && (violated || loose || floats != scanner.usesFloats())) {
         unsettled.add(subproblem);
         violators.add(result.topAtoms().ranked(subproblem.l1()));
       }
     }
+    List<Subproblem> inOrder = active.stream().filter(unsettled::contains).toList();
     if (full) {
       fullScans++;
-      open = unsettled;
       renewShortlist(results.stream().map(AtomScanner.ScanResult::topAtoms).toList());
+      open = inOrder;
     }
-    pending = shortlist.isEmpty() ? List.of() : unsettled;
+    pending = shortlist.isEmpty() ? List.of() : inOrder;
     return violators.stream().filter(own -> own.length > 0).toList();
+  }
+
+  /** Says whether a full scan is costly, and {@link Anchors} can spare it some lambdas. */
+  private boolean interpolates() {
+    return !shortlist.isEmpty()
+        && !shortlist.isBlind()
+        && lasso.risk().loss().isSquared()
+        && lasso.l1Ratio() == 1
+        && open.size() >= FEWEST_INTERPOLATED;
+  }
+
+  /** Returns the gap to reach before a full scan. An anchor must leave some for its neighbours. */
+  private double closeGap() {
+    return lasso.tolerance() / (interpolates() ? 4 : 1);
   }
 
   private void renewShortlist(List<TopAtoms> results) {
@@ -189,17 +221,13 @@ final class WorkingSetSolver {
           new Shortlist(
               Indices.union(Stream.concat(Stream.of(set.atoms().numbers()), top)),
               /* isBlind= */ false);
-      seen = results.size() == subproblems.size() ? shortlist : seen;
+      seen = open.size() == subproblems.size() ? shortlist : seen;
     }
   }
 
   /** Returns false if there is no way to make room for violators. */
   private boolean admit(List<long[]> violators) {
-    // Most violators among plain columns stay in use, whereas similar atoms displace each other.
-    int size = set.atoms().size();
-    int wanted =
-        Math.max(
-            LEAST_ADMITTED, setup.sizes().isLinear() ? Math.min(3 * size, capacity / 8) : size / 2);
+    int wanted = wanted();
     set.prune(open, set.atoms().size() + wanted > capacity);
     int room = capacity - set.atoms().size();
     if (room < capacity / 32) {
@@ -207,6 +235,13 @@ final class WorkingSetSolver {
     }
     set.add(ViolatorSelection.choose(violators, Math.min(wanted, room), setup.onSample(lasso)));
     return true;
+  }
+
+  /** Most violators among plain columns stay in use, whereas similar atoms displace each other. */
+  private int wanted() {
+    int size = set.atoms().size();
+    return Math.max(
+        LEAST_ADMITTED, setup.sizes().isLinear() ? Math.min(3 * size, capacity / 8) : size / 2);
   }
 
   /** Leaves the lower half of the open lambdas to a later batch, unless there is only one. */

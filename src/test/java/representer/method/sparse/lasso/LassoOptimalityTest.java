@@ -133,6 +133,22 @@ class LassoOptimalityTest {
     assertThat(naiveViolation(toy, options, fitted)).isCloseTo(1, within(1e-4));
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2})
+  void gapsFromNeighbouringLambdasAreTrue(int labels) {
+    Toy toy = toy(2100, 0, labels);
+    String options = "dictionary=relu size=10000 path-length=20 min-ratio=0.1 select=last tol=";
+    double[] least = Lassos.path(Lassos.fit(toy, options + "1e-9"), "objective");
+    Fitted rough = Lassos.fit(toy, options + "0.01");
+    double[] objectives = Lassos.path(rough, "objective");
+    double[] gaps = Lassos.path(rough, "gap");
+
+    assertThat(Arrays.stream(gaps).max().orElseThrow()).isBetween(1e-3, 0.01);
+    for (int k = 0; k < gaps.length; k++) {
+      assertThat(objectives[k] * (1 - gaps[k])).isLessThanOrEqualTo(least[k] * (1 + 1e-12));
+    }
+  }
+
   @Test
   void aScreenIsNotTrustedWithNoise() {
     SplittableRandom random = new SplittableRandom(1);
