@@ -74,6 +74,11 @@ public record Outcome(
         warnings);
   }
 
+  Outcome withValidation(Summary.Validation other) {
+    return new Outcome(
+        function, lambda, objective, norm, atoms, gap, gapKind, details, other, cutShort, warnings);
+  }
+
   /** Adds what is the same for every method. */
   public Fitted toFitted(String method, Problem problem, double seconds) {
     if (!Double.isFinite(objective + gap)) {

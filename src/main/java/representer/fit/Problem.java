@@ -204,14 +204,24 @@ public record Problem(
     return withFolds(scheme.asHoldOut(), block -> Folds.asHoldOut(block, fold));
   }
 
+  /** Returns only the rows that one fold trains on. */
+  public Problem without(int fold) {
+    return withFolds(scheme.asHoldOut(), block -> Folds.trainedOn(Folds.asHoldOut(block, fold), 0));
+  }
+
   /** Returns the problem at a given lambda, with no row held out. */
   public Problem solvingAt(double lambda) {
     return withSettings(settings.with(FitOptions.LAMBDA, lambda))
-        .withFolds(Scheme.NONE, Folds::clear);
+        .withRows(Scheme.NONE, rows.map(Folds::clear));
   }
 
+  /** Folds decide which rows there are, so even a pass that reads none must be given them. */
   private Problem withFolds(Scheme other, BlockMap folds) {
     Rows split = rows.map(folds);
+    return withRows(other, new KeyedRows(split, split));
+  }
+
+  private Problem withRows(Scheme other, Rows split) {
     return new Problem(
         table, settings, statistics, scaling, sampler, other, loss, split, effort, checkpoint);
   }
@@ -248,6 +258,11 @@ public record Problem(
   /** Returns the deviation of a feature that varies, once it is scaled. */
   public double deviation(int feature) {
     return statistics.features().deviation(scaling.columns()[feature]) / scaling.spreads()[feature];
+  }
+
+  /** Returns the loss's curvature in so far as it depends on the labels' units, as lambda does. */
+  public double curvatureUnit() {
+    return loss.family().takesClasses() ? 1 : Scaling.round(loss.curvature(), loss.curvature());
   }
 
   public boolean hasIntercept() {

@@ -39,6 +39,8 @@ public interface Rows {
 
   /**
    * Returns the same rows for passes that read neither keys nor folds, which cost a hash a cell.
+   * Maps then see neither, so rows under a map that reads them must be wrapped in {@link
+   * KeyedRows}.
    */
   default Rows withoutKeys() {
     return this;

@@ -14,6 +14,7 @@ import representer.fit.FitOptions;
 import representer.fit.Outcome;
 import representer.fit.Problem;
 import representer.fit.Progress;
+import representer.fit.QuantileShift;
 import representer.fit.Schedule;
 import representer.fit.Validated;
 import representer.fit.tuning.Baseline;
@@ -93,8 +94,10 @@ final class LearnedFit {
             : last(kernel, /* keepsFold= */ false).run();
     OutputMap outputs = OutputMap.of(problem, heldOut);
     Outcome outcome = outcome(solved, kernel, outputs.validation());
-    return new Validated(
-        outcome.withFunction(outputs.map().apply(outcome.function())), outputs.withoutFolds());
+    return QuantileShift.of(
+        new Validated(
+            outcome.withFunction(outputs.map().apply(outcome.function())), outputs.withoutFolds()),
+        problem);
   }
 
   private KernelFit last(LearnedKernel kernel, boolean keepsFold) {
@@ -215,12 +218,12 @@ final class LearnedFit {
   private FittedFunction solveWithout(
       int fold, LearnedKernel kernel, Settings sized, boolean searches) {
     // Only a search needs the held-out rows, and no other fold may be scored under this kernel.
-    Problem rows = problem.holdingOut(fold);
+    Problem rows = searches ? problem.holdingOut(fold) : problem.without(fold);
     Settings draft =
         withTimeLeft(sized, 0.5 / (plan.folds() - fold))
             .with(FitOptions.TOL, KernelOptions.LEARNED_TOLERANCE);
     Problem under =
-        LearnedPlan.under(kernel, searches ? rows : rows.map(block -> Folds.trainedOn(block, 0)))
+        LearnedPlan.under(kernel, rows)
             .withSettings(searches ? draft : draft.with(FitOptions.LAMBDA, lambda(kernel, level)))
             .withCheckpoint(problem.checkpoint().at("fold", fold));
     KernelCostModel cost = Sizing.plan(under, List.of(kernel.spec())).full();

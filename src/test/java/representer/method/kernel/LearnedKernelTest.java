@@ -23,6 +23,7 @@ import representer.linalg.Vectors;
 import representer.model.internal.Adjusted;
 import representer.model.internal.Composed;
 import representer.model.internal.Fitted;
+import representer.model.internal.Summary;
 import representer.model.internal.SummaryKey;
 import representer.rows.Toy;
 
@@ -40,6 +41,16 @@ class LearnedKernelTest {
   private static double risk(Fitted fitted, int width, ToDoubleFunction<double[]> truth) {
     double[][] fresh = Toy.points(1000, width, 9);
     return Fits.rms(Fits.predict(fitted, fresh), Arrays.stream(fresh).mapToDouble(truth).toArray());
+  }
+
+  /** Unit noise cannot be predicted, however many centres a fit has for its rows. */
+  @ParameterizedTest
+  @ValueSource(strings = {"size=250", "store-rows=false size=256", "loss=huber tol=0.1"})
+  void aFitWithoutAFoldHasNotSeenIt(String options) {
+    SplittableRandom random = new SplittableRandom(7);
+    Toy noise = Toy.regression(300, 6, 1).withY(i -> new double[] {random.nextGaussian()});
+    Summary.Validation held = Fits.kernel(noise, "lambda=1e-6 " + options).summary().validation();
+    assertThat(held.error()).isGreaterThan(0.95 * held.baseline());
   }
 
   @Test
