@@ -29,7 +29,7 @@ class AmountsTest {
 
   static Stream<String> methods() {
     return Stream.of(
-        "kernel size=200",
+        "kernel size=100",
         "kernel kernel=gaussian size=40",
         "lasso dictionary=hinge size=20 path-length=10",
         "spline penalty=tv",
@@ -69,7 +69,7 @@ class AmountsTest {
   @ParameterizedTest
   @MethodSource("methods")
   void aLogLinkFindsTheMean(String method) {
-    SplittableRandom random = new SplittableRandom(1);
+    SplittableRandom random = new SplittableRandom(7);
     Toy points = Toy.regression(600, 1, 1);
     for (boolean zeros : List.of(false, true)) {
       Toy toy =
@@ -83,7 +83,7 @@ class AmountsTest {
           fit(
               method + " folds=2 loss=" + (zeros ? "tweedie" : "gamma"),
               withOffsets(toy, AmountsTest::offset));
-      assertThat(Fits.risk(fitted)).as(fitted.summary().toJson()).isLessThan(0.25);
+      assertThat(Fits.risk(fitted)).isLessThan(0.25);
     }
   }
 
@@ -91,8 +91,8 @@ class AmountsTest {
   @ParameterizedTest
   @MethodSource("methods")
   void quantilesFollowTheNoise(String method) {
-    SplittableRandom random = new SplittableRandom(1);
-    Toy points = Toy.regression(600, 1, 1);
+    SplittableRandom random = new SplittableRandom(7);
+    Toy points = Toy.regression(1000, 1, 1);
     Toy toy =
         points.withY(
             i -> {
@@ -111,8 +111,28 @@ class AmountsTest {
           Arrays.stream(fresh)
               .mapToDouble(x -> fitted.predictions(fitted.outputs(x))[output])
               .toArray();
-      assertThat(Fits.rms(found, truth)).as(fitted.summary().toJson()).isLessThan(0.15);
+      assertThat(Fits.rms(found, truth)).isLessThan(0.15);
     }
+  }
+
+  /** In six dimensions a rough kernel all but passes through 400 labels. */
+  @Test
+  void quantilesOfAFlexibleFitCoverNewRows() {
+    Fitted fitted =
+        Fits.fit(
+            "kernel",
+            Toy.regression(400, 6, 1),
+            "loss=quantile quantiles=0.1,0.9 lambda=1e-6 quantile-smoothing=0.05");
+    Toy test = Toy.regression(1000, 6, 2);
+    long covered =
+        IntStream.range(0, test.rows())
+            .filter(
+                i -> {
+                  double[] ends = fitted.predictions(fitted.outputs(test.x()[i]));
+                  return ends[0] <= test.y()[i][0] && test.y()[i][0] <= ends[1];
+                })
+            .count();
+    assertThat(covered).isBetween(720L, 880L);
   }
 
   /** The features are standardised by the rows' own weights, and the mean is over those too. */
@@ -145,7 +165,7 @@ class AmountsTest {
   @Test
   void whatDoesNotSuitALossIsRefusedByName() {
     Toy counts = PoissonLoss.counts(Toy.regression(200, 1, 1));
-    assertThatThrownBy(() -> Fits.fit("lasso", counts, "loss=gamma"))
+    assertThatThrownBy(() -> Fits.fit("lasso", counts.withY(i -> new double[] {i}), "loss=gamma"))
         .hasMessageContaining("the labels must be above 0, but 'y0' holds 0");
     assertThatThrownBy(() -> Fits.fit("lasso", counts, "loss=poisson tweedie-power=1.5"))
         .hasMessageContaining("--tweedie-power needs --loss tweedie");

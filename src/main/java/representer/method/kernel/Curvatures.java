@@ -51,7 +51,10 @@ record Curvatures(double mean, double[] relative) {
           }
         });
     double total = sample.totalWeight();
-    double mean = Math.max(LEAST_MEAN, Vectors.dot(measured, sample.weights()) / total);
+    double mean =
+        Math.max(
+            LEAST_MEAN * Math.min(1, loss.curvature()),
+            Vectors.dot(measured, sample.weights()) / total);
     double[] relative = new double[sample.size()];
     double credit = 0.5;
     for (int i = 0; i < relative.length; i++) {

@@ -11,13 +11,13 @@ import representer.rows.sample.Sample;
 import representer.space.KernelSpec;
 
 /**
- * The lambdas that tuning chooses among: two a decade, up to 100 times the kernel's mean diagonal.
- * A lambda that the user gave stands at every level.
+ * The lambdas that tuning chooses among: two a decade, up to 100 times the kernel's mean diagonal,
+ * in the units of the loss. A lambda that the user gave stands at every level.
  *
  * @param unit the power of ten nearest that mean
  * @param lowest the level below which rounding would keep a gap from being proved
  */
-record LambdaGrid(Optional<Double> given, int unit, int lowest) {
+record LambdaGrid(Optional<Double> given, int unit, int lowest, int highest) {
   private static final int PER_DECADE = 2;
   private static final int LOWEST_SQUARED = -12 * PER_DECADE;
   private static final int LOWEST_OTHER = -9 * PER_DECADE;
@@ -27,7 +27,9 @@ record LambdaGrid(Optional<Double> given, int unit, int lowest) {
     double[] diagonal = kernel.sections(sample.x(), sample.width()).diagonal();
     int unit = (int) Math.round(Math.log10(Arrays.stream(diagonal).average().orElseThrow()));
     int lowest = problem.loss().isSquared() ? LOWEST_SQUARED : LOWEST_OTHER;
-    return new LambdaGrid(problem.settings().find(FitOptions.LAMBDA), unit, lowest);
+    int shift = levels(problem.curvatureUnit());
+    return new LambdaGrid(
+        problem.settings().find(FitOptions.LAMBDA), unit, lowest + shift, HIGHEST + shift);
   }
 
   /**
@@ -36,7 +38,10 @@ record LambdaGrid(Optional<Double> given, int unit, int lowest) {
    */
   LambdaGrid standIn(Loss loss) {
     return new LambdaGrid(
-        given.map(lambda -> lambda / loss.curvature()), unit, lowest - levels(loss.curvature()));
+        given.map(lambda -> lambda / loss.curvature()),
+        unit,
+        lowest - levels(loss.curvature()),
+        HIGHEST);
   }
 
   /** Returns the levels by which lambda rises when it is multiplied by the factor. */
@@ -50,7 +55,7 @@ record LambdaGrid(Optional<Double> given, int unit, int lowest) {
 
   /** Walks downhill from a level at each stride in turn, {@code reach} lambdas a side at once. */
   Choice search(PathSearch search, KernelSpec kernel, int start, int reach, int... strides) {
-    Walk<PathSearch.Trial> walk = search.walk(lowest, HIGHEST, this::at);
+    Walk<PathSearch.Trial> walk = search.walk(lowest, highest, this::at);
     if (given.isPresent()) {
       walk.visit(start);
     } else {

@@ -56,8 +56,9 @@ final class NewtonSystem implements AutoCloseable {
     outputs = coefficients.length / size;
     residual = Vectors.plus(at.gradient(), lambda, coefficients);
     curvature = at.curvature().clone();
+    double least = LEAST_CURVATURE * system.problem().curvatureUnit();
     for (int k = 0; k < curvature.length; k++) {
-      curvature[k] += LEAST_CURVATURE * system.sample().weights()[k % size] / system.weight();
+      curvature[k] += least * system.sample().weights()[k % size] / system.weight();
     }
     try {
       preconditioners =

@@ -66,7 +66,7 @@ final class Batch {
     int size = rows.length;
     double sum = 0;
     for (int i = 0; i < size; i++) {
-      double scale = i < count ? shares[i] / units.output() : 0;
+      double scale = i < count ? shares[i] / (units.curvature() * units.output()) : 0;
       sum += i < count ? shares[i] * lossOf(i) : 0;
       for (int c = 0; c < f.length; c++) {
         double scaled = scale * gradient[c];

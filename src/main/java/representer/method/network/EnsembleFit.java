@@ -7,6 +7,7 @@ import representer.fit.Outcome;
 import representer.fit.OutputRange;
 import representer.fit.Problem;
 import representer.fit.Progress;
+import representer.fit.QuantileShift;
 import representer.fit.Validated;
 import representer.fit.tuning.Predictor;
 import representer.model.internal.FittedFunction;
@@ -45,7 +46,8 @@ final class EnsembleFit {
             .limit(plan.folds())
             .map(f -> Predictor.of(OutputRange.clip(f, problem)))
             .toList();
-    return new Validated(outcome(end, functions, withoutFolds), withoutFolds);
+    return QuantileShift.of(
+        new Validated(outcome(end, functions, withoutFolds), withoutFolds), problem);
   }
 
   private Outcome outcome(

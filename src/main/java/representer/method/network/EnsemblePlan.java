@@ -163,7 +163,7 @@ record EnsemblePlan(
   MemberRound.Run run() {
     TrainingUnits units = TrainingUnits.of(problem(), shape.network().depth());
     // The embedding scales the features.
-    units = new TrainingUnits(1, units.output(), units.centres(), units.depth());
+    units = new TrainingUnits(1, units.output(), units.curvature(), units.centres(), units.depth());
     // A narrower layer has larger weights, which take larger steps.
     double widthRatio = Math.min(2, (double) WIDTH / Collections.max(shape.network().widths()));
     return new MemberRound.Run(

@@ -18,8 +18,10 @@ import representer.rows.stats.Scaling;
  * The units that training uses, in which features and labels have size 1, so that one step size
  * suits any table. With t = input and s = output, the problem's function is centres + s g(x / t).
  * Each layer takes an equal share of the gain s / t, so the objective changes only by a factor.
+ *
+ * @param curvature see {@link Problem#curvatureUnit}
  */
-record TrainingUnits(double input, double output, double[] centres, int depth)
+record TrainingUnits(double input, double output, double curvature, double[] centres, int depth)
     implements Serializable {
 
   static TrainingUnits of(Problem problem, int depth) {
@@ -41,7 +43,11 @@ record TrainingUnits(double input, double output, double[] centres, int depth)
     double[] spreads = loss.spreads();
     double output = size(spreads.length, c -> Math.hypot(spreads[c], offsets[c]));
     return new TrainingUnits(
-        input, output, Arrays.stream(centres).map(c -> Scaling.round(c, output)).toArray(), depth);
+        input,
+        output,
+        problem.curvatureUnit(),
+        Arrays.stream(centres).map(c -> Scaling.round(c, output)).toArray(),
+        depth);
   }
 
   /** Returns a root mean square, or 1 for 0, rounded so that it does not depend on the layout. */
@@ -58,7 +64,7 @@ record TrainingUnits(double input, double output, double[] centres, int depth)
 
   /** Returns the problem's loss or objective, over ours. */
   double lossUnit() {
-    return output * output;
+    return curvature * output * output;
   }
 
   double normUnit() {

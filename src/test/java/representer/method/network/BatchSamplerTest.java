@@ -31,7 +31,7 @@ class BatchSamplerTest {
             heldOut,
             BATCH,
             1);
-    TrainingUnits units = new TrainingUnits(1, 1, new double[1], 2);
+    TrainingUnits units = new TrainingUnits(1, 1, 1, new double[1], 2);
     Batch batch = new Batch(new Objective(SquaredLoss.of(1), units, false, 0), 1, BATCH);
     int[] counts = new int[toy.rows()];
     sampler.seek(first);

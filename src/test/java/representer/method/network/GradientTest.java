@@ -88,7 +88,7 @@ class GradientTest {
     Toy toy = Toy.of(rows(x, w.length), rows(y, w.length), classes).withWeights(i -> w[i]);
     Setup setup = Setup.of(toy, options, 2);
     TrainingUnits plain =
-        new TrainingUnits(1, 1, new double[setup.shape().outputs()], setup.shape().depth());
+        new TrainingUnits(1, 1, 1, new double[setup.shape().outputs()], setup.shape().depth());
     double[] theta = Networks.numbers(parameters, " ");
 
     for (Precision precision : Precision.values()) {

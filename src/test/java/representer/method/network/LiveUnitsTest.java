@@ -48,7 +48,7 @@ class LiveUnitsTest {
         new Weights(
             live.shape(),
             Arrays.stream(live.places()).mapToDouble(at -> whole.values()[at]).toArray());
-    TrainingUnits units = new TrainingUnits(1, 1, new double[2], SHAPE.depth());
+    TrainingUnits units = new TrainingUnits(1, 1, 1, new double[2], SHAPE.depth());
     for (double[] x : Toy.points(20, 3, 1)) {
       assertThat(units.toNetwork(narrow).at(x))
           .containsExactly(units.toNetwork(whole).at(x), within(1e-12));
@@ -67,7 +67,7 @@ class LiveUnitsTest {
             shape,
             new double[][][] {{{1, -39.5}, {1, -38.5}}, {{0, 1, 1}, {1, -1, -1}}, {{1, 1, 0}}});
     Objective objective =
-        new Objective(SquaredLoss.of(1), new TrainingUnits(1, 1, new double[1], 3), false, 0);
+        new Objective(SquaredLoss.of(1), new TrainingUnits(1, 1, 1, new double[1], 3), false, 0);
     Optimizer optimizer = new Optimizer(/* isAdam= */ true, 1e-6, 100);
     Round.Run run = new Round.Run(objective, shape, Folds.NONE, 4, 1);
 
