@@ -154,7 +154,7 @@ public final class Collinearity {
   private static double[] typicalTarget(Problem problem) {
     double[] target = new double[problem.loss().outputs()];
     if (!problem.table().columns().isClassification()) {
-      double[] means = new double[target.length];
+      double[] means = new double[problem.statistics().labels().width()];
       Arrays.setAll(means, problem.statistics().labels()::mean);
       problem.loss().target(means, 0, target);
     }

@@ -139,22 +139,27 @@ final class AtomPruner {
   /** An atom that is a polynomial on the rows has a row of zeros, in the inverse too. */
   private static double[][] inverse(double[][] gram) {
     try (Arena arena = new Arena()) {
-      Matrix factor = arena.matrix(Precision.DOUBLE, gram.length, gram.length);
-      for (double damping = DAMPING; damping < 1; damping *= 100) {
-        for (int j = 0; j < gram.length; j++) {
-          factor.write(j, gram[j], 0);
-          factor.set(j, j, gram[j][j] > 0 ? (1 + damping) * gram[j][j] : 1);
-        }
-        if (Cholesky.factor(factor)) {
-          double[][] inverse = Cholesky.inverse(factor);
-          IntStream.range(0, gram.length)
-              .filter(j -> !(gram[j][j] > 0))
-              .forEach(j -> inverse[j][j] = 0);
-          return inverse;
-        }
-      }
-      throw new ArithmeticException("the fit diverged, and nothing was saved");
+      double[][] inverse = Cholesky.inverse(factor(gram, gram.length, arena));
+      IntStream.range(0, gram.length)
+          .filter(j -> !(gram[j][j] > 0))
+          .forEach(j -> inverse[j][j] = 0);
+      return inverse;
     }
+  }
+
+  /** Returns the Cholesky factor of the first atoms' Gram matrix, damped as little as will do. */
+  static Matrix factor(double[][] gram, int atoms, Arena arena) {
+    Matrix factor = arena.matrix(Precision.DOUBLE, atoms, atoms);
+    for (double damping = DAMPING; damping < 1; damping *= 100) {
+      for (int j = 0; j < atoms; j++) {
+        factor.write(j, gram[j], 0);
+        factor.set(j, j, gram[j][j] > 0 ? (1 + damping) * gram[j][j] : 1);
+      }
+      if (Cholesky.factor(factor)) {
+        return factor;
+      }
+    }
+    throw new ArithmeticException("the fit diverged, and nothing was saved");
   }
 
   double[] coefficients() {

@@ -27,6 +27,14 @@ record AtomicMeasure(
         polynomial);
   }
 
+  /** Returns this function plus a multiple of another, with the atoms of both. */
+  AtomicMeasure plus(double factor, AtomicMeasure other) {
+    AtomicMeasure both = plus(other.positions);
+    double[] added = Vectors.times(factor, other.coefficients);
+    System.arraycopy(added, 0, both.coefficients, coefficients.length, added.length);
+    return both.with(both.coefficients, Vectors.plus(polynomial, factor, other.polynomial));
+  }
+
   @Override
   public AtomicMeasure keep(int[] atoms) {
     return new AtomicMeasure(

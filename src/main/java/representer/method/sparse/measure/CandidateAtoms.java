@@ -1,11 +1,15 @@
 package representer.method.sparse.measure;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import representer.linalg.Arena;
+import representer.linalg.Matrix;
+import representer.linalg.Precision;
+import representer.linalg.Products;
+import representer.linalg.Triangular;
 import representer.linalg.Vectors;
 import representer.method.sparse.LossEvaluation;
 import representer.method.sparse.Quadratic;
@@ -67,42 +71,58 @@ final class CandidateAtoms {
       int used,
       double lambda,
       int most) {
-    int size = evaluation.function().size();
     int outputs = metric.outputs();
     double[][] gram = metric.gram();
+    double[][] rest = outsideSpan(gram, used);
     double[] gradient = metric.gradient(evaluation);
-    double[] left = IntStream.range(0, size).mapToDouble(j -> gram[j][j]).toArray();
+    double[] left = IntStream.range(0, rest.length).mapToDouble(j -> rest[j][j]).toArray();
     List<double[]> factor = new ArrayList<>();
     IntStream.Builder chosen = IntStream.builder();
-    for (int step = 0; step < used + most; step++) {
-      double[] gains = new double[size];
-      for (int j = used; j < size && step >= used; j++) {
-        double excess = Vectors.rowNorm(gradient, j, outputs) - lambda;
-        gains[j] =
-            excess > 0 && evaluation.score(j) > lambda && left[j] > NEW * gram[j][j]
-                ? excess * excess / left[j]
-                : 0;
+    double[] gains = new double[rest.length];
+    while (factor.size() < Math.min(most, rest.length)) {
+      for (int j = 0, atom = used; j < gains.length; j++, atom++) {
+        double excess = Vectors.rowNorm(gradient, atom, outputs) - lambda;
+        gains[j] = excess > 0 && left[j] > NEW * gram[atom][atom] ? excess * excess / left[j] : 0;
       }
-      int pivot = step < used ? step : Vectors.argMax(gains);
-      if (step >= used && gains[pivot] == 0) {
+      int pivot = Vectors.argMax(gains);
+      if (gains[pivot] == 0) {
         break;
       }
-      if (left[pivot] <= NEW * gram[pivot][pivot]) {
-        continue;
-      }
       // One step of Cholesky's factorisation.
-      double[] column = gram[pivot].clone();
-      factor.forEach(earlier -> Vectors.add(-earlier[pivot], earlier, column));
-      double root = Math.sqrt(left[pivot]);
-      double[] scaled = Vectors.times(1 / root, column);
-      factor.add(scaled);
-      Arrays.setAll(left, j -> left[j] - scaled[j] * scaled[j]);
-      if (step >= used) {
-        double[] own = Vectors.row(gradient, pivot, outputs);
-        Arrays.setAll(gradient, i -> gradient[i] - scaled[i / outputs] / root * own[i % outputs]);
-        chosen.add(pivot);
+      double[] column = rest[pivot].clone();
+      for (double[] earlier : factor) {
+        Vectors.add(-earlier[pivot], earlier, column);
       }
+      double root = Math.sqrt(left[pivot]);
+      double[] own = Vectors.row(gradient, used + pivot, outputs);
+      for (int j = 0; j < column.length; j++) {
+        column[j] /= root;
+        left[j] -= column[j] * column[j];
+        for (int c = 0; c < outputs; c++) {
+          gradient[(used + j) * outputs + c] -= column[j] / root * own[c];
+        }
+      }
+      factor.add(column);
+      chosen.add(used + pivot);
     }
     return chosen.build().toArray();
+  }
+
+  /** Returns the Gram matrix of what the later atoms have outside the span of the first. */
+  private static double[][] outsideSpan(double[][] gram, int first) {
+    int later = gram.length - first;
+    try (Arena arena = new Arena()) {
+      Matrix products = arena.matrix(Precision.DOUBLE, later, first);
+      Matrix rest = arena.matrix(Precision.DOUBLE, later, later);
+      for (int j = 0; j < later; j++) {
+        products.write(j, gram[first + j], 0);
+        rest.write(j, gram[first + j], first);
+      }
+      if (first > 0 && later > 0) {
+        Triangular.forward(AtomPruner.factor(gram, first, arena), products);
+        Products.addSquare(-1, products, false, rest);
+      }
+      return Vectors.symmetric(rest.toArray());
+    }
   }
 }

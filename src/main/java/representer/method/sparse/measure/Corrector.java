@@ -1,6 +1,12 @@
 package representer.method.sparse.measure;
 
+import java.util.Arrays;
 import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+import representer.linalg.Arena;
+import representer.linalg.Cholesky;
+import representer.linalg.Matrix;
+import representer.linalg.Precision;
 import representer.linalg.Vectors;
 import representer.method.sparse.Certificate;
 import representer.method.sparse.LossEvaluation;
@@ -32,11 +38,71 @@ record Corrector(
   /** or at this share of the intercept, whose rounding it cannot get below. */
   private static final double RESOLUTION = 1e-15;
 
+  /** While a fit is far from its optimum, re-solves go to this share of its gap, or to this. */
+  private static final double GAP_SHARE = 0.1;
+
+  private static final double LOOSEST = 0.01;
+
+  /** As a share of the Gram matrix's mean diagonal. */
+  private static final double RIDGE = 1e-5;
+
   private static final int MOST_POLYNOMIAL_STEPS = 200;
 
   /** Says whether the rows are on executors, and a sample on the driver gives their metric. */
   boolean usesSample() {
     return !rowSet.isLocal() && metricRows.isLocal();
+  }
+
+  /** Returns the corrector for a round that starts at this gap. */
+  Corrector atGap(double gap) {
+    double loose = Math.max(tolerance, Math.min(LOOSEST, GAP_SHARE * gap));
+    return new Corrector(rowSet, metricRows, lambda, loose, mostSteps, outOfTime);
+  }
+
+  /** Takes one step with no pass, and returns the evaluation that the quadratic expects. */
+  LossEvaluation<AtomicMeasure> predict(LossEvaluation<AtomicMeasure> at, Quadratic metric) {
+    GramLasso solver = new GramLasso(metric.gram(), metric.outputs());
+    AtomicMeasure next = metric.step(solver, at, lambda, 0, 1, tolerance / 8).function();
+    return predict(at, metric, next.coefficients());
+  }
+
+  /** The same for a move to the given coefficients. */
+  static LossEvaluation<AtomicMeasure> predict(
+      LossEvaluation<AtomicMeasure> at, Quadratic metric, double[] coefficients) {
+    int outputs = metric.outputs();
+    double[] move = Vectors.plus(coefficients, -1, at.function().coefficients());
+    double[] before = metric.gradient(at);
+    double[] after = before.clone();
+    for (int i = 0; i < after.length; i++) {
+      double[] products = metric.gram()[i / outputs];
+      for (int k = 0; k < products.length; k++) {
+        after[i] += products[k] * move[k * outputs + i % outputs];
+      }
+    }
+    double change = Vectors.dot(move, Vectors.plus(before, 1, after)) - metric.squaredDecrement(at);
+    return new LossEvaluation<>(
+        metric.move(at, coefficients, 1),
+        at.loss() + change / 2,
+        at.squaredGradient(),
+        after,
+        new double[at.freeGradient().length]);
+  }
+
+  /** Returns the unpenalised fit of these atoms, by one Newton step under a slight ridge. */
+  AtomicMeasure regress(LossEvaluation<AtomicMeasure> at) {
+    Quadratic metric = metric(at);
+    int atoms = at.function().size();
+    double[][] gram = Arrays.stream(metric.gram()).map(double[]::clone).toArray(double[][]::new);
+    double mean = IntStream.range(0, atoms).mapToDouble(j -> gram[j][j]).average().orElse(0);
+    IntStream.range(0, atoms).forEach(j -> gram[j][j] += RIDGE * mean);
+    int outputs = metric.outputs();
+    try (Arena arena = new Arena()) {
+      double[] gradient = Vectors.transpose(metric.gradient(at), atoms, outputs);
+      Matrix step = arena.copyOf(Precision.DOUBLE, gradient, outputs, atoms);
+      Cholesky.solve(AtomPruner.factor(gram, atoms, arena), step);
+      double[] move = Vectors.transpose(step.toArray(), outputs, atoms);
+      return metric.move(at, Vectors.plus(at.function().coefficients(), -1, move), 1);
+    }
   }
 
   Quadratic metric(LossEvaluation<AtomicMeasure> at) {

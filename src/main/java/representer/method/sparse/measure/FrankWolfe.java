@@ -6,6 +6,7 @@ import representer.fit.tuning.PathPoint;
 import representer.method.sparse.Certificate;
 import representer.method.sparse.LossEvaluation;
 import representer.method.sparse.Quadratic;
+import representer.rows.sample.Folds;
 import representer.rows.sample.Seeds;
 
 /**
@@ -19,17 +20,17 @@ record FrankWolfe(MeasureSetup setup, Corrector corrector, Step step, SolveBudge
 
   private static final double SHARE_ADDED = 0.33;
 
-  /**
-   * A model that grows freely on the driver adds twice as many, up to this, out of twice as many
-   * found.
-   */
+  /** A model that grows freely adds twice as many, up to this, out of more that are found. */
   private static final int MOST_ADDED = 384;
 
   /** How a round uses the atoms that were found. No move raises the objective. */
   interface Step {
     MeasureIterate start(LossEvaluation<AtomicMeasure> start);
 
-    MeasureIterate take(MeasureIterate from, Search search);
+    /**
+     * @param gap the one estimated at the start, or 0 if the re-solves must be exact
+     */
+    MeasureIterate take(MeasureIterate from, Search search, double gap);
   }
 
   /**
@@ -62,10 +63,14 @@ record FrankWolfe(MeasureSetup setup, Corrector corrector, Step step, SolveBudge
     double bound = 0;
     for (int round = 0; ; round++) {
       at = exact || isFarFromBestPolynomial(at) ? corrector.refitPolynomial(at) : at;
-      SearchDepth depth =
-          rule.nextSearch(at.function().toPoint(lambda(), at.evaluation().loss(), 1, round));
+      PathPoint<AtomicMeasure> unsearched =
+          at.function().toPoint(lambda(), at.evaluation().loss(), 1, round);
+      SearchDepth depth = rule.nextSearch(unsearched);
+      if (!needsGap() && rule.endsWhateverTheGap(unsearched)) {
+        return new End(unsearched, 0);
+      }
       Search search = search(at.function(), round, depth);
-      double dual = dualValue(at, search);
+      double dual = dualValue(at, search, depth);
       double polynomialGain = blockingGain(at, dual);
       // A proved bound stays true, whereas an estimate is only as good as the latest search.
       bound = Math.max(exact ? bound : 0, dual - polynomialGain);
@@ -78,20 +83,26 @@ record FrankWolfe(MeasureSetup setup, Corrector corrector, Step step, SolveBudge
       if (polynomialGain > 0) {
         at = corrector.refitPolynomial(at);
       } else if (!(point.gap() <= budget.tolerance())) {
-        at = step.take(at, search);
+        at = step.take(at, search, exact ? 0 : point.gap());
       }
     }
   }
 
+  /** A draft on only some of the rows is reported with the gap that it has on all. */
+  private boolean needsGap() {
+    RowSet rowSet = corrector.rowSet();
+    return !budget.isDraft()
+        || (!rowSet.isSample() && rowSet.tiled().risk().heldOut() == Folds.NONE);
+  }
+
   private Search search(AtomicMeasure measure, int round, SearchDepth depth) {
     RowSet rowSet = corrector.rowSet();
-    boolean freely =
-        budget.growsFreely(rowSet, setup.oracle()) && rowSet.isLocal() && !setup.isTextbook();
+    boolean freely = budget.growsFreely(rowSet, setup.oracle()) && !setup.isTextbook();
     int usual = Math.max(FEWEST_ADDED, (int) (SHARE_ADDED * measure.size()));
     int wanted = freely ? Math.min(2 * usual, MOST_ADDED) : usual;
+    int sought = freely && rowSet.isLocal() ? 2 * wanted : wanted;
     long seed = Seeds.combine(setup.seed(rowSet, lambda(), round), measure.size());
-    AtomOracle.SearchResult found =
-        setup.oracle().search(rowSet, measure, freely ? 2 * wanted : wanted, seed, depth);
+    AtomOracle.SearchResult found = setup.oracle().search(rowSet, measure, sought, seed, depth);
     List<double[]> candidates =
         setup.oracle().isExact() || setup.isTextbook() || round >= budget.mostRounds()
             ? List.of()
@@ -104,7 +115,7 @@ record FrankWolfe(MeasureSetup setup, Corrector corrector, Step step, SolveBudge
   }
 
   /** The dual point is feasible only if the polynomial is at its optimum. If not, this is 0. */
-  private double dualValue(MeasureIterate at, Search search) {
+  private double dualValue(MeasureIterate at, Search search, SearchDepth depth) {
     LossEvaluation<AtomicMeasure> evaluation = at.evaluation();
     Quadratic metric = at.metric();
     boolean feasible =
@@ -115,9 +126,20 @@ record FrankWolfe(MeasureSetup setup, Corrector corrector, Step step, SolveBudge
           Corrector.hasBestPolynomial(evaluation, metric)
               && metric.free().rank() >= setup.oracle().leastRank();
     }
-    return feasible
-        ? Certificate.of(search.evaluation(), setup.loss(), lambda()).bound(search.found().bound())
-        : 0;
+    if (!feasible) {
+      return 0;
+    }
+    double bound =
+        Certificate.of(search.evaluation(), setup.loss(), lambda()).bound(search.found().bound());
+    boolean isWorthAPass =
+        depth == SearchDepth.FINAL || (depth == SearchDepth.ROUND && corrector.rowSet().isLocal());
+    if (setup.oracle().isExact() || setup.loss().isSquared() || !isWorthAPass) {
+      return bound;
+    }
+    double scale = Math.min(1, lambda() / search.evaluation().bestScore());
+    double exact = corrector.rowSet().dual(evaluation, scale);
+    // Rounding can take a gradient out of the conjugate's domain.
+    return exact > bound ? exact : bound;
   }
 
   /**

@@ -3,6 +3,7 @@ package representer.method.sparse.measure;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import representer.linalg.Arena;
 import representer.linalg.Vectors;
@@ -11,7 +12,8 @@ import representer.space.continuum.Continuum;
 
 /**
  * Climbs the score from many starts at once. Each takes steps of its own length, which grows after
- * a success and shrinks after a failure, along a running mean of its unit gradients.
+ * a success and shrinks after a failure, along a running mean of its unit gradients. One whose
+ * steps have become tiny is at its peak, and gives its place to the next.
  */
 final class GradientAscent {
 
@@ -19,6 +21,7 @@ final class GradientAscent {
   static final int GROUP = 32;
 
   private static final double FIRST_LENGTH = 0.3;
+  private static final double LEAST_LENGTH = 0.01;
   private static final double GROWTH = 1.3;
   private static final double SHRINKAGE = 0.6;
   private static final double MOMENTUM = 0.5;
@@ -52,82 +55,114 @@ final class GradientAscent {
     }
   }
 
-  List<Peak> climb(List<double[]> starts, int steps) {
-    List<Peak> peaks = new ArrayList<>();
-    for (int from = 0; from < starts.size(); from += GROUP) {
-      peaks.addAll(climbGroup(starts.subList(from, Math.min(starts.size(), from + GROUP)), steps));
-    }
-    return peaks;
-  }
-
-  private List<Peak> climbGroup(List<double[]> starts, int steps) {
-    int outputs = space.outputs();
-    List<Climber> climbers = starts.stream().map(Climber::new).toList();
-    double[] directions = new double[starts.size() * outputs];
-    Arrays.fill(directions, 1 / Math.sqrt(outputs));
+  /** Takes at least one start. */
+  List<Peak> climb(List<double[]> starts, int mostSteps) {
+    List<Climber> climbers = starts.stream().map(start -> new Climber(start, mostSteps)).toList();
+    Iterator<Climber> waiting = climbers.iterator();
+    Climber[] group = new Climber[GROUP];
+    Arrays.fill(group, new Climber(starts.get(0), 0));
     try (Arena arena = new Arena()) {
-      TileEvaluator evaluator = rowGradients.evaluator(starts.size(), arena);
-      for (int step = 0; step < steps; step++) {
-        TileEvaluator.Gradient gradient =
-            rowGradients.correlate(
-                evaluator, climbers.stream().map(each -> each.trial).toList(), directions);
-        for (int j = 0; j < climbers.size(); j++) {
-          double[] products = Vectors.row(gradient.byAmplitudes(), j, outputs);
-          double length = Vectors.rowNorm(products, 0, outputs);
-          climbers
-              .get(j)
-              .advance(
-                  length,
-                  Vectors.dot(products, 0, directions, j * outputs, outputs),
-                  Vectors.row(gradient.byWeights(), j, space.inputs()));
-          for (int c = 0; c < outputs && length > 0; c++) {
-            directions[j * outputs + c] = products[c] / length;
-          }
-        }
+      TileEvaluator evaluator = rowGradients.evaluator(GROUP, arena);
+      while (refill(group, waiting)) {
+        step(group, evaluator);
       }
     }
     return climbers.stream().map(each -> each.best).toList();
   }
 
-  private final class Climber {
-    double[] trial;
-    Peak best;
-    private double[] direction;
-    private double length = FIRST_LENGTH;
-
-    Climber(double[] start) {
-      trial = start;
-      best = new Peak(start, 0);
-      direction = new double[start.length];
+  /** Replaces the climbers that have ended, and says whether any is still climbing. */
+  private static boolean refill(Climber[] group, Iterator<Climber> waiting) {
+    boolean any = false;
+    for (int j = 0; j < group.length; j++) {
+      group[j] = group[j].hasEnded() && waiting.hasNext() ? waiting.next() : group[j];
+      any |= !group[j].hasEnded();
     }
+    return any;
+  }
 
-    /** Takes the trial's product with the gradients: its length, and its part along a direction. */
-    void advance(double product, double along, double[] byWeights) {
-      Continuum family = space.family();
-      double gain = family.gain(trial);
-      boolean rose = gain * product > best.score();
-      best = rose ? new Peak(trial, gain * product) : best;
-      length *= rose ? GROWTH : SHRINKAGE;
-      double[] uphill =
-          whitening.whiten(
-              family.pull(
-                  trial, Vectors.times(Math.signum(along) * gain, byWeights), Math.abs(along)));
-      // After a failure the mean with the gradient beyond the ridge points along the ridge.
-      direction = unit(Vectors.plus(unit(uphill), rose ? MOMENTUM : 1.2, direction));
-      double[] from = best.position();
-      double[] next =
-          Vectors.plus(from, length * family.stride(from), whitening.restore(direction.clone()));
-      trial =
-          family.isHomogeneous()
-              ? Vectors.times(1 / Vectors.rowNorm(next, 0, space.width()), next)
-              : next;
+  private void step(Climber[] group, TileEvaluator evaluator) {
+    int outputs = space.outputs();
+    List<double[]> trials = new ArrayList<>(group.length);
+    double[] mixes = new double[group.length * outputs];
+    for (int j = 0; j < group.length; j++) {
+      trials.add(group[j].trial);
+      System.arraycopy(group[j].mix, 0, mixes, j * outputs, outputs);
+    }
+    TileEvaluator.Gradient gradient = rowGradients.correlate(evaluator, trials, mixes);
+    for (int j = 0; j < group.length; j++) {
+      if (!group[j].hasEnded()) {
+        group[j].advance(
+            Vectors.row(gradient.byAmplitudes(), j, outputs),
+            Vectors.row(gradient.byWeights(), j, space.inputs()));
+      }
     }
   }
 
-  private static double[] unit(double[] vector) {
+  private final class Climber {
+    double[] trial;
+    Peak best;
+
+    /** The unit vector of outputs along which the trial's derivatives are taken. */
+    double[] mix = new double[space.outputs()];
+
+    private final double[] direction;
+    private double length = FIRST_LENGTH;
+    private int stepsLeft;
+
+    Climber(double[] start, int mostSteps) {
+      trial = start;
+      best = new Peak(start, 0);
+      direction = new double[start.length];
+      stepsLeft = mostSteps;
+      Arrays.fill(mix, 1 / Math.sqrt(mix.length));
+    }
+
+    boolean hasEnded() {
+      return stepsLeft == 0 || length < LEAST_LENGTH;
+    }
+
+    /** Takes the trial's products with the gradients, and the derivatives of their mix. */
+    void advance(double[] products, double[] byWeights) {
+      Continuum family = space.family();
+      double gain = family.gain(trial);
+      double score = gain * Vectors.rowNorm(products, 0, products.length);
+      double along = Vectors.dot(products, mix);
+      boolean rose = score > best.score();
+      best = rose ? new Peak(trial, score) : best;
+      length *= rose ? GROWTH : SHRINKAGE;
+      stepsLeft--;
+      mix = score > 0 ? normalise(products) : mix;
+      double[] uphill = normalise(whitening.whiten(family.pull(trial, byWeights, along / gain)));
+      // After a failure the mean with the gradient beyond the ridge points along the ridge.
+      double kept = rose ? MOMENTUM : 1.2;
+      for (int k = 0; k < direction.length; k++) {
+        direction[k] = kept * direction[k] + Math.signum(along) * uphill[k];
+      }
+      double[] from = best.position();
+      trial =
+          Vectors.plus(
+              from, length * family.stride(from), whitening.restore(normalise(direction).clone()));
+      if (family.isHomogeneous()) {
+        divide(trial, Vectors.rowNorm(trial, 0, space.width()));
+      }
+    }
+  }
+
+  /** Scales a vector to length 1, or clears it if it has no direction. */
+  private static double[] normalise(double[] vector) {
     double length = Math.sqrt(Vectors.dot(vector, vector));
-    return length > 0 && Double.isFinite(length)
-        ? Vectors.times(1 / length, vector)
-        : new double[vector.length];
+    if (length > 0 && Double.isFinite(length)) {
+      divide(vector, length);
+    } else {
+      Arrays.fill(vector, 0);
+    }
+    return vector;
+  }
+
+  private static void divide(double[] vector, double by) {
+    double factor = 1 / by;
+    for (int k = 0; k < vector.length; k++) {
+      vector[k] *= factor;
+    }
   }
 }

@@ -13,14 +13,14 @@ import representer.fit.tuning.PathPoint;
  *
  * @param measures each fold's, at the stage from which the fit on all rows should start
  * @param heldOut their loss
- * @param stopsEarly whether the later stages did worse, so that the fit should stay this size
+ * @param stopsEarly whether the later stages did no better, so that the fit should stay this size
  */
 record Growth(List<AtomicMeasure> measures, HeldOutLoss heldOut, boolean stopsEarly) {
 
   /** A stage does worse if its held-out loss is this many standard errors above the least. */
   private static final double WORSE = 0.25;
 
-  /** Past so many atoms rounds are slow, so a stage must do better than all before it. */
+  /** Past so many atoms rounds are slow, so growth goes on only while it gains that much. */
   private static final int LARGE = 384;
 
   /** The folds have their size once a stage multiplies their atoms by less than this. */
@@ -48,6 +48,7 @@ record Growth(List<AtomicMeasure> measures, HeldOutLoss heldOut, boolean stopsEa
               heldOut,
               /* stopsEarly= */ true);
 
+      double gain = best.heldOut.loss() - heldOut.loss();
       best = heldOut.loss() < best.heldOut.loss() ? next : best;
       boolean isFull = next.size() * GROWN > setup.mostAtoms();
       double allowed = isFull || next.size() > LARGE ? 0 : WORSE * best.heldOut.standardError();
@@ -56,6 +57,9 @@ record Growth(List<AtomicMeasure> measures, HeldOutLoss heldOut, boolean stopsEa
       }
       if (isFull || next.size() <= GROWN * last.size()) {
         return new Growth(next.measures, heldOut, /* stopsEarly= */ false);
+      }
+      if (next.size() > LARGE && gain < WORSE * best.heldOut.standardError()) {
+        return best;
       }
       last = next;
     }

@@ -41,6 +41,9 @@ final class MeasureSetup {
   /** An estimated gap is many times the true excess, and stays at a few percent at best. */
   private static final double ESTIMATED_TOLERANCE = 0.1;
 
+  /** Folds that fit in so many cells together get copies of their rows, less those held out. */
+  private static final int COPIED_CELLS = 1 << 20;
+
   private static final int BLOCK_ROWS = 2048;
 
   /** The most numbers that a line sweep's pass returns. */
@@ -86,7 +89,7 @@ final class MeasureSetup {
       distant = distant.map(flatten);
     }
     rows = allLocal ? new LocalRows(whole) : distant;
-    local.addAll(Samples.draw(problem, rows, sizes.samples()));
+    local.addAll(Samples.draw(problem, rows, sizes::samples));
     if (allLocal) {
       local.add(whole);
     }
@@ -196,12 +199,19 @@ final class MeasureSetup {
         weight += Folds.trains(block.folds()[i], heldOut) ? block.weights()[i] : 0;
       }
     }
-    int longest = blocks.stream().mapToInt(Block::rows).max().orElseThrow();
+    long size = blocks.stream().mapToLong(Block::rows).sum();
+    int folds = problem.scheme().folds();
+    boolean copies =
+        heldOut != Folds.NONE
+            && weight > 0
+            && (folds == 1 || folds * size * space.inputs() <= COPIED_CELLS);
+    List<Block> used = copies ? Samples.without(blocks, heldOut) : blocks;
+    int longest = used.stream().mapToInt(Block::rows).max().orElseThrow();
     return new RowSet(
         new TiledRisk(space, new EmpiricalRisk(loss(), heldOut, weight), longest),
-        new LocalRows(blocks),
-        blocks,
-        blocks.stream().mapToLong(Block::rows).sum(),
+        new LocalRows(used),
+        used,
+        size,
         isSample,
         isSample ? Samples.missingVariance(problem, blocks) : new double[0]);
   }

@@ -42,8 +42,7 @@ record MeasureSizes(Problem problem, int mostLocalRows) {
   }
 
   /** Returns the distinct points of each sample, ascending. Rows left on executors have one. */
-  int[] samples() {
-    long points = problem.sampler().distinctPoints();
+  int[] samples(long points) {
     long largest =
         isLocal() ? points / 2 : Math.min(points, Math.min(Sampler.CAPACITY, mostLocalRows));
     IntStream steps =

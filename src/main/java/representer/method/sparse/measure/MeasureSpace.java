@@ -31,6 +31,11 @@ record MeasureSpace(
     return width + (family.isRadial() ? 2 : 1);
   }
 
+  /** Returns how many numbers of a measure are fitted. */
+  long parameters(AtomicMeasure measure) {
+    return (long) measure.size() * (width + outputs) + measure.polynomial().length;
+  }
+
   /** Returns each atom's u, row-major. */
   double[] weights(List<double[]> positions) {
     int inputs = inputs();

@@ -21,10 +21,10 @@ final class PathFollower {
   /** The rounds that fit the rows held out into a model that is to stay its size. */
   private static final int SETTLING_ROUNDS = 2;
 
-  /** Passes of a re-solve whose metric is not exact, and more where the gap is to be proved. */
+  /** Passes of a re-solve whose metric is not exact, and more where the gap needs them. */
   private static final int CORRECTIONS = 3;
 
-  private static final int EXACT_CORRECTIONS = 30;
+  private static final int MANY_CORRECTIONS = 30;
 
   private final MeasureSetup setup;
   private final SampleSchedule samples;
@@ -201,13 +201,15 @@ final class PathFollower {
       RowSet rowSet, AtomicMeasure start, double lambda, SolveBudget own, Checkpoint rounds) {
     boolean exact = setup.oracle().isExact();
     RowSet metricRows = exact || rowSet.isLocal() ? rowSet : samples.largestLocal();
+    // Such a loss bends only in a narrow band, so its gradient settles only near the optimum.
+    boolean isSharp = setup.loss().family().isRobust() && rowSet.isLocal() && !own.isDraft();
     Corrector corrector =
         new Corrector(
             rowSet,
             metricRows,
             lambda,
             own.tolerance(),
-            exact ? EXACT_CORRECTIONS : CORRECTIONS,
+            exact || isSharp ? MANY_CORRECTIONS : CORRECTIONS,
             outOfTime);
     FrankWolfe.Step step =
         setup.isTextbook()

@@ -42,7 +42,10 @@ final class ReluEvaluator implements TileEvaluator {
   private final float[] gradients;
   private final double[] moments;
   private final double[] products;
-  private final double[] byPolynomial;
+
+  /** For each output, the sum of gradient times inputs over all rows. */
+  private final double[][] affineMoments;
+
   private double[] exactWeights = {};
   private double[] exactAmplitudes = {};
   private int pending;
@@ -63,7 +66,7 @@ final class ReluEvaluator implements TileEvaluator {
     gradients = new float[ReluPanels.padded(length) * ReluPanels.padded(outputs)];
     moments = new double[atoms * inputs];
     products = new double[atoms * outputs];
-    byPolynomial = new double[inputs * outputs];
+    affineMoments = new double[outputs][inputs];
   }
 
   @Override
@@ -81,7 +84,9 @@ final class ReluEvaluator implements TileEvaluator {
     }
     Arrays.fill(moments, 0);
     Arrays.fill(products, 0);
-    Arrays.fill(byPolynomial, 0);
+    for (double[] each : affineMoments) {
+      Arrays.fill(each, 0);
+    }
   }
 
   @Override
@@ -127,19 +132,27 @@ final class ReluEvaluator implements TileEvaluator {
     for (int p = 0; p < weights.length; p++) {
       backward(tile, p, values[p]);
     }
-    int stride = ReluPanels.padded(inputs);
     for (int c = 0; c < outputs; c++) {
-      double[] own = tile.gradients[c];
-      // The constant is the last input, and the first monomial.
-      for (int k = 0; k < inputs; k++) {
-        double sum = 0;
-        for (int i = 0; i < tile.count; i++) {
-          sum += own[i] * tile.floats[i * stride + k];
-        }
-        byPolynomial[(k + 1) % inputs * outputs + c] += sum;
-      }
+      addMoments(tile, tile.gradients[c], affineMoments[c]);
     }
     countTile();
+  }
+
+  /** The gradients past the tile's count are 0, up to a multiple of four. */
+  private static void addMoments(RowTile tile, double[] gradients, double[] sums) {
+    int stride = ReluPanels.padded(sums.length);
+    float[] x = tile.floats;
+    for (int i = 0; i < tile.count; i += 4) {
+      double first = gradients[i];
+      double second = gradients[i + 1];
+      double third = gradients[i + 2];
+      double fourth = gradients[i + 3];
+      for (int k = 0, at = i * stride; k < sums.length; k++, at++) {
+        sums[k] +=
+            (first * x[at] + second * x[at + stride])
+                + (third * x[at + 2 * stride] + fourth * x[at + 3 * stride]);
+      }
+    }
   }
 
   @Override
@@ -210,6 +223,11 @@ final class ReluEvaluator implements TileEvaluator {
         byWeights[i] *= exactAmplitudes[j];
       }
     }
-    return new Gradient(byWeights, byAmplitudes, byPolynomial.clone());
+    double[] byPolynomial = new double[inputs * outputs];
+    for (int i = 0; i < byPolynomial.length; i++) {
+      // The constant is the last input, and the first monomial.
+      byPolynomial[i] = affineMoments[i % outputs][(i / outputs + inputs - 1) % inputs];
+    }
+    return new Gradient(byWeights, byAmplitudes, byPolynomial);
   }
 }

@@ -85,6 +85,16 @@ record RowSet(
         missingVariance);
   }
 
+  /**
+   * Returns the dual's value at a multiple of the rows' gradients. It bounds the optimum if no atom
+   * scores above lambda there, and the polynomial is at its best.
+   */
+  double dual(LossEvaluation<AtomicMeasure> at, double scale) {
+    return at.loss()
+        - scale * Vectors.dot(at.gradient(), at.function().coefficients())
+        - rows.run(new DualPass(tiled, at.function(), scale))[0][0];
+  }
+
   /** Returns all the derivatives, in float where that is allowed. */
   double[][] gradient(AtomicMeasure measure) {
     return rows.run(

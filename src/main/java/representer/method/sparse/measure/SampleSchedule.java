@@ -53,7 +53,6 @@ record SampleSchedule(List<RowSet> rowSets) {
   }
 
   private long parameters(AtomicMeasure measure) {
-    return (long) measure.size() * (all().space().width() + measure.outputs())
-        + measure.polynomial().length;
+    return all().space().parameters(measure);
   }
 }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.LongFunction;
 import java.util.stream.IntStream;
 import representer.fit.Problem;
 import representer.linalg.Vectors;
@@ -11,7 +12,10 @@ import representer.loss.SquaredLoss;
 import representer.rows.Block;
 import representer.rows.LocalRows;
 import representer.rows.Rows;
+import representer.rows.sample.Folds;
+import representer.rows.sample.RowKeys;
 import representer.rows.sample.Sample;
+import representer.rows.sample.Sampler;
 import representer.rows.stats.Moments;
 
 /** Brings rows to the driver, as blocks in an order that does not depend on the layout. */
@@ -41,19 +45,62 @@ final class Samples {
     return pack(all);
   }
 
-  /** Draws samples of ascending sizes. Without classes, each is the start of the largest. */
-  static List<List<Block>> draw(Problem problem, Rows rows, int[] sizes) {
+  /** Returns the rows that train when a fold is held out. */
+  static List<Block> without(List<Block> blocks, int heldOut) {
+    return blocks.stream()
+        .map(
+            block ->
+                block.select(
+                    IntStream.range(0, block.rows())
+                        .filter(i -> Folds.trains(block.folds()[i], heldOut))
+                        .toArray()))
+        .filter(block -> block.rows() > 0)
+        .toList();
+  }
+
+  /**
+   * Draws samples of ascending sizes. Without classes, each is the start of the largest.
+   *
+   * @param sizes gives those, from the number of distinct points
+   */
+  static List<List<Block>> draw(Problem problem, Rows rows, LongFunction<int[]> sizes) {
+    Sampler sampler = problem.sampler();
     int classes = problem.table().columns().classes().size();
-    if (classes > 0 || sizes.length == 0) {
-      return Arrays.stream(sizes)
-          .mapToObj(size -> of(problem.sampler().draw(rows, size, problem.loss()), classes))
+    if (classes > 0) {
+      return Arrays.stream(sizes.apply(sampler.distinctPoints()))
+          .mapToObj(size -> of(sampler.draw(rows, size, problem.loss()), classes))
           .toList();
     }
+    if (!problem.loss().family().isRobust()) {
+      return nested(problem, sampler, rows, sizes);
+    }
+    // A point's mean label says nothing of its quantiles, so only rows of one label are pooled.
+    Rows byLabel = rows.map(Samples::mixLabelsIntoKeys);
+    return nested(problem, Sampler.of(byLabel, problem.statistics().rows(), 0), byLabel, sizes)
+        .stream()
+        .map(blocks -> blocks.stream().map(Samples::mixLabelsIntoKeys).toList())
+        .toList();
+  }
+
+  private static List<List<Block>> nested(
+      Problem problem, Sampler sampler, Rows rows, LongFunction<int[]> sizesFor) {
+    int[] sizes = sizesFor.apply(sampler.distinctPoints());
+    if (sizes.length == 0) {
+      return List.of();
+    }
     int most = sizes[sizes.length - 1];
-    Sample largest = problem.sampler().draw(rows, most, SquaredLoss.of(problem.loss().outputs()));
+    Sample largest =
+        sampler.draw(rows, most, SquaredLoss.of(problem.statistics().labels().width()));
     return Arrays.stream(sizes)
         .mapToObj(size -> of(size == most ? largest : largest.first(size), 0))
         .toList();
+  }
+
+  /** Doing this twice restores the keys. */
+  private static Block mixLabelsIntoKeys(Block block) {
+    long[] keys = block.keys().clone();
+    Arrays.setAll(keys, i -> keys[i] ^ (RowKeys.combine(0, block.y(), i, block.labels()) >>> 1));
+    return block.withKeys(keys);
   }
 
   /** Returns each feature's variance on all rows if a sample shows little of it, and else 0. */

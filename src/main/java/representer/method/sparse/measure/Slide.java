@@ -22,14 +22,18 @@ final class Slide {
   /** A pass over rows on executors stands for so many iterations. */
   private static final int ITERATIONS_A_PASS = 30;
 
-  /** More would go further than the stand-in holds. */
-  private static final int TILTED_ITERATIONS = 8;
+  /** Iterations on the sample between passes: to correct the teacher, and then to step. */
+  private static final int CORRECTING_ITERATIONS = 15;
 
-  /** As a share of the Hessian, which is near the identity. */
-  private static final double FIRST_DAMPING = 0.1;
+  private static final int STEPPING_ITERATIONS = 25;
 
-  /** The most that a step is lengthened by. */
-  private static final double LONGEST = 1.5;
+  /** Their dampings, as shares of the Hessian, which is near the identity. */
+  private static final double CORRECTING_DAMPING = 0.003;
+
+  private static final double FIRST_DAMPING = 0.02;
+
+  /** The function is linear in the coordinates over this share of a step. */
+  private static final double SHORT = 0.03;
 
   private final RowSet rowSet;
   private final MeasureSpace space;
@@ -64,41 +68,71 @@ final class Slide {
   }
 
   /**
-   * Slides in a few passes over rows on executors, by damped Gauss-Newton steps. Each pass gives
-   * the gradient at a point, and the driver then minimises a sample's {@linkplain RowSet#about
-   * stand-in} for the loss, tilted to have that gradient. The sample's own labels would offer it
-   * noise to fit.
+   * Slides in a few passes over rows on executors. Each gives the gradient at a point, and the
+   * driver then takes a damped step on a sample's {@linkplain RowSet#about stand-in} for the loss.
+   * The sample's own labels would offer it noise to fit, so a teacher labels it.
+   *
+   * @param teacher a function nearer than this one to what all the rows say
    */
-  AtomicMeasure runThrough(RowSet sample, int iterations, BooleanSupplier outOfTime) {
-
+  AtomicMeasure runThrough(
+      RowSet sample, AtomicMeasure teacher, int iterations, BooleanSupplier outOfTime) {
+    RowSet weighted = sample.about(start);
     double[] point = new double[basis.size()];
     double[] gradient = new double[point.length];
-    evaluate(point, gradient);
+    double value = evaluate(point, gradient);
     double damping = FIRST_DAMPING;
     for (int passes = iterations / ITERATIONS_A_PASS; !outOfTime.getAsBoolean(); passes--) {
-      Slide local = new Slide(sample.about(at(point).measure()), basis, start, lambda);
-      double[] move =
-          Lbfgs.minimise(
-              local.tilted(point, gradient, damping), point.length, TILTED_ITERATIONS, outOfTime);
-      if (passes == 0) {
+      teacher = corrected(teacher, weighted, point, gradient, outOfTime);
+      Lbfgs.Objective standIn =
+          on(weighted.about(teacher), lambda).tilted(point, gradient, damping);
+      double[] move = Lbfgs.minimise(standIn, point.length, STEPPING_ITERATIONS, outOfTime);
+      double[] trial = Vectors.plus(point, 1, move);
+      if (passes == 0 || outOfTime.getAsBoolean()) {
         // The pass that follows a slide checks the last step.
-        Vectors.add(1, move, point);
-        break;
+        return measure(trial);
       }
-      double[] change = new double[point.length];
-      evaluate(Vectors.plus(point, 1, move), change);
-      Vectors.add(-1, gradient, change);
-      // The secant gives the best length along the move, and the gradient there.
-      double curvature = Vectors.dot(change, move);
-      double length =
-          curvature > 0 ? Math.min(LONGEST, -Vectors.dot(gradient, move) / curvature) : 1;
-      Vectors.add(length, move, point);
-      Vectors.add(length, change, gradient);
-      damping /= Math.max(1.0 / 16, length);
+      double[] next = new double[point.length];
+      double expected =
+          standIn.evaluate(new double[point.length], next) - standIn.evaluate(move, next);
+      double reached = evaluate(trial, next);
+      damping *= value - reached > 0.7 * expected ? 0.5 : value - reached > 0.3 * expected ? 1 : 4;
+      if (reached < value) {
+        point = trial;
+        gradient = next;
+        value = reached;
+      }
     }
     return measure(point);
   }
 
+  /**
+   * Adds to a teacher the Gauss-Newton step that gives its stand-in nearly the gradient of all
+   * rows. A tilt alone would do that exactly, but would reward moves that leave the function as it
+   * is.
+   */
+  private AtomicMeasure corrected(
+      AtomicMeasure teacher,
+      RowSet weighted,
+      double[] point,
+      double[] gradient,
+      BooleanSupplier outOfTime) {
+    double[] own = new double[point.length];
+    on(weighted.about(teacher), lambda).evaluate(point, own);
+    double[] lacking = Vectors.times(SHORT, Vectors.plus(gradient, -1, own));
+    AtomicMeasure here = at(point).measure();
+    Lbfgs.Objective linearised =
+        on(weighted.about(here), 0).tilted(point, lacking, CORRECTING_DAMPING);
+    double[] move = Lbfgs.minimise(linearised, point.length, CORRECTING_ITERATIONS, outOfTime);
+    return teacher
+        .plus(1 / SHORT, at(Vectors.plus(point, 1, move)).measure())
+        .plus(-1 / SHORT, here);
+  }
+
+  private Slide on(RowSet rows, double penalty) {
+    return new Slide(rows, basis, start, penalty);
+  }
+
+  /** Returns the objective of a move, plus the linear term that gives it this gradient at 0. */
   private Lbfgs.Objective tilted(double[] from, double[] gradient, double damping) {
     double[] own = new double[from.length];
     evaluate(from, own);

@@ -1,7 +1,11 @@
 package representer.method.sparse.measure;
 
+import java.nio.DoubleBuffer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import representer.linalg.Arena;
 import representer.method.sparse.LossEvaluation;
@@ -39,6 +43,9 @@ record SlidingStep(
   /** A sample with fewer cannot stand in for rows on executors, which then get a short slide. */
   private static final int ROWS_A_PARAMETER = 10;
 
+  /** A slide on that sample that falls short by only this share is not worth doing again. */
+  private static final double SLIGHT_LOSS = 1e-4;
+
   /**
    * Adapts a warm start to this lambda and these rows, so that the first search finds new atoms.
    */
@@ -48,38 +55,99 @@ record SlidingStep(
     MeasureIterate at = MeasureIterate.pruned(start, metric);
     return corrector.outOfTime().getAsBoolean()
         ? at
-        : improve(at, correct(start, metric), iterations / 2);
+        : improve(at, start, start, metric, iterations / 2);
   }
 
   @Override
-  public MeasureIterate take(MeasureIterate from, FrankWolfe.Search search) {
-    int used = from.function().size();
-    LossEvaluation<AtomicMeasure> found = search.evaluation();
-    Quadratic compared = search.hasCandidates() ? sample.quadratic(found.function()) : null;
-    IntStream chosen =
-        compared == null
-            ? bestScoring(search, used)
-            : Arrays.stream(
-                CandidateAtoms.choose(found, compared, used, corrector.lambda(), search.wanted()));
-    int[] kept = IntStream.concat(IntStream.range(0, used), chosen).toArray();
-    LossEvaluation<AtomicMeasure> offered = found.keep(kept);
-    Quadratic metric =
-        compared != null && sample.size() == corrector.metricRows().size()
-            ? compared.keep(kept)
-            : corrector.metric(offered);
-    return improve(from, correct(offered, metric), iterations);
+  public MeasureIterate take(MeasureIterate from, FrankWolfe.Search search, double gap) {
+    return new SlidingStep(
+            corrector.atGap(gap), sample, geometry, mostAtoms, iterations, growsFreely)
+        .take(from, search);
   }
 
-  private IntStream bestScoring(FrankWolfe.Search search, int used) {
+  private MeasureIterate take(MeasureIterate from, FrankWolfe.Search search) {
+    int used = from.function().size();
     LossEvaluation<AtomicMeasure> found = search.evaluation();
+    int[] promising = afterUsed(used, promising(found, used));
+    LossEvaluation<AtomicMeasure> offered = found.keep(promising);
+    if (!search.hasCandidates()) {
+      offered = found.keep(Arrays.stream(promising).limit((long) used + search.wanted()).toArray());
+      return improve(from, found, offered, corrector.metric(offered), iterations);
+    }
+    Quadratic compared = sample.quadratic(offered.function());
+    int[] chosen =
+        CandidateAtoms.choose(offered, compared, used, corrector.lambda(), search.wanted());
+    int[] kept = afterUsed(used, Arrays.stream(chosen));
+    offered = offered.keep(kept);
+    Quadratic metric =
+        sample.size() == corrector.metricRows().size()
+            ? compared.keep(kept)
+            : corrector.metric(offered);
+    return improve(from, found, offered, metric, iterations);
+  }
+
+  private static int[] afterUsed(int used, IntStream fresh) {
+    return IntStream.concat(IntStream.range(0, used), fresh).toArray();
+  }
+
+  /** Returns the new atoms that score above lambda, the best first. */
+  private IntStream promising(LossEvaluation<AtomicMeasure> found, int used) {
     List<double[]> positions = found.function().positions();
+    Set<DoubleBuffer> inUse =
+        positions.stream().limit(used).map(DoubleBuffer::wrap).collect(Collectors.toSet());
     return AtomOracle.ranked(found, used, corrector.lambda())
-        .filter(
-            j ->
-                positions.stream()
-                    .limit(used)
-                    .noneMatch(each -> Arrays.equals(each, positions.get(j))))
-        .limit(search.wanted());
+        .filter(j -> !inUse.contains(DoubleBuffer.wrap(positions.get(j))));
+  }
+
+  /**
+   * Re-solves the atoms offered, and then slides, merges and prunes them.
+   *
+   * @param found on every atom whose gradient is known
+   */
+  private MeasureIterate improve(
+      MeasureIterate from,
+      LossEvaluation<AtomicMeasure> found,
+      LossEvaluation<AtomicMeasure> offered,
+      Quadratic metric,
+      int steps) {
+    if (steps == 0 || !corrector.usesSample()) {
+      return improve(from, correct(offered, metric), steps);
+    }
+    boolean predicts = corrector.rowSet().tiled().risk().loss().isSquared();
+    MeasureIterate grown = predicts ? predict(offered, metric) : correct(offered, metric);
+    if (sampleCanStandIn(grown.function())) {
+      AtomicMeasure teacher = corrector.regress(found);
+      AtomicMeasure slid =
+          slide(
+              grown.function(),
+              slide ->
+                  slide.runThrough(corrector.metricRows(), teacher, steps, corrector.outOfTime()));
+      MeasureIterate next = mergeAndPrune(slid, objective(from));
+      // Not every step was checked, and one may have lost what the re-solve gained.
+      double expected = Math.min(objective(from), (objective(from) + objective(grown)) / 2);
+      if (objective(next) <= (1 + SLIGHT_LOSS) * expected) {
+        return objective(next) <= objective(from) ? next : from;
+      }
+    }
+    return improve(from, predicts ? correct(offered, metric) : grown, steps / 3);
+  }
+
+  private boolean sampleCanStandIn(AtomicMeasure measure) {
+    return measure.size() > 0
+        && corrector.metricRows().size() >= ROWS_A_PARAMETER * sample.space().parameters(measure);
+  }
+
+  /** Re-solves by the quadratic alone, which under squared loss saves a job or two. */
+  private MeasureIterate predict(LossEvaluation<AtomicMeasure> at, Quadratic metric) {
+    MeasureIterate solved = MeasureIterate.pruned(corrector.predict(at, metric), metric);
+    if (solved.function().size() <= mostAtoms) {
+      return solved;
+    }
+    AtomPruner pruner = new AtomPruner(solved.evaluation(), solved.metric(), corrector.lambda());
+    pruner.prune(mostAtoms, cost -> 0);
+    return MeasureIterate.pruned(
+        Corrector.predict(solved.evaluation(), solved.metric(), pruner.coefficients()),
+        solved.metric());
   }
 
   /** Slides, merges and prunes what a re-solve has made of an iterate. */
@@ -89,13 +157,7 @@ record SlidingStep(
     if (steps == 0) {
       return best;
     }
-    MeasureIterate next =
-        mergeAndPrune(slide(grown.function(), steps, /* trustsSample= */ true), objective(from));
-    // Steps on a sample's stand-in are not checked, and may lose what the re-solve gained.
-    if (corrector.usesSample() && objective(next) > (objective(from) + objective(grown)) / 2) {
-      next =
-          mergeAndPrune(slide(grown.function(), steps, /* trustsSample= */ false), objective(from));
-    }
+    MeasureIterate next = mergeAndPrune(slide(grown.function(), steps), objective(from));
     if (addsOnlyNoise(from, grown, next)) {
       return from;
     }
@@ -103,8 +165,7 @@ record SlidingStep(
       return next;
     }
     // Making room for the new atoms cost more than they gained, or the quadratic misjudged a merge.
-    LossEvaluation<AtomicMeasure> slid =
-        corrector.rowSet().evaluate(slide(best.function(), steps, /* trustsSample= */ false));
+    LossEvaluation<AtomicMeasure> slid = corrector.rowSet().evaluate(slide(best.function(), steps));
     MeasureIterate corrected = correct(slid, corrector.metric(slid));
     return objective(corrected) <= objective(best) ? corrected : best;
   }
@@ -134,20 +195,18 @@ record SlidingStep(
         : correct(pruned, metric.keep(kept));
   }
 
-  private AtomicMeasure slide(AtomicMeasure measure, int steps, boolean trustsSample) {
+  private AtomicMeasure slide(AtomicMeasure measure, int steps) {
+    return slide(measure, slide -> slide.run(steps, corrector.outOfTime()));
+  }
+
+  private AtomicMeasure slide(AtomicMeasure measure, Function<Slide, AtomicMeasure> run) {
     if (measure.size() == 0) {
       return measure;
     }
     try (Arena arena = new Arena()) {
       SlideCoordinates basis =
           new SlideCoordinates(sample, geometry, measure, corrector.lambda(), arena);
-      Slide slide = new Slide(corrector.rowSet(), basis, measure, corrector.lambda());
-      if (!corrector.usesSample()) {
-        return slide.run(steps, corrector.outOfTime());
-      }
-      return trustsSample && corrector.metricRows().size() >= (long) ROWS_A_PARAMETER * basis.size()
-          ? slide.runThrough(corrector.metricRows(), steps, corrector.outOfTime())
-          : slide.run(steps / 3, corrector.outOfTime());
+      return run.apply(new Slide(corrector.rowSet(), basis, measure, corrector.lambda()));
     }
   }
 

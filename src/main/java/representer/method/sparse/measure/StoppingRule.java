@@ -31,7 +31,7 @@ final class StoppingRule {
   private static final double SLOWING = 1.5;
 
   /** The gain of a round, in tol J, that is too little once the gap is acceptable. */
-  private static final double SETTLED = 10;
+  private static final double SETTLED = 5;
 
   private final SolveBudget budget;
   private final DoublePredicate lacksTime;
@@ -88,6 +88,11 @@ final class StoppingRule {
     isFinal = isDue && !late;
     isLast = late;
     return isFinal ? SearchDepth.FINAL : late ? SearchDepth.DRAFT : budget.depth();
+  }
+
+  /** Takes the same state of a draft, and says whether a search could only report its gap. */
+  boolean endsWhateverTheGap(PathPoint<AtomicMeasure> now) {
+    return isLast || isSpent(now) || stalled;
   }
 
   /** Takes the same state with its gap. */

@@ -18,7 +18,7 @@ record TextbookStep(Corrector corrector) implements FrankWolfe.Step {
 
   /** Takes the best atom even if it scores below lambda, since the rest may need rescaling. */
   @Override
-  public MeasureIterate take(MeasureIterate from, FrankWolfe.Search search) {
+  public MeasureIterate take(MeasureIterate from, FrankWolfe.Search search, double gap) {
     LossEvaluation<AtomicMeasure> found = search.evaluation();
     int used = from.function().size();
     int[] best = AtomOracle.ranked(found, used, 0).limit(1).toArray();

@@ -18,6 +18,7 @@ import representer.method.sparse.Quadratic;
 import representer.model.internal.Fitted;
 import representer.model.internal.Summary;
 import representer.optim.Whitening;
+import representer.rows.Block;
 import representer.rows.Toy;
 
 /** Tables whose drafts run on samples. */
@@ -58,11 +59,39 @@ class SampledMeasureTest {
     MeasureMethod method = new MeasureMethod();
     Problem problem = method.prepare(toy.table(), Fits.settings(method, "loss=huber"));
     double[] drawn =
-        Samples.draw(problem, problem.rows(), new int[] {3000}).get(0).stream()
+        Samples.draw(problem, problem.rows(), points -> new int[] {3000}).get(0).stream()
             .flatMapToDouble(block -> Arrays.stream(block.y()))
             .toArray();
     assertThat(Arrays.stream(drawn).sorted().toArray())
         .isEqualTo(Arrays.stream(Measures.labels(toy)).sorted().toArray());
+  }
+
+  @Test
+  void quantileSamplesKeepEveryLabelOfARepeatedPoint() {
+    double[][] points = Toy.points(5, 3, 1);
+    Toy toy =
+        Toy.of(
+            IntStream.range(0, 400).mapToObj(i -> points[i % 5]).toArray(double[][]::new),
+            IntStream.range(0, 400).mapToObj(i -> new double[] {i}).toArray(double[][]::new),
+            0);
+    MeasureMethod method = new MeasureMethod();
+    Problem problem =
+        method.prepare(toy.table(), Fits.settings(method, "loss=quantile quantiles=0.1,0.9"));
+    Block drawn =
+        Samples.draw(problem, problem.rows(), count -> new int[] {(int) count}).get(0).get(0);
+    Block all = Samples.gather(problem.rows()).get(0);
+    assertThat(drawn.y()).containsExactlyInAnyOrder(all.y());
+    assertThat(drawn.keys()).containsExactlyInAnyOrder(all.keys());
+  }
+
+  /** The sample misses the rows that matter, so steps on its stand-in go astray. */
+  @Test
+  void aSlideThatTheSampleMisleadsIsDoneAgain() {
+    Toy plain = Measures.planted(6000, 3, 0.05, x -> Math.abs(x[0]) + 3 * Math.max(0, x[1] - 0.9));
+    Toy toy = plain.mapX(x -> new double[] {x[0], x[1], Math.pow(x[2], 41)});
+    String options = "lambda=1e-4 max-atoms=8 max-iter=4";
+    assertThat(Measures.fitDistributed(toy, 400, options).summary().objective())
+        .isLessThan(1.03 * Measures.fit(toy, options).summary().objective());
   }
 
   @Test
