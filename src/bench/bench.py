@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import accuracy_cases
+import additive_cases
 import compare_cases
 import compress_cases
 import exact_cases
@@ -33,6 +34,7 @@ CASES: dict[str, Callable[[Programs, float], Outcome]] = {
     "suite-network": accuracy_cases.network,
     "suite-kernel": accuracy_cases.kernel,
     "auto-millions": accuracy_cases.millions,
+    "claims": additive_cases.claims,
     "features": kernel_cases.features,
     "nystrom": kernel_cases.nystrom,
     "nystrom-million": kernel_cases.million,

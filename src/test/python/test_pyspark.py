@@ -29,6 +29,7 @@ RAW = ["Species", "Sex", "Date Egg", "Clutch Completion", "Flipper Length (mm)"]
 QUICK = {
     ml.KernelMachine: {"kernel": "gaussian", "bandwidth": 1, "regParam": 1e-6},
     ml.DictionaryLasso: {"dictionary": "hinge", "regParam": 1e-4},
+    ml.Additive: {"regParam": 1e-4},
     ml.Spline: {},
     ml.AutoModel: {},
     ml.WaveletShrinkage: {"threshold": 0.01},

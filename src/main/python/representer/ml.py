@@ -710,6 +710,127 @@ class DictionaryLasso(FunctionEstimator[DictionaryLassoModel], _DictionaryLassoP
     setParams = set_params(__init__)
 
 
+class _AdditiveParams(_CommonParams):
+    increasing = Declared("increasing", to_text, "Columns in which the prediction never falls, at any value.")
+    decreasing = Declared("decreasing", to_text, "Columns in which the prediction never rises, at any value.")
+    pairs = Declared("pairs", TypeConverters.toInt, "Add this many interactions of two columns: the strongest. Must be a whole number from 0 to 100.", 0)
+    knots = Declared("knots", TypeConverters.toInt, "Most places that a curve may choose its knots from, its ends included; 2 keeps every curve straight. Must be a whole number from 2 to 4096.", 256)
+    minRatio = Declared("minRatio", TypeConverters.toFloat, "The path's last lambda, as a share of the all-zero level; auto goes on while validation improves, or is 0.001 for a path of set length. Must be at least 1e-12 and below 1; unset is auto.", auto=True)
+    select = Declared("select", to_text, "The lambda to keep: the best in validation (auto), the largest within one standard error of it, or the last, with no validation. Must be one of best, one-se, last, or auto.", "auto")
+    threshold = Declared("threshold", TypeConverters.toFloat, "Of two classes, predict the second where its probability is above this; by default, 0.5. Must be a number between 0 and 1.")
+
+    def getIncreasing(self) -> str:
+        return self.getOrDefault(self.increasing)
+
+    def setIncreasing(self, value: str | float | Sequence[str | int] | None) -> Self:
+        return self._assign({"increasing": value})
+
+    def getDecreasing(self) -> str:
+        return self.getOrDefault(self.decreasing)
+
+    def setDecreasing(self, value: str | float | Sequence[str | int] | None) -> Self:
+        return self._assign({"decreasing": value})
+
+    def getPairs(self) -> int:
+        return self.getOrDefault(self.pairs)
+
+    def setPairs(self, value: int | None) -> Self:
+        return self._assign({"pairs": value})
+
+    def getKnots(self) -> int:
+        return self.getOrDefault(self.knots)
+
+    def setKnots(self, value: int | None) -> Self:
+        return self._assign({"knots": value})
+
+    def getMinRatio(self) -> float:
+        return self.getOrDefault(self.minRatio)
+
+    def setMinRatio(self, value: float | Literal["auto"] | None) -> Self:
+        return self._assign({"minRatio": value})
+
+    def getSelect(self) -> str:
+        return self.getOrDefault(self.select)
+
+    def setSelect(self, value: str | None) -> Self:
+        return self._assign({"select": value})
+
+    def getThreshold(self) -> float:
+        return self.getOrDefault(self.threshold)
+
+    def setThreshold(self, value: float | None) -> Self:
+        return self._assign({"threshold": value})
+
+
+class AdditiveModel(FunctionModel, _AdditiveParams):
+    """The function that a `Additive` fitted."""
+
+
+class Additive(FunctionEstimator[AdditiveModel], _AdditiveParams):
+    """Regression and classification by one adaptive curve for each number and one
+    effect for each level, with optional pairs and monotone columns. If regParam
+    is unset, validation chooses it.
+    """
+
+    _model = AdditiveModel
+
+    @keywords
+    def __init__(
+        self,
+        *,
+        increasing: str | float | Sequence[str | int] | None = None,
+        decreasing: str | float | Sequence[str | int] | None = None,
+        pairs: int | None = 0,
+        knots: int | None = 256,
+        minRatio: float | Literal["auto"] | None = None,
+        select: str | None = "auto",
+        threshold: float | None = None,
+        inputCols: list[str] | None = None,
+        categoricalCols: list[str] | None = None,
+        outliers: str | None = "missing",
+        labelCol: str | None = "label",
+        labelCols: list[str] | None = None,
+        numClasses: int | None = None,
+        weightCol: str | None = None,
+        exposureCol: str | None = None,
+        offsetCol: str | None = None,
+        foldCol: str | None = None,
+        validationIndicatorCol: str | None = None,
+        groupCol: str | None = None,
+        timeCol: str | None = None,
+        featuresCol: str | None = "features",
+        badRows: str | None = "refuse",
+        dateOrder: str | None = "auto",
+        missing: str | float | Sequence[str | int] | None = "auto",
+        predictionCol: str | None = "prediction",
+        probabilityCol: str | None = "probability",
+        rawPredictionCol: str | None = "rawPrediction",
+        explain: bool | None = False,
+        interval: float | None = None,
+        lowerCol: str | None = "lower",
+        upperCol: str | None = "upper",
+        regParam: float | Literal["auto"] | None = None,
+        loss: str | None = "auto",
+        huberCorner: float | Literal["auto"] | None = None,
+        tweediePower: float | Literal["auto"] | None = None,
+        quantiles: str | float | Sequence[str | int] | None = "auto",
+        quantileSmoothing: float | Literal["auto"] | None = None,
+        standardize: bool | None = True,
+        intercept: bool | None = True,
+        folds: int | Literal["auto"] | None = None,
+        tol: float | None = 1.0E-4,
+        maxIter: int | None = 1000,
+        precision: str | None = "auto",
+        seed: int | None = 0,
+        timeLimit: float | None = None,
+        storeRows: bool | None = True,
+        calibrate: float | None = None,
+        varyIntervals: bool | None = True,
+    ) -> None: ...
+
+    setParams = set_params(__init__)
+
+
 class _SplineParams(_CommonParams):
     penalty = Declared("penalty", to_text, "A smoothing spline (l2), or a locally adaptive one with few knots (tv). Must be one of l2, tv.", "l2")
     order = Declared("order", TypeConverters.toInt, "The derivative that is penalised: 2 gives cubic pieces under l2, and straight ones under tv. Must be a whole number from 1 to 4.", 2)

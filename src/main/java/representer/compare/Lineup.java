@@ -26,6 +26,7 @@ public final class Lineup {
                 new Contender(Contender.BOOSTING, boosting, Map.of(), 8),
                 ours("kernel", "kernel", Map.of(), 3),
                 ours("spline", "spline", Map.of(), 1),
+                ours("additive", "additive", Map.of(), 1),
                 ours(
                     "lasso",
                     "lasso",

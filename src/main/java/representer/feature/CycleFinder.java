@@ -3,12 +3,10 @@ package representer.feature;
 import java.io.Serializable;
 import java.time.DayOfWeek;
 import java.time.LocalDateTime;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Stream;
 import representer.feature.DateCycles.Clock;
 import representer.feature.DateCycles.Cycles;
@@ -35,17 +33,10 @@ public record CycleFinder(List<Input> dates) implements Transform.Learner {
   }
 
   @Override
-  public Transform fit(Rows rows, Units inputs) {
+  public DateCycles fit(Rows rows, Units inputs) {
     List<Clock> clocks = new ArrayList<>();
     for (Input date : dates) {
-      int j = inputs.names().indexOf(date.name());
-      clocks.add(
-          new Clock(
-              j,
-              inputs.centres()[j],
-              inputs.spreads()[j],
-              date.missing() > 0 ? date.fills().get(0) : Double.NaN,
-              ZoneId.of(Objects.requireNonNullElse(date.rules().zone(), "Z"))));
+      clocks.add(Clock.of(date, inputs.names().indexOf(date.name()), inputs));
     }
     Seen[] seen = rows.withoutKeys().run(new Look(clocks));
     List<Cycles> found = new ArrayList<>();

@@ -10,12 +10,14 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import representer.space.Units;
 import representer.store.Npy;
 import representer.store.Stored;
 import representer.table.Dates;
+import representer.table.Input;
 
 /**
  * Adds to the features each date's season and hour, as a sine and a cosine, and indicators of its
@@ -36,23 +38,32 @@ public record DateCycles(int width, List<Cycles> dates) implements Transform {
    *
    * @param fill the years that stand for a missing cell; NaN if training had none
    */
-  record Clock(int feature, double centre, double spread, double fill, ZoneId zone)
+  public record Clock(int feature, double centre, double spread, double fill, ZoneId zone)
       implements Serializable {
     /** Scaling there and back errs by far less than these years, which are 3 ms. */
     private static final double ROUNDING = 1e-10;
+
+    public static Clock of(Input column, int feature, Units inputs) {
+      return new Clock(
+          feature,
+          inputs.centres()[feature],
+          inputs.spreads()[feature],
+          column.missing() > 0 && !column.isCategory() ? column.fills().get(0) : Double.NaN,
+          ZoneId.of(Objects.requireNonNullElse(column.rules().zone(), "Z")));
+    }
 
     double years(double[] x, int at) {
       return centre + spread * x[at + feature];
     }
 
     /** Returns null for a missing date. */
-    @Nullable LocalDateTime time(double years) {
+    public @Nullable LocalDateTime time(double years) {
       return Math.abs(years - fill) < ROUNDING ? null : Dates.time(years, zone);
     }
   }
 
   /** One date, and which of its cycles are used. */
-  record Cycles(Clock clock, boolean season, List<DayOfWeek> weekdays, boolean hour)
+  public record Cycles(Clock clock, boolean season, List<DayOfWeek> weekdays, boolean hour)
       implements Serializable {
     int width() {
       return (season ? 2 : 0) + weekdays.size() + (hour ? 2 : 0);

@@ -97,6 +97,11 @@ public interface Method {
     return false;
   }
 
+  /** Says whether it reads a level's position itself, so that no category is coded for it. */
+  default boolean readsLevels() {
+    return false;
+  }
+
   /** Returns the transforms to learn, in order, before {@link #prepare} sees the table. */
   default List<Transform.Learner> transforms(Columns columns, Settings settings) {
     return List.of();

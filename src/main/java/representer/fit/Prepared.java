@@ -44,7 +44,9 @@ record Prepared(Problem source, List<Transform> transforms, Problem problem) {
     List<Transform.Learner> own = method.transforms(table.columns(), settings);
     boolean asked = method.preparesColumns(settings);
     Predicate<Input> coded =
-        input -> input.isCoded() || (asked && input.levels().size() > Limits.FEW_LEVELS);
+        input ->
+            (input.isCoded() && !method.readsLevels())
+                || (asked && input.levels().size() > Limits.FEW_LEVELS);
     Predicate<Input> cyclic = input -> asked && input.kind().equals(Input.DATE);
     if (own.isEmpty() && table.columns().inputs().stream().noneMatch(coded.or(cyclic))) {
       return plain(method, table, settings);

@@ -3,6 +3,7 @@ package representer.method;
 import java.util.List;
 import java.util.Optional;
 import representer.fit.Method;
+import representer.method.additive.AdditiveMethod;
 import representer.method.auto.AutoMethod;
 import representer.method.kernel.KernelMethod;
 import representer.method.network.NetworkMethod;
@@ -18,6 +19,7 @@ public final class Methods {
           new AutoMethod(),
           new KernelMethod(),
           new LassoMethod(),
+          new AdditiveMethod(),
           new SplineMethod(),
           new WaveletMethod(),
           new MeasureMethod(),

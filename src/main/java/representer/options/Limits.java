@@ -56,6 +56,12 @@ public final class Limits {
 
   public static final int PATH_LENGTH = 1_000;
 
+  /** The places that one curve of an additive model may choose its knots from. */
+  public static final int CURVE_KNOTS = 4_096;
+
+  /** Interactions of an additive model. */
+  public static final int PAIRS = 100;
+
   public static final int SPLINE_FEATURES = 500;
 
   /** Labels or classes. The work at each knot grows with the cube of their number. */

@@ -47,6 +47,7 @@ class FormatFixturesTest {
       methods.add(Model.load(folder).summary().method());
     }
     methods.add(Model.load(V1.resolveSibling("v2/auto")).summary().method());
+    methods.add(Model.load(V1.resolveSibling("v2/additive")).summary().method());
     assertThat(Methods.ALL).map(Method::name).isSubsetOf(methods);
   }
 
@@ -70,6 +71,16 @@ class FormatFixturesTest {
   void version2KeepsAStack(double x, double z, double high, double low) throws IOException {
     assertThat(Model.load(V1.resolveSibling("v2/auto")).predict(x, z).probabilities())
         .containsExactly(new double[] {high, low, 1 - high - low}, within(1e-9));
+  }
+
+  /** It has a weekday, a number that may be missing, a category and a pair. */
+  @ParameterizedTest
+  @CsvSource({"2024-02-10, 6.5, b, 6.000384535396259", "2024-03-05, NA, new, 3.1959399443697727"})
+  void version2KeepsAnAdditiveModel(String day, String x, String g, double value)
+      throws IOException {
+    Model model = Model.load(V1.resolveSibling("v2/additive"));
+    assertThat(model.predict(Map.of("day", day, "x", x, "g", g)).value())
+        .isCloseTo(value, within(1e-9));
   }
 
   /** A key that was renamed would be read as 0, false or nothing. */

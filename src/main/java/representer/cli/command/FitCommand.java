@@ -11,6 +11,7 @@ import representer.cli.call.CommonFlags;
 import representer.cli.call.Flag;
 import representer.cli.call.ReportFile;
 import representer.cli.call.Training;
+import representer.cli.view.EffectsFile;
 import representer.cli.view.FitReport;
 import representer.cli.view.MetricsReport;
 import representer.cli.view.PathTable;
@@ -20,6 +21,7 @@ import representer.cli.view.TermTable;
 import representer.fit.Method;
 import representer.fit.checkpoint.Journal;
 import representer.job.TableOptions;
+import representer.method.additive.AdditiveMethod;
 import representer.method.sparse.lasso.LassoOptions;
 import representer.model.internal.Fitted;
 import representer.model.internal.ModelFolder;
@@ -52,6 +54,7 @@ final class FitCommand {
             Training.FLAGS,
             List.of(Flag.toggle(DRY_RUN)),
             outputs,
+            method instanceof AdditiveMethod ? List.of(Flag.path(EffectsFile.OUTPUT)) : List.of(),
             method.resumes() ? List.of(Flag.path(Journal.FOLDER)) : List.of(),
             method.options().stream().map(option -> flag(method, option)).toList()),
         call -> run(method, call));
@@ -89,6 +92,7 @@ final class FitCommand {
       checkCheckpoint(call);
     }
     Output pathOutput = dry ? null : PathTable.open(call, training.data(), test);
+    Output effects = dry ? null : EffectsFile.open(call, training.data(), test);
     ReportFile page = dry ? null : ReportFile.open(call, training.data(), test);
 
     call.cluster().warmUpWith(() -> method.warmUp(settings));
@@ -119,6 +123,9 @@ final class FitCommand {
       fitted.summary().warnings().forEach(call::warn);
       if (pathOutput != null && PathTable.write(fitted, pathOutput) == 0) {
         call.warn("this fit followed no path, so --path-output holds only a header");
+      }
+      if (effects != null) {
+        EffectsFile.write(fitted, effects);
       }
       report(training, fitted, rows.table(), page, resumption.hasResumed());
     }
@@ -162,6 +169,7 @@ final class FitCommand {
           : new IllegalStateException(message.toString(), failure);
     } finally {
       PathTable.mention(call, files);
+      EffectsFile.mention(call, files);
       call.print(report.gap().addAll(files).append(TermTable.leading(fitted)));
     }
   }

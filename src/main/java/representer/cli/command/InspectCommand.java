@@ -9,6 +9,7 @@ import representer.cli.call.Command;
 import representer.cli.call.CommonFlags;
 import representer.cli.call.Flag;
 import representer.cli.call.ReportFile;
+import representer.cli.view.EffectsFile;
 import representer.cli.view.FitReport;
 import representer.cli.view.InspectionView;
 import representer.cli.view.MetricsReport;
@@ -54,6 +55,7 @@ final class InspectCommand {
             List.of(
                 Flag.value(TOP),
                 Flag.path(PathTable.OUTPUT),
+                Flag.path(EffectsFile.OUTPUT),
                 Flag.path(ReportFile.REPORT),
                 Flag.toggle(CommonFlags.OVERWRITE))),
         InspectCommand::run);
@@ -75,6 +77,14 @@ final class InspectCommand {
           "the model in %s holds no path of lambdas: leave out --path-output",
           call.get(CommonFlags.MODEL));
     }
+    Output effects = EffectsFile.open(call, data);
+    if (effects != null
+        && fitted.function().asAdditive().isEmpty()
+        && !fitted.function().isConstant()) {
+      throw BadInputException.of(
+          "--effects-output needs a model from fit additive, and the one in %s is from fit %s",
+          call.get(CommonFlags.MODEL), fitted.summary().method());
+    }
     ReportFile page = ReportFile.open(call, data);
 
     TableFile.Inspected read = data == null ? null : data.inspect(fitted, weight);
@@ -87,6 +97,9 @@ final class InspectCommand {
 
     if (pathOutput != null) {
       PathTable.write(fitted, pathOutput);
+    }
+    if (effects != null) {
+      EffectsFile.write(fitted, effects);
     }
     List<Term> all = inspection.terms();
     int top = call.settings().find(TOP).orElse(call.get(Call.JSON) ? all.size() : TERMS_FOR_PEOPLE);
@@ -105,6 +118,7 @@ final class InspectCommand {
     InspectionView.addTo(report, inspection);
     List<List<String>> facts = report.rows();
     PathTable.mention(call, report);
+    EffectsFile.mention(call, report);
     page.write(
         fitted,
         () -> InspectionView.addTo(ModelPage.of(fitted, inspection, assessment, facts), inspection),

@@ -10,7 +10,7 @@ final class ColumnsView {
 
   private ColumnsView() {}
 
-  static void addTo(Report report, List<Input> inputs) {
+  static void addTo(Report report, List<Input> inputs, boolean codesLevels) {
     Predicate<Input> plain = input -> input.kind().equals(Input.NUMBER) && input.missing() == 0;
     List<String> numbers = inputs.stream().filter(plain).map(Input::name).toList();
     if (!numbers.isEmpty()) {
@@ -20,18 +20,20 @@ final class ColumnsView {
     others.stream()
         .limit(MOST_DESCRIBED)
         .forEach(
-            input -> report.add("  " + input.kind(), Report.text(input.name()) + describe(input)));
+            input ->
+                report.add(
+                    "  " + input.kind(), Report.text(input.name()) + describe(input, codesLevels)));
     if (others.size() > MOST_DESCRIBED) {
       report.add("  others", Report.text(others.size() - MOST_DESCRIBED) + "; --json lists all");
     }
   }
 
-  private static String describe(Input input) {
+  private static String describe(Input input, boolean codesLevels) {
     String missing = Report.text(input.missing()) + " missing";
     if (input.isCategory()) {
       List<String> all = input.levels();
       List<String> levels = all.subList(all.get(0).isEmpty() ? 1 : 0, all.size());
-      return (input.isCoded() ? ", coded by label means and counts: " : ": ")
+      return (input.isCoded() && codesLevels ? ", coded by label means and counts: " : ": ")
           + FitReport.listed(levels)
           + (input.missing() > 0 ? "; " + missing + ", a category of their own" : "");
     }

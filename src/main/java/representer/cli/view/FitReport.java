@@ -64,7 +64,7 @@ public final class FitReport {
                 ? ""
                 : " (left out as constant: " + listed(constant, constants) + ")"));
     summary.list(SummaryKey.READING).forEach(note -> report.add("  reading", note));
-    ColumnsView.addTo(report, fitted.columns().inputs());
+    ColumnsView.addTo(report, fitted.columns().inputs(), fitted.function().asAdditive().isEmpty());
     if (fitted.columns().isClassification()) {
       report.add("classes", listed(fitted.columns().classes()));
     }

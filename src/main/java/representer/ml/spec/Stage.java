@@ -30,6 +30,10 @@ public record Stage(String name, Method method, String doc, List<ParamSpec> own)
               "lasso",
               "Regression and classification by a few atoms of a dictionary: the least mean loss plus regParam times the l1 norm of their coefficients. If regParam is unset, validation chooses it. With the linear dictionary, wide sparse vectors stay sparse."),
           of(
+              "Additive",
+              "additive",
+              "Regression and classification by one adaptive curve for each number and one effect for each level, with optional pairs and monotone columns. If regParam is unset, validation chooses it."),
+          of(
               "Spline",
               "spline",
               "Smoothing, thin-plate and locally adaptive splines: the least mean loss plus regParam times a norm of a derivative. If regParam is unset, validation chooses it."),

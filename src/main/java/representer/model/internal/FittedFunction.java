@@ -117,6 +117,11 @@ public interface FittedFunction extends Storable {
     return Optional.empty();
   }
 
+  /** Returns it as tabulated effects of the scaled features, if it is kept as those. */
+  default Optional<AdditiveFunction> asAdditive() {
+    return Optional.empty();
+  }
+
   /** Returns the space in which it was fitted, if its form alone tells that. */
   default Optional<FunctionSpace> space() {
     return Optional.empty();

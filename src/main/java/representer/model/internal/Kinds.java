@@ -18,6 +18,7 @@ import representer.store.Stored;
 record Kinds(Map<String, Function<Stored, Storable>> restorers) {
   static final Kinds ALL =
       new Kinds(Map.of())
+          .with(AdditiveFunction.KIND, AdditiveFunction::restore)
           .with(Adjusted.KIND, Adjusted::restore)
           .with(LearnedFeatures.KIND, LearnedFeatures::restore)
           .with(Embedding.KIND, Embedding::restore)
