@@ -53,6 +53,7 @@ CASES: dict[str, Callable[[Programs, float], Outcome]] = {
     "categories": reading_cases.categories,
     "splines": spline_cases.splines,
     "time-limits": time_limit_cases.overruns,
+    "compare-limits": time_limit_cases.compare_overruns,
     "serving": serving_cases.serving,
     "compress-power": compress_cases.power,
     "compress-protein": compress_cases.protein,

@@ -1,6 +1,7 @@
 """Every method under short time limits, on tables too large for them."""
 
 import json
+from dataclasses import dataclass
 
 import measure
 from programs import LAUNCHER, Programs
@@ -27,38 +28,45 @@ estimators {{ spline {{}} }}
 """
 
 
+@dataclass(frozen=True)
+class Timing:
+    name: str
+    rows: int
+    limit: int
+    seconds: float
+    rmse: float | None = None
+
+    def is_late(self) -> bool:
+        return self.seconds - self.limit > max(2, self.limit / 5)
+
+    def line(self) -> dict[str, str]:
+        return {
+            "Command": self.name,
+            "Rows": f"{self.rows:,}",
+            "Limit, s": str(self.limit),
+            "Taken, s": f"{self.seconds:.1f}",
+            "Overrun, s": f"{max(0, self.seconds - self.limit):.1f}",
+            "Test RMSE": "" if self.rmse is None else f"{self.rmse:.4f}",
+        }
+
+
+def _outcome(timings: list[Timing]) -> Outcome:
+    late = [f"{each.name} on {each.rows:,} rows does not" for each in timings if each.is_late()]
+    finding = f"{len(timings) - len(late)} of {len(timings)} end within the limit plus 20% or 2 s"
+    return Outcome([], "; ".join([finding, *late]), [table([each.line() for each in timings])])
+
+
 def overruns(programs: Programs, scale: float) -> Outcome:
-    lines: list[dict[str, str]] = []
-    late: list[str] = []
-
-    def add(name: str, rows: int, limit: int, seconds: float, rmse: float | None = None) -> None:
-        if seconds - limit > max(2, limit / 5):
-            late.append(f"{name} on {rows:,} rows")
-        lines.append(
-            {
-                "Command": name,
-                "Rows": f"{rows:,}",
-                "Limit, s": str(limit),
-                "Taken, s": f"{seconds:.1f}",
-                "Overrun, s": f"{max(0, seconds - limit):.1f}",
-                "Test RMSE": "" if rmse is None else f"{rmse:.4f}",
-            }
-        )
-
-    def printed_seconds(*words: str | int) -> float:
-        command = [LAUNCHER, "--driver-memory", "4g", *words, "--json"]
-        return float(json.loads(measure.execute(command).stdout)["seconds"])
-
+    timings = []
     for all_rows, limit in SIZES:
         rows = round(all_rows * scale)
         signal = (
             programs.table(("doppler",), rows, 1),
             programs.table(("doppler",), programs.test_rows, 2),
         )
-        friedman = programs.friedman(rows, DIMENSION)
         for tables, where, fits in (
             (signal, ", one feature", ON_THE_LINE),
-            (friedman, "", IN_SPACE),
+            (programs.friedman(rows, DIMENSION), "", IN_SPACE),
         ):
             for words in fits:
                 name = f"fit {words}{where}"
@@ -66,24 +74,27 @@ def overruns(programs: Programs, scale: float) -> Outcome:
                 fit = programs.fit(
                     name, method, rows, tables, [*flags, "--time-limit", limit], heap="4g"
                 )
-                add(name, rows, limit, fit.seconds, fit.rmse)
+                timings.append(Timing(name, rows, limit, fit.seconds, fit.rmse))
+        timings.append(_study(programs, rows, 4 * limit))
+    return _outcome(timings)
 
-        job = programs.scratch / f"limited-{rows}.conf"
-        job.write_text(STUDY.format(rows=rows, dimension=DIMENSION))
-        # A study's limit also covers Spark's start, which the seconds that it prints do not.
-        folder = str(job.with_suffix(""))
-        study: measure.Command = [
-            LAUNCHER,
-            "study",
-            job,
-            "--output",
-            folder,
-            "--time-limit",
-            4 * limit,
-        ]
-        add("study, the whole command", rows, 4 * limit, measure.execute(study).seconds)
-        compare = ("compare", "--data", str(friedman[0]), "--label", "y")
-        add("compare", rows, 10 * limit, printed_seconds(*compare, "--time-limit", 10 * limit))
 
-    finding = f"{len(lines) - len(late)} of {len(lines)} end within the limit plus 20% or 2 s"
-    return Outcome([], "; ".join([finding, *(f"{name} does not" for name in late)]), [table(lines)])
+def _study(programs: Programs, rows: int, limit: int) -> Timing:
+    job = programs.scratch / f"limited-{rows}.conf"
+    job.write_text(STUDY.format(rows=rows, dimension=DIMENSION))
+    flags: measure.Command = ["--output", job.with_suffix(""), "--time-limit", limit]
+    # A study's limit also covers Spark's start, which the seconds that it prints do not.
+    seconds = measure.execute([LAUNCHER, "study", job, *flags]).seconds
+    return Timing("study, the whole command", rows, limit, seconds)
+
+
+def compare_overruns(programs: Programs, scale: float) -> Outcome:
+    timings = []
+    for all_rows, limit in SIZES:
+        rows = round(all_rows * scale)
+        data = programs.friedman(rows, DIMENSION)[0]
+        flags: measure.Command = ["--data", data, "--label", "y", "--time-limit", 10 * limit]
+        command = [LAUNCHER, "--driver-memory", "4g", "compare", *flags, "--json"]
+        seconds = json.loads(measure.execute(command).stdout)["seconds"]
+        timings.append(Timing("compare", rows, 10 * limit, seconds))
+    return _outcome(timings)

@@ -95,6 +95,14 @@ record LassoSizes(Problem problem, Union dictionary, boolean hasFewRows, long ta
     return LassoOptions.isLinear(problem.settings());
   }
 
+  /**
+   * Says whether the working set may multiply in a round. On many rows, the sum of its Gram matrix
+   * could then overrun a time limit.
+   */
+  boolean growsInLeaps() {
+    return isLinear() && (hasFewRows || Double.isInfinite(problem.timeLimit()));
+  }
+
   boolean hasDenseColumns() {
     return isLinear() && !problem.isSparse();
   }

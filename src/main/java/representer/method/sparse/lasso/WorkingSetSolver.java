@@ -18,6 +18,9 @@ import representer.fit.tuning.PathPoint;
 final class WorkingSetSolver {
   private static final int LEAST_ADMITTED = 96;
 
+  /** A fit that is late before it has any atom still takes so many. */
+  private static final int LATE_ADMITTED = 24;
+
   /** Scouting takes the atoms that score this share of l1, in rounds that multiply the set. */
   private static final double SCOUTED = 0.85;
 
@@ -78,7 +81,9 @@ final class WorkingSetSolver {
    * @param stop is asked, with the round's number, after each solve on the working set
    */
   boolean solve(int mostFullScans, IntPredicate stop) {
-    if (setup.sizes().isLinear() && lasso.risk().loss().isSquared() && set.atoms().size() == 0) {
+    if (setup.sizes().growsInLeaps()
+        && lasso.risk().loss().isSquared()
+        && set.atoms().size() == 0) {
       scout();
     }
     for (; !open.isEmpty() && (!pending.isEmpty() || fullScans < mostFullScans); rounds++) {
@@ -239,9 +244,12 @@ final class WorkingSetSolver {
 
   /** Most violators among plain columns stay in use, whereas similar atoms displace each other. */
   private int wanted() {
+    if (lasso.outOfTime().getAsBoolean()) {
+      return LATE_ADMITTED;
+    }
     int size = set.atoms().size();
     return Math.max(
-        LEAST_ADMITTED, setup.sizes().isLinear() ? Math.min(3 * size, capacity / 8) : size / 2);
+        LEAST_ADMITTED, setup.sizes().growsInLeaps() ? Math.min(3 * size, capacity / 8) : size / 2);
   }
 
   /** Leaves the lower half of the open lambdas to a later batch, unless there is only one. */
