@@ -1,6 +1,6 @@
 """Writes a small table and the least additive objectives on it, for AdditiveCommandsTest.
 
-Each curve is a value at every distinct x, constrained directly, and Clarabel solves the cone program.
+Each curve is a slope between every two distinct values, constrained directly. Clarabel solves it.
 """
 
 from pathlib import Path

@@ -137,6 +137,13 @@ public record Problem(
     return with(other, scheme);
   }
 
+  /** Returns the problem with its rows dealt into so many folds, which are each held out. */
+  public Problem dealtInto(int folds) {
+    return withScheme(
+        Scheme.choose(
+            table, Optional.of(folds), sampler, statistics, settings.get(FitOptions.SEED)));
+  }
+
   Problem withScheme(Scheme other) {
     return with(scaling, other);
   }

@@ -10,6 +10,7 @@ import representer.fit.Plan;
 import representer.fit.Problem;
 import representer.fit.Progress;
 import representer.method.sparse.path.PathOptions;
+import representer.model.internal.Summary;
 import representer.options.Option;
 import representer.options.Settings;
 import representer.table.Table;
@@ -19,6 +20,13 @@ import representer.table.encode.Intake;
  * Additive BV^2: the lasso over each number's hinges and each category's levels, with free lines.
  */
 public final class AdditiveMethod implements Method {
+  private static final int FOLDS = 5;
+
+  /** A signal is faint if it gains less than this share of a constant's error. */
+  private static final double FAINT = 0.02;
+
+  private static final int MOST_ROWS_IN_FOLDS = 500_000;
+
   @Override
   public String name() {
     return "additive";
@@ -70,6 +78,21 @@ public final class AdditiveMethod implements Method {
 
   @Override
   public Outcome solve(Problem problem, DoubleSupplier clock, Progress progress) {
-    return new AdditiveFit(problem).run(clock, progress);
+    Outcome first = new AdditiveFit(problem).run(clock, progress);
+    if (!needsAllFolds(problem, first) || (FOLDS + 1) * clock.getAsDouble() > problem.timeLimit()) {
+      return first;
+    }
+    Outcome second = new AdditiveFit(problem.dealtInto(FOLDS)).run(clock, progress);
+    return second.cutShort() ? first : second;
+  }
+
+  /** Says whether the signal is so faint, as in claim counts, that one hold-out chose by chance. */
+  private static boolean needsAllFolds(Problem problem, Outcome outcome) {
+    Summary.Validation validation = outcome.validation();
+    return validation != null
+        && validation.error() > (1 - FAINT) * validation.baseline()
+        && !problem.scheme().given()
+        && problem.scheme().folds() == 1
+        && problem.statistics().rows() <= MOST_ROWS_IN_FOLDS;
   }
 }

@@ -11,6 +11,7 @@ import java.util.function.ToDoubleFunction;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import representer.fit.Fits;
 import representer.fit.Outcome;
@@ -106,6 +107,13 @@ class AdditiveTest {
             .mapX(x -> new double[] {Math.rint(x[0])});
     assertThat(Fits.predict(fit(toy, ""), new double[][] {{-1}, {0}, {1}}))
         .containsExactly(new double[] {1, 0, 1}, within(0.05));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0.1, 20% hold-out", "10, 5-fold"})
+  void aFaintSignalIsValidatedOnEveryFold(double noise, String scheme) {
+    Summary summary = fit(noisy(4000, 1, noise, x -> Math.abs(x[0])), "knots=16").summary();
+    assertThat(summary.validation()).extracting(Summary.Validation::scheme).isEqualTo(scheme);
   }
 
   /** The clock advances by a second whenever it is read. */
