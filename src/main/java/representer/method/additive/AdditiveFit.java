@@ -82,7 +82,7 @@ final class AdditiveFit {
         problem,
         10 * pass,
         validates ? 80 * pass * problem.scheme().folds() : 0,
-        (validates ? 15 : 40) * pass);
+        (validates ? 25 * problem.scheme().folds() : 40) * pass);
   }
 
   Plan describe(String method) {
