@@ -37,6 +37,10 @@ public record AdditiveFunction(
     implements FittedFunction {
   static final String KIND = "additive";
 
+  /** By their numbers in a saved model. */
+  private static final List<Axis.Kind> AXIS_KINDS =
+      List.of(Axis.Kind.OPEN, Axis.Kind.CLAMPED, Axis.Kind.LEVELS);
+
   public AdditiveFunction {
     if (weights.length != effects.size()
         || Arrays.stream(values).anyMatch(each -> each.length != effects.size())
@@ -64,7 +68,7 @@ public record AdditiveFunction(
     for (int at = 0, from = 0; at < shapes.length; from += (int) shapes[at + 2], at += 3) {
       int to = from + (int) shapes[at + 2];
       double[] knots = Arrays.stream(stored.array("knots").values(), from, to).toArray();
-      axes.add(new Axis((int) shapes[at], Axis.Kind.values()[(int) shapes[at + 1]], knots));
+      axes.add(new Axis((int) shapes[at], AXIS_KINDS.get((int) shapes[at + 1]), knots));
     }
     Npy values = stored.array("values");
     return new AdditiveFunction(
@@ -91,7 +95,6 @@ public record AdditiveFunction(
     }
     List<Axis> axes =
         effects.all().stream().flatMap(each -> Stream.of(each.first(), each.second())).toList();
-    List<Axis.Kind> kinds = List.of(Axis.Kind.values());
     return new Stored(
         KIND,
         fields,
@@ -108,7 +111,7 @@ public record AdditiveFunction(
                     .map(
                         axis ->
                             new double[] {
-                              axis.variable(), kinds.indexOf(axis.kind()), axis.size()
+                              axis.variable(), AXIS_KINDS.indexOf(axis.kind()), axis.size()
                             }),
                 3),
             "knots",

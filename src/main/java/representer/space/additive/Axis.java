@@ -13,7 +13,7 @@ public record Axis(int variable, Kind kind, double[] knots) implements Serializa
   /** The second axis of an effect of one variable, and both of the intercept's. */
   public static final Axis NONE = new Axis(-1, Kind.LEVELS, new double[] {0});
 
-  /** What an effect does away from the knots. The order is saved in models. */
+  /** What an effect does away from the knots. */
   public enum Kind {
     /** It is linear between them, and its first and last pieces go on. */
     OPEN,
