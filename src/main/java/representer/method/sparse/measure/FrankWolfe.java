@@ -62,7 +62,10 @@ record FrankWolfe(MeasureSetup setup, Corrector corrector, Step step, SolveBudge
     MeasureIterate at = step.start(corrector.rowSet().evaluate(start));
     double bound = 0;
     for (int round = 0; ; round++) {
-      at = exact || isFarFromBestPolynomial(at) ? corrector.refitPolynomial(at) : at;
+      at =
+          exact || isFarFromBestPolynomial(at) || isNeverSlid(at)
+              ? corrector.refitPolynomial(at)
+              : at;
       PathPoint<AtomicMeasure> unsearched =
           at.function().toPoint(lambda(), at.evaluation().loss(), 1, round);
       SearchDepth depth = rule.nextSearch(unsearched);
@@ -161,6 +164,11 @@ record FrankWolfe(MeasureSetup setup, Corrector corrector, Step step, SolveBudge
    */
   private static boolean isFarFromBestPolynomial(MeasureIterate at) {
     return at.polynomialGain() > at.evaluation().loss();
+  }
+
+  /** With no atoms there is no slide, and under many classes re-solves alone get nowhere. */
+  private boolean isNeverSlid(MeasureIterate at) {
+    return at.function().size() == 0 && corrector.rowSet().isLocal();
   }
 
   private double gap(MeasureIterate at, double bound) {

@@ -75,8 +75,10 @@ record LocalSearch(Geometry geometry, Tasks tasks) implements AtomOracle {
   }
 
   private Peaks onDriver(Search search, RowSet rowSet) {
+    // Only under squared loss does a re-solve leave the polynomial at its optimum.
+    boolean projects = !rowSet.tiled().risk().loss().isSquared();
     RowGradients gradients =
-        new RowGradients(rowSet.tiled(), search.measure(), rowSet.blocks(), /* isPart= */ false);
+        new RowGradients(rowSet.tiled(), search.measure(), rowSet.blocks(), projects);
     List<double[]> starts = search.starts(gradients, search.seed(), search.measure().size());
     boolean isLong = work(gradients) * starts.size() * search.depth().steps() >= CLUSTER_WORK;
     Tasks on = isLong && tasks.parallelism() > Parallel.cores() ? tasks : Tasks.local();
@@ -169,7 +171,7 @@ record LocalSearch(Geometry geometry, Tasks tasks) implements AtomOracle {
       if (first.isEmpty()) {
         return Peaks.of(List.of(), 0);
       }
-      RowGradients gradients = new RowGradients(tiled, measure, first, /* isPart= */ true);
+      RowGradients gradients = new RowGradients(tiled, measure, first, /* projects= */ true);
       long own = Seeds.combine(seed, Arrays.hashCode(first.get(0).x()));
       List<double[]> starts = starts(gradients, own, Math.min(wanted, measure.size()));
       // More steps would only follow the noise of this task's rows.

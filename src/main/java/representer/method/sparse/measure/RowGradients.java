@@ -29,9 +29,9 @@ final class RowGradients implements Serializable {
   private transient @Nullable List<RowTile> tiles;
 
   /**
-   * @param isPart whether these are only some of the rows on which the measure was fitted
+   * @param projects whether the polynomial may be short of its optimum on these rows
    */
-  RowGradients(TiledRisk tiled, AtomicMeasure measure, List<Block> blocks, boolean isPart) {
+  RowGradients(TiledRisk tiled, AtomicMeasure measure, List<Block> blocks, boolean projects) {
     this.tiled = tiled;
     this.blocks = new ArrayList<>(blocks);
     space = tiled.space();
@@ -49,7 +49,7 @@ final class RowGradients implements Serializable {
             System.arraycopy(tile.gradients[c], 0, own[c], tile.from, tile.count);
           }
         });
-    if (isPart) {
+    if (projects) {
       project();
     }
   }
@@ -75,7 +75,7 @@ final class RowGradients implements Serializable {
     }
   }
 
-  /** On part of the rows the polynomial is not optimal, and atoms would drift off to mimic it. */
+  /** Takes the polynomial's part off the gradients, or atoms would drift off to mimic it. */
   private void project() {
     int terms = space.free().size();
     double[][] gram = new double[terms][terms];

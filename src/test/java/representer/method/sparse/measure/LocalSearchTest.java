@@ -71,7 +71,7 @@ class LocalSearchTest {
     MeasureSetup setup = setup(toy);
     RowSet rowSet = setup.samples(Folds.NONE).all();
     RowGradients gradients =
-        new RowGradients(rowSet.tiled(), setup.constant(), rowSet.blocks(), /* isPart= */ true);
+        new RowGradients(rowSet.tiled(), setup.constant(), rowSet.blocks(), /* projects= */ true);
     List<double[]> starts = atoms(setup, 100);
     Tasks executors = toy.table(100, TestCluster::rows).rows().tasks();
     LocalSearch.Peaks here =

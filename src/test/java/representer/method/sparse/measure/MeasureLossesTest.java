@@ -36,6 +36,23 @@ class MeasureLossesTest {
         .isLessThan(0.08);
   }
 
+  /** A fold starts from a constant, far from the best affine part. */
+  @Test
+  void manyClassesGetAtomsFromTheTopOfThePath() {
+    double[][] x = Toy.points(1500, 3, 1);
+    SplittableRandom random = new SplittableRandom(2);
+    double[][] y =
+        Arrays.stream(x)
+            .mapToDouble(row -> 2.5 * row[0] + 2 * Math.abs(row[1]) + 4 + random.nextDouble())
+            .mapToObj(level -> new double[] {Math.max(0, Math.min(11, Math.floor(level)))})
+            .toArray(double[][]::new);
+    Fitted fitted =
+        Measures.fit(Toy.of(x, y, 12), "folds=2 path-length=3 min-ratio=0.2 max-iter=2");
+    double[] losses = Measures.column(fitted, "path", "validationLoss");
+    assertThat(Measures.column(fitted, "path", "atoms")[1]).isPositive();
+    assertThat(losses[2]).isLessThan(0.7 * losses[0]);
+  }
+
   @Test
   void quantilesConvergeNearTheTruth() {
     Toy toy = Measures.planted(400, 3, 0.3, MeasureLossesTest::truth);
