@@ -35,6 +35,9 @@ final class AtomScanner {
   private static final double ROUNDING_SHARE = 0.1;
   private static final int LEAST_DEPTH = 512;
 
+  /** The scan for the all-zero level makes no shortlist, and needs only its best atoms. */
+  private static final int LEVEL_DEPTH = 4096;
+
   /** A solution keeps every plain column, or one atom in this many, between those limits. */
   private static final int DEPTH_PARTS = 24;
 
@@ -236,7 +239,7 @@ final class AtomScanner {
             listed,
             new Indices(subproblems.get(0).evaluation().function().atoms()),
             floors,
-            (int) depth,
+            (int) (subproblems.get(0).isAllZero() ? Math.min(depth, LEVEL_DEPTH) : depth),
             precision,
             screens);
     if (scan.skipped().size() == lasso.dictionary().size()) {
