@@ -9,7 +9,6 @@ import representer.fit.checkpoint.Checkpoint;
 import representer.fit.tuning.Scheme;
 import representer.loss.Loss;
 import representer.loss.Losses;
-import representer.loss.ScaledLoss;
 import representer.options.Settings;
 import representer.rows.BlockMap;
 import representer.rows.KeyedRows;
@@ -91,7 +90,7 @@ public record Problem(
         scaling,
         sampler,
         scheme,
-        ScaledLoss.of(loss, table.lossFactor()),
+        Losses.times(table.lossFactor(), loss),
         rows,
         effort,
         Checkpoint.none());

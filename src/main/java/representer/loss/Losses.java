@@ -36,6 +36,11 @@ public final class Losses {
     return classes ? LogisticLoss.FAMILY : SquaredLoss.FAMILY;
   }
 
+  /** Returns a loss times a positive number. */
+  public static Loss times(double factor, Loss loss) {
+    return factor == 1 ? loss : new ScaledLoss(loss, factor);
+  }
+
   /** Makes the chosen or the usual loss for a table, and refuses labels outside its domain. */
   public static Loss create(
       Optional<String> chosen,

@@ -6,11 +6,7 @@ import java.util.Optional;
 import representer.linalg.Vectors;
 
 /** A loss times a positive number, which undoes a change in the rows' total weight. */
-public record ScaledLoss(Loss base, double factor) implements Loss {
-
-  public static Loss of(Loss base, double factor) {
-    return factor == 1 ? base : new ScaledLoss(base, factor);
-  }
+record ScaledLoss(Loss base, double factor) implements Loss {
 
   @Override
   public LossFamily family() {

@@ -200,7 +200,7 @@ class LossTest {
       double[] f = tested.f()[i];
       double[] y = Arrays.stream(tested.toy().y()[i]).map(own -> rule.label(own, 0.7)).toArray();
       double expected = tested.value(Arrays.stream(f).map(own -> own + 0.7).toArray(), i);
-      Loss scaled = ScaledLoss.of(tested.loss(), rule.weight(0.7));
+      Loss scaled = new ScaledLoss(tested.loss(), rule.weight(0.7));
       assertThat(scaled.evaluate(f, y, 0, new double[f.length]))
           .isCloseTo(expected, within(1e-11 * (1 + expected)));
     }
@@ -209,7 +209,7 @@ class LossTest {
   @Test
   void aScaledLossKeepsItsPromises() {
     Case base = cases().get(2);
-    Case scaled = new Case(ScaledLoss.of(base.loss(), 0.25), base.toy(), base.f());
+    Case scaled = new Case(new ScaledLoss(base.loss(), 0.25), base.toy(), base.f());
     derivativesMatchFiniteDifferences(scaled);
     fenchelYoungIsTightAtTheGradientAndWithinTheStatedBounds(scaled);
   }

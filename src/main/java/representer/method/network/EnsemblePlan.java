@@ -97,12 +97,6 @@ record EnsemblePlan(
     boolean validates = !Levels.defeatFolds(problem) && (points >= 3 || scheme.given());
     int folds =
         validates ? Math.min(scheme.folds(), !isHurried ? MOST_FOLDS : scheme.given() ? 2 : 1) : 0;
-    int members =
-        settings
-            .find(NetworkOptions.MEMBERS)
-            .orElse(isHurried || rows > MANY_ROWS ? 2 : Math.max(4, folds + 1));
-    // A run that holds out the latest rows is no good for forecasts.
-    int runs = folds + (scheme.runsForward() ? members : Math.max(1, members - folds));
     double usualBatch = Math.min(rows / 48.0, BATCH * Math.min(8, growth(rows, 0.25)));
     int batchSize =
         settings
@@ -120,16 +114,17 @@ record EnsemblePlan(
                 ? NetworkOptions.hidden(settings)
                 : Collections.nCopies(DEPTH, width),
             problem.loss().outputs());
+    Placement placement = Placement.of(problem, shape.network());
+    // Sharing a batch among workers costs a little accuracy, which more members win back.
+    int onWorkers = Math.max(2, Math.min(4, placement.workers() / 2));
+    int members =
+        settings
+            .find(NetworkOptions.MEMBERS)
+            .orElse(isHurried ? 2 : rows > MANY_ROWS ? onWorkers : Math.max(4, folds + 1));
+    // A run that holds out the latest rows is no good for forecasts.
+    int runs = folds + (scheme.runsForward() ? members : Math.max(1, members - folds));
     return new EnsemblePlan(
-        Placement.of(problem, shape.network()),
-        rows,
-        shape,
-        folds,
-        runs,
-        members,
-        steps,
-        batchSize,
-        isHurried);
+        placement, rows, shape, folds, runs, members, steps, batchSize, isHurried);
   }
 
   Problem problem() {

@@ -75,11 +75,12 @@ interface MemberRows extends AutoCloseable {
     };
   }
 
-  /** How the tasks of a round combine. */
+  /** How the tasks of a round combine. Their results must be of a serializable type. */
   interface OfRound extends Merger<TreeMap<Integer, Trained>> {
     MemberRound round();
 
     @Override
+    @SuppressWarnings("NonApiType")
     default TreeMap<Integer, Trained> merge(
         TreeMap<Integer, Trained> left, TreeMap<Integer, Trained> right) {
       return MemberRound.merge(left, right);
