@@ -65,7 +65,7 @@ class _CommonParams(Stage):
     timeLimit = Declared("timeLimit", TypeConverters.toFloat, "Seconds after which the fit returns the best model so far. Must be a number above 0.")
     storeRows = Declared("storeRows", TypeConverters.toBoolean, "Allow a model that holds training rows, such as a kernel's centres; false keeps to models that hold none.", True)
     calibrate = Declared("calibrate", TypeConverters.toFloat, "Share of the rows, up to about 100,000, to hold out of the fit and calibrate prediction intervals on. Must be a number above 0 and at most 0.9.")
-    varyIntervals = Declared("varyIntervals", TypeConverters.toBoolean, "Let each row's interval be as wide as its errors are likely to be; false gives all one width.", True)
+    varyIntervals = Declared("varyIntervals", TypeConverters.toBoolean, "Let each row's interval be as wide as its errors are likely to be; false fits no scale to them.", True)
 
     def getInputCols(self) -> list[str]:
         return self.getOrDefault(self.inputCols)

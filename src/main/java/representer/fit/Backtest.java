@@ -110,7 +110,18 @@ public final class Backtest {
     }
     Scores constant = Baseline.ofHoldOut(rows, loss).onFolds();
     Scores scores = HeldOutLoss.score(rows, loss, arena -> fitted::outputs, 0);
-    Summary.Validation latest = Summary.Validation.of(scores, constant, column);
+    // Weights that hold exposures have their own total, and the error is a mean over the rows'.
+    double ratio =
+        columns.offsets().isEmpty() ? 1 : scores.weight() / (all.weight() - before.weight());
+    Summary.Validation latest =
+        new Summary.Validation(
+            column,
+            scores.metric().name(),
+            ratio * scores.error(),
+            ratio * constant.error(),
+            null,
+            null,
+            null);
     return described(summary, latest, all.rows() - before.rows());
   }
 

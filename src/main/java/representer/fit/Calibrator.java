@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 import representer.BadInputException;
 import representer.Message;
 import representer.fit.HeldRow.Draws;
+import representer.loss.Losses;
 import representer.model.internal.Calibration;
 import representer.model.internal.Fitted;
 import representer.model.internal.Region;
@@ -70,6 +71,9 @@ public final class Calibrator {
           table.columns().numericClasses() ? Message.of(", or give --loss squared") : "");
     }
     TableStatistics statistics = table.columns().statistics(table.rows());
+    settings
+        .find(FitOptions.LOSS)
+        .ifPresent(loss -> Losses.named(loss).check(table.columns().labels(), statistics.labels()));
     long seed = Seeds.derive(settings.get(FitOptions.SEED), "calibration");
     Calibrator calibrator =
         new Calibrator(

@@ -70,7 +70,7 @@ public final class FitOptions {
       Option.toggle(
           "vary-intervals",
           true,
-          "Let each row's interval be as wide as its errors are likely to be; false gives all one width.");
+          "Let each row's interval be as wide as its errors are likely to be; false fits no scale to them.");
   public static final Option<Boolean> STORE_ROWS =
       Option.toggle(
           "store-rows",

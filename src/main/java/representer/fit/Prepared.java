@@ -108,7 +108,9 @@ record Prepared(Problem source, List<Transform> transforms, Problem problem) {
         || (source.width() > alone.width() && source.distinctRows() < COPIES * points)) {
       return source;
     }
-    if (source.statistics().weight() != (double) rows) {
+    // Exposures that were moved into the weights keep their total only to rounding.
+    double rounding = source.table().lossFactor() == 1 ? 0 : 1e-9 * (double) rows;
+    if (Math.abs(source.statistics().weight() - (double) rows) > rounding) {
       return source.withWarning(
           Message.of(
               "the rows of a level of '%s' differ in little but their labels and weights, so few can be coded from others: add features, or repeat rows in place of --weight",

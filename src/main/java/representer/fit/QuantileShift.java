@@ -86,7 +86,7 @@ public final class QuantileShift {
                 block ->
                     block.select(
                         IntStream.range(0, block.rows())
-                            .filter(i -> halves.test(Folds.half(block.keys()[i])))
+                            .filter(i -> halves.test(Folds.half(block, i)))
                             .toArray()))
             .filter(block -> block.rows() > 0)
             .toList();
@@ -108,7 +108,7 @@ public final class QuantileShift {
       return block -> {
         double[] f = predict.apply(block);
         int levels = byHalf[0].length;
-        Arrays.setAll(f, at -> f[at] + byHalf[Folds.half(block.keys()[at / levels])][at % levels]);
+        Arrays.setAll(f, at -> f[at] + byHalf[Folds.half(block, at / levels)][at % levels]);
         return f;
       };
     };

@@ -4,9 +4,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.DoublePredicate;
+import representer.BadInputException;
 import representer.options.Option;
 import representer.options.Settings;
 import representer.rows.Rows;
+import representer.rows.stats.Moments;
 import representer.rows.stats.TableStatistics;
 import representer.table.Columns;
 
@@ -43,6 +45,22 @@ public record LossFamily(
   public record Domain(boolean isClasses, String range, DoublePredicate contains) {
     static final Domain NUMBERS = new Domain(false, "numbers", label -> true);
     static final Domain CLASSES = new Domain(true, "classes", label -> true);
+  }
+
+  /** Refuses labels outside its domain. */
+  public void check(List<String> names, Moments labels) {
+    for (int c = 0; c < labels.width(); c++) {
+      check(names.get(c), labels.min(c));
+      check(names.get(c), labels.max(c));
+    }
+  }
+
+  public void check(String column, double label) {
+    if (!domain.contains().test(label)) {
+      throw BadInputException.of(
+          "under --loss %s the labels must be %s, but '%s' holds %s",
+          name, domain.range(), column, label);
+    }
   }
 
   public boolean takesClasses() {

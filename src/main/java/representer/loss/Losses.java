@@ -55,15 +55,7 @@ public final class Losses {
           "--loss %s does not suit a label read as %s",
           family.name(), classes ? "classes" : "numbers");
     }
-    for (int c = 0; c < statistics.labels().width(); c++) {
-      for (double label : new double[] {statistics.labels().min(c), statistics.labels().max(c)}) {
-        if (!family.domain().contains().test(label)) {
-          throw BadInputException.of(
-              "under --loss %s the labels must be %s, but '%s' holds %s",
-              family.name(), family.domain().range(), columns.labels().get(c), label);
-        }
-      }
-    }
+    family.check(columns.labels(), statistics.labels());
     return family.factory().create(rows, statistics, settings);
   }
 }

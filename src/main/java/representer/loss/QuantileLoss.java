@@ -21,8 +21,10 @@ import representer.table.Columns;
  * within it. As the shifts are symmetric, the quantiles move only in the second order.
  *
  * @param firstIntercept the label's quantiles
+ * @param mean of the targets on the whole table
  */
-record QuantileLoss(double[] levels, double smoothing, double[] firstIntercept, RobustLabels label)
+record QuantileLoss(
+    double[] levels, double smoothing, double[] firstIntercept, double mean, RobustLabels label)
     implements Loss {
   private static final Option<Double> SMOOTHING =
       Option.positive(
@@ -56,10 +58,17 @@ record QuantileLoss(double[] levels, double smoothing, double[] firstIntercept, 
     }
     double[] levels = Quantiles.of(settings);
     RobustLabels label = RobustLabels.of(rows, statistics);
+    Rows targets =
+        rows.map(
+            block ->
+                block
+                    .withX(new double[0])
+                    .withY(Arrays.stream(block.y()).map(y -> label.clip(0, y)).toArray()));
     return new QuantileLoss(
         levels,
         settings.find(SMOOTHING).orElse(USUAL_SMOOTHING * label.deviations()[0]),
         Medians.quantiles(rows, levels, statistics.weight()),
+        TableStatistics.of(targets, 0, 1, 0).labels().mean(0),
         label);
   }
 
@@ -72,6 +81,7 @@ record QuantileLoss(double[] levels, double smoothing, double[] firstIntercept, 
         levels,
         smoothing.doubleValue(),
         new double[levels.length],
+        0,
         new RobustLabels(new double[] {0}, new double[] {1}));
   }
 
@@ -154,10 +164,12 @@ record QuantileLoss(double[] levels, double smoothing, double[] firstIntercept, 
     return false;
   }
 
-  /** A mean says little of quantiles, so these are the whole table's. */
+  /** The whole table's quantiles, moved as far as the mean has. */
   @Override
   public double[] constant(double[] meanTarget) {
-    return firstIntercept.clone();
+    return Arrays.stream(firstIntercept)
+        .map(quantile -> quantile + (meanTarget[0] - mean))
+        .toArray();
   }
 
   @Override
@@ -180,7 +192,11 @@ record QuantileLoss(double[] levels, double smoothing, double[] firstIntercept, 
     double[] median = new double[levels.length];
     Arrays.fill(median, label.medians()[0]);
     return new QuantileLoss(
-        levels, smoothing, Vectors.plus(firstIntercept, -1, median), label.centred());
+        levels,
+        smoothing,
+        Vectors.plus(firstIntercept, -1, median),
+        mean - median[0],
+        label.centred());
   }
 
   @Override

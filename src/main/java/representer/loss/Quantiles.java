@@ -14,7 +14,7 @@ import representer.options.Settings;
 public final class Quantiles {
   static final String KEY = "quantiles";
 
-  static final Option<String> OPTION =
+  public static final Option<String> OPTION =
       Option.text(
           "quantiles",
           "Q1,Q2",

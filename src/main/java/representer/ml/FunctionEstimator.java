@@ -1,5 +1,6 @@
 package representer.ml;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,6 +24,7 @@ import representer.ml.spec.Stage;
 import representer.model.internal.Fitted;
 import representer.options.Option;
 import representer.options.Settings;
+import representer.score.Scorer;
 import representer.spark.fs.Resumption;
 import representer.spark.fs.SavedModels;
 import representer.spark.source.FrameTables;
@@ -84,13 +86,22 @@ public abstract class FunctionEstimator<
     }
     Settings settings = settings(inputs);
     Optional<String> loss = settings.find(FitOptions.LOSS);
+    List<String> levels = Arrays.stream(Quantiles.of(settings)).mapToObj(Quantiles::name).toList();
     // Only regression can be calibrated.
-    return Outputs.expected(
-        this,
-        schema,
-        inputs,
-        isSet(calibrate()) ? Optional.of(Losses.usual(false).name()) : loss,
-        Quantiles.of(settings).length);
+    StructType expected =
+        Outputs.expected(
+            this,
+            schema,
+            inputs,
+            isSet(calibrate()) ? Optional.of(Losses.usual(false).name()) : loss,
+            levels.size());
+    if (!getExplain()) {
+      return expected;
+    }
+    List<String> outputs = levels.size() > 1 ? levels : inputs.labels();
+    return new Outputs(List.of())
+        .with(Scorer.explanationNames(outputs, inputs.singleValued()), 0)
+        .appendTo(expected);
   }
 
   @Override

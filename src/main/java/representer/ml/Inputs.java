@@ -12,6 +12,7 @@ import org.apache.spark.ml.attribute.NominalAttribute;
 import org.apache.spark.ml.linalg.SQLDataTypes;
 import org.apache.spark.ml.param.Param;
 import org.apache.spark.ml.param.StringArrayParam;
+import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.NumericType;
 import org.apache.spark.sql.types.StructField;
@@ -76,6 +77,18 @@ record Inputs(ColumnParams params, StructType schema) {
         listed(params.categoricalCols()),
         List.of(),
         Set.of());
+  }
+
+  /** Returns the columns that a model will read, but no vector: only rows tell its entries. */
+  List<String> singleValued() {
+    return Stream.concat(features().stream(), roles().offsets().names().stream())
+        .map(this::field)
+        .filter(
+            field ->
+                !(field.dataType() instanceof ArrayType)
+                    && !field.dataType().equals(SQLDataTypes.VectorType()))
+        .map(StructField::name)
+        .toList();
   }
 
   List<String> labels() {

@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import representer.BadInputException;
@@ -97,8 +98,7 @@ public final class Model {
           "the model takes %s features, but a row has %s", features().size(), values.length);
     }
     List<String> unfamiliar = encoder.encode(Arrays.copyOf(values, count), x);
-    return score(
-        x, offsets.terms(name -> values[count + offsets.names().indexOf(name)]), unfamiliar);
+    return score(x, terms(name -> values[count + offsets.names().indexOf(name)]), unfamiliar);
   }
 
   /**
@@ -167,7 +167,11 @@ public final class Model {
   }
 
   private double[] terms(Map<String, ?> row) {
-    return offsets.terms(name -> Encoder.cell(row, name));
+    return terms(name -> Encoder.cell(row, name));
+  }
+
+  private double[] terms(Function<String, @Nullable Object> cells) {
+    return offsets.terms(cells, fitted.columns().labelRules().missing());
   }
 
   /** Threads that race to make it each make the same. */

@@ -135,6 +135,9 @@ public final class Block implements Serializable {
 
   /** Returns a copy of some rows, in the order given. It alone may have no rows. */
   public Block select(int[] chosen) {
+    if (rows() == 0) {
+      return this;
+    }
     return new Block(
         sparse == null ? Vectors.rows(x, chosen, width()) : x,
         sparse == null ? null : sparse.select(chosen),

@@ -98,6 +98,9 @@ public final class Evaluator {
       int at = row * block.labels();
       double weight = block.weights()[row];
       double offset = block.offsets().length > 0 ? block.offsets()[row] : 0;
+      for (int c = 0; c < block.labels(); c++) {
+        loss.family().check(fitted.columns().labels().get(c), block.y()[at + c]);
+      }
       sums.errors.add(f, offset, block.y(), at, weight);
       if (sums.coverage.isMeasured()) {
         double[] used = Vectors.row(block.x(), row, block.width());

@@ -73,7 +73,7 @@ public final class Predictions implements Serializable {
 
   public Written write(Source source, Sink sink) {
     FeatureReader reader = source.readerFor(fitted.columns(), fitted.scaling());
-    OffsetReader offsets = OffsetReader.of(source.fields(), fitted.columns().offsets());
+    OffsetReader offsets = OffsetReader.of(source.fields(), fitted.columns(), source.leniency());
     Source good = source.screened(Screen.ofFeatures(reader, offsets));
     if (source.leniency().skipsBadRows()) {
       // A table that is mostly bad must be refused before it replaces an output.

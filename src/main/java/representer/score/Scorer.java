@@ -67,11 +67,15 @@ public final class Scorer extends Pull<Scorer.Scored> {
   /** Returns the names of an explanation's columns. */
   public static List<String> explanationNames(Fitted fitted) {
     Explainer explainer = new Explainer(fitted);
+    return explanationNames(explainer.outputs(), explainer.columns());
+  }
+
+  public static List<String> explanationNames(List<String> outputs, List<String> columns) {
     List<String> names = new ArrayList<>();
-    for (String output : explainer.outputs()) {
-      String suffix = explainer.outputs().size() > 1 ? "_" + output : "";
+    for (String output : outputs) {
+      String suffix = outputs.size() > 1 ? "_" + output : "";
       names.add("baseline" + suffix);
-      explainer.columns().forEach(column -> names.add("contribution_" + column + suffix));
+      columns.forEach(column -> names.add("contribution_" + column + suffix));
     }
     return names;
   }

@@ -29,23 +29,24 @@ public record OffsetColumns(@Nullable String exposure, @Nullable String offset)
   }
 
   /** Returns what each of {@link #names} adds to a row's outputs, given its cell by name. */
-  public double[] terms(Function<String, @Nullable Object> cells) {
+  public double[] terms(Function<String, @Nullable Object> cells, Missing missing) {
     return isEmpty()
         ? new double[0]
-        : names().stream().mapToDouble(name -> term(name, cells.apply(name))).toArray();
+        : names().stream().mapToDouble(name -> term(name, cells.apply(name), missing)).toArray();
   }
 
   /** An exposure of 0 gives minus infinity. */
-  private double term(String name, @Nullable Object cell) {
+  private double term(String name, @Nullable Object cell, Missing missing) {
     double value = Cells.number(cell);
     boolean multiplies = name.equals(exposure);
-    if (Double.isNaN(value) || (multiplies && value < 0)) {
+    if (Double.isNaN(value) || missing.hasNumber(value) || (multiplies && value < 0)) {
       throw new BadInputException(
           cell instanceof Numeral.InDoubt
               ? Cells.notANumber(name, cell)
               : Message.of(
-                  "%s, but every row needs %s",
+                  "%s%s, but every row needs %s",
                   Cells.describe(name, cell),
+                  missing.hasNumber(value) ? ", which means missing" : "",
                   multiplies ? "an exposure of 0 or more" : "a finite number as its offset"),
           null);
     }

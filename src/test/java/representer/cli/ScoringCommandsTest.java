@@ -100,16 +100,18 @@ class ScoringCommandsTest {
     assertThat(model.predict(Map.of("area", "sea", "years", 1)).value())
         .isCloseTo(10.0 / 3, within(0.01));
 
+    write("area,years,claims", 3, i -> "town,1," + (i - 1));
+    run("evaluate", "").isRefusal("the labels must be 0 or more, but 'claims' holds -1");
     write("area", 3, i -> "town");
     run("predict", "--output @none.csv").isRefusal("the model needs its exposure 'years'");
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"town,,1", "town,-1,1", "town,0,1"})
+  @ValueSource(strings = {"town,,1", "town,-1,1", "town,0,1", "town,9999,1"})
   void aBadExposureIsRefusedByItsLineOrSkipped(String line) throws IOException {
     writeClaims();
     Files.writeString(temp.resolve("t.csv"), Files.readString(temp.resolve("t.csv")) + line + "\n");
-    String flags = CLAIMS + "1e-3";
+    String flags = CLAIMS + "1e-3 --missing 9999";
     run("fit lasso", flags).isRefusal("line 62");
     assertThat(fit("lasso", flags + " --bad-rows skip").get("badRows").getAsInt()).isEqualTo(1);
     run("evaluate", "").isRefusal("line 62");

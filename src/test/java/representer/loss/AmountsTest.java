@@ -167,6 +167,12 @@ class AmountsTest {
     Toy counts = PoissonLoss.counts(Toy.regression(200, 1, 1));
     assertThatThrownBy(() -> Fits.fit("lasso", counts.withY(i -> new double[] {i}), "loss=gamma"))
         .hasMessageContaining("the labels must be above 0, but 'y0' holds 0");
+    for (int row = 0; row < 5; row++) {
+      int negative = row;
+      Toy slip = counts.withY(i -> new double[] {i == negative ? -1 : i});
+      assertThatThrownBy(() -> Fits.fit("lasso", slip, "loss=poisson calibrate=0.8"))
+          .hasMessageContaining("must be 0 or more");
+    }
     assertThatThrownBy(() -> Fits.fit("lasso", counts, "loss=poisson tweedie-power=1.5"))
         .hasMessageContaining("--tweedie-power needs --loss tweedie");
     assertThatThrownBy(() -> Fits.fit("lasso", counts, "loss=quantile quantiles=0.5,90"))

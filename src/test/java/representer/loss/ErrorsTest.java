@@ -55,7 +55,7 @@ class ErrorsTest {
   void quantilesAreSortedAndTheirPinballLossIsNotSmoothed() {
     RobustLabels label = new RobustLabels(new double[] {0}, new double[] {1});
     Errors errors =
-        new Errors(new QuantileLoss(new double[] {0.1, 0.5}, 10, new double[2], label), null);
+        new Errors(new QuantileLoss(new double[] {0.1, 0.5}, 10, new double[2], 0, label), null);
     errors.add(new double[] {3, 1}, 0, new double[] {2}, 0, 1);
     assertHas(errors.overall(), Map.of("pinball", 0.3, "mae", 1.0));
     Map<String, Map<String, Double>> each = errors.byOutput(List.of("0.1", "0.5"));

@@ -31,6 +31,13 @@ class ScoringParamsTest {
       assertThat(row.getDouble(0) / row.getDouble(1)).isCloseTo(1, within(0.15));
       assertThat(row.getDouble(2)).isCloseTo(Math.log(row.getDouble(0)), within(1e-9));
     }
+    assertThat(
+            Frames.machine()
+                .setInputCols("product")
+                .setExplain(true)
+                .transformSchema(table.schema())
+                .fieldNames())
+        .endsWith("baseline", "contribution_product");
     assertThatThrownBy(() -> model.transform(table)).hasMessageContaining("its exposure 'years'");
     assertThatThrownBy(() -> Frames.machine().setExposureCol("years").fit(claims))
         .hasMessageContaining("exposureCol needs loss poisson");

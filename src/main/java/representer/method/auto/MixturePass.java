@@ -46,8 +46,7 @@ record MixturePass(Loss loss, List<List<Predictor>> byFold, List<double[]> grid)
       double[] mixed =
           new Mixture(grid.get(g), loss.outputs(), loss.family().takesClasses()).mix(outputs);
       for (int i = 0; i < block.rows(); i++) {
-        long unit = block.groups().length > 0 ? block.groups()[i] : block.keys()[i];
-        halves[Folds.half(unit)][g].add(
+        halves[Folds.half(block, i)][g].add(
             Vectors.row(mixed, i, loss.outputs()),
             block.y(),
             i * block.labels(),

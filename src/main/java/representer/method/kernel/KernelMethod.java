@@ -178,12 +178,12 @@ public final class KernelMethod implements Method {
                 .formatted(units.names().get(j)));
       }
       int place = Arrays.binarySearch(scaling.columns(), column);
+      double centre =
+          place < 0 ? problem.statistics().features().mean(column) : scaling.centres()[place];
       inputs
           .add(Math.max(0, place))
           .add(place < 0 ? 0 : scaling.spreads()[place] / units.spreads()[j])
-          .add(
-              (problem.statistics().features().mean(column) - units.centres()[j])
-                  / units.spreads()[j]);
+          .add((centre - units.centres()[j]) / units.spreads()[j]);
     }
     Network function = saved.function().asNetwork().orElseThrow();
     return new Tangent(

@@ -29,7 +29,10 @@ public record Residuals(int labels, double power) implements Serializable {
   /** Returns the label whose signed error this is, or 0 in place of one below its domain. */
   double labelAt(double[] predictions, int label, double error) {
     double value = centre(predictions, label) + error;
-    return power == 1 ? value : Math.pow(Math.max(0, value), 1 / power);
+    // Only a row with no exposure has a mean of 0, and its label can be nothing else.
+    return power == 1
+        ? value
+        : predictions[label] == 0 ? 0 : Math.pow(Math.max(0, value), 1 / power);
   }
 
   /**

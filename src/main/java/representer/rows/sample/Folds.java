@@ -60,6 +60,11 @@ public record Folds(int parts, int heldOut, long[] dealtKeys, int[] dealtParts)
     return Long.bitCount(key) % 2;
   }
 
+  /** The same for a row, which goes with its group if it has one. */
+  public static int half(Block block, int row) {
+    return half(block.groups().length > 0 ? block.groups()[row] : block.keys()[row]);
+  }
+
   /** Takes every row out of its fold. */
   public static Block clear(Block block) {
     int[] folds = new int[block.rows()];

@@ -133,7 +133,7 @@ public final class FrameTables {
       throw BadInputException.of("the table already has a column '%s'", outputColumn);
     }
     List<Field> fields = SparkFields.of(frame.schema(), SparkFields.zone(frame.sparkSession()));
-    OffsetReader offsets = OffsetReader.of(fields, fitted.columns().offsets());
+    OffsetReader offsets = OffsetReader.of(fields, fitted.columns(), leniency);
     FeatureReader reader =
         FeatureReader.matching(
             fields, featureColumns, fitted.columns(), fitted.scaling().columns(), leniency);

@@ -102,7 +102,7 @@ public final class TableFile {
         null,
         source -> {
           model.labels().forEach(label -> ScalarColumn.of(source.fields(), label));
-          OffsetReader.of(source.fields(), model.offsets());
+          OffsetReader.of(source.fields(), model, files.leniency);
           return FeatureReader.matching(source.fields(), null, model, new int[0], files.leniency);
         });
   }

@@ -6,8 +6,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import representer.BadInputException;
 import representer.fit.FitOptions;
 import representer.fit.Method;
+import representer.loss.Quantiles;
 import representer.method.Methods;
 import representer.model.internal.Fitted;
 import representer.options.Option;
@@ -40,6 +42,10 @@ public record Estimator(
 
   public Estimator {
     given = Map.copyOf(given);
+    if (given.getOrDefault(Quantiles.OPTION.name(), "").contains(",")) {
+      throw BadInputException.of(
+          "a study measures one prediction of each label: give --quantiles one level");
+    }
   }
 
   Method open() {
@@ -73,8 +79,10 @@ public record Estimator(
 
   Map<String, String> identity(Cell cell) {
     Map<String, String> all = values(Settings.of(open().options(), options(cell)));
-    // Allowing rows restricts nothing, so it is no part of what a cell computes.
+    // Allowing rows restricts nothing, and a cell has no intervals, so neither is part of what it
+    // computes.
     all.remove(FitOptions.STORE_ROWS.name(), Digest.text(true));
+    all.remove(FitOptions.VARY_INTERVALS.name());
     all.put("method", method);
     all.put("separate", String.valueOf(separate));
     if (oracle != null) {

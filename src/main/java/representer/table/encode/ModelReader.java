@@ -44,7 +44,7 @@ public record ModelReader(
         features,
         labels.stream().map(name -> ScalarColumn.of(fields, name)).toList(),
         leniency.applyTo(columns.labelRules().missing()),
-        OffsetReader.of(fields, columns.offsets()),
+        OffsetReader.of(fields, columns, leniency),
         ScalarColumn.ifNamed(fields, weight));
   }
 

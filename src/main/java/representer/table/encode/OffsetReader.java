@@ -9,17 +9,24 @@ import java.util.Objects;
 import representer.BadInputException;
 import representer.Message;
 import representer.table.Cells;
+import representer.table.Columns;
 import representer.table.Cursor;
 import representer.table.Field;
+import representer.table.Leniency;
+import representer.table.Missing;
 import representer.table.Names;
 import representer.table.OffsetColumns;
 import representer.table.RawRow;
 
 /** Reads each row's exposure and offset, if there are such columns. */
-public record OffsetReader(OffsetColumns columns, Map<String, ScalarColumn> byName)
+public record OffsetReader(OffsetColumns columns, Map<String, ScalarColumn> byName, Missing missing)
     implements Serializable {
 
-  public static OffsetReader of(List<Field> fields, OffsetColumns columns) {
+  public static OffsetReader of(List<Field> fields, Columns model, Leniency leniency) {
+    return of(fields, model.offsets(), leniency.applyTo(model.labelRules().missing()));
+  }
+
+  static OffsetReader of(List<Field> fields, OffsetColumns columns, Missing missing) {
     Map<String, ScalarColumn> byName = new HashMap<>();
     for (String name : columns.names()) {
       if (Names.matching(Field.names(fields), List.of(name)).isEmpty()) {
@@ -30,7 +37,7 @@ public record OffsetReader(OffsetColumns columns, Map<String, ScalarColumn> byNa
       }
       byName.put(name, ScalarColumn.of(fields, name));
     }
-    return new OffsetReader(columns, byName);
+    return new OffsetReader(columns, byName, missing);
   }
 
   public boolean isEmpty() {
@@ -40,7 +47,7 @@ public record OffsetReader(OffsetColumns columns, Map<String, ScalarColumn> byNa
   /** See {@link OffsetColumns#terms}. */
   public double[] terms(RawRow row, Cursor cursor) {
     try {
-      return columns.terms(name -> Objects.requireNonNull(byName.get(name)).in(row));
+      return columns.terms(name -> Objects.requireNonNull(byName.get(name)).in(row), missing);
     } catch (BadInputException unsuited) {
       throw cursor.refuse(unsuited.message().advise("; correct it, or add --bad-rows skip"));
     }

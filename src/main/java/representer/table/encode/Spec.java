@@ -78,7 +78,7 @@ public record Spec(
         ScalarColumn.ifNamed(fields, roles.foldColumn()),
         ScalarColumn.ifNamed(fields, roles.validationColumn()),
         SchemeReader.of(fields, roles.schemeColumns(), leniency.dateOrder()),
-        OffsetReader.of(fields, roles.offsets()),
+        OffsetReader.of(fields, roles.offsets(), missing),
         leniency);
   }
 
