@@ -143,6 +143,7 @@ class TransformContractTest {
         of("kernel", 4, 0, ""),
         of("kernel", 3, 3, "approximation=features size=32 bandwidth=1.5 lambda=1e-3"),
         of("lasso", 4, 0, "dictionary=linear,relu size=50 path-length=5 min-ratio=0.03"),
+        of("additive", 3, 0, "lambda=0.01"),
         of("spline", 2, 0, "penalty=tv"),
         of("spline", 3, 0, "size=30"),
         of("wavelet", 2, 0, "wavelet=haar threshold=0.3 coarse-level=0"),

@@ -96,7 +96,7 @@ class ParamsTest {
 
   /** Tries a few numbers, then the words of the option's own label and help. */
   private static Object otherThanTheDefault(Option<?> option) {
-    String words = "2.5 0.25 3 100 %s %s".formatted(option.label(), option.help());
+    String words = "2.5 0.25 3 100 1.25 %s %s".formatted(option.label(), option.help());
     return Pattern.compile("[ |,;]+")
         .splitAsStream(words)
         .filter(text -> !text.equals(option.fallback()))
