@@ -225,3 +225,22 @@ Spline()
     )
     assert "start a SparkSession" in done.stdout
     assert "representer.jar_path()" in done.stderr
+
+
+def test_counts_with_exposure_are_explained(wave):
+    claims = wave.selectExpr("x", "1 + x as years", "(1 + x) * exp(0.5 * x) as label")
+    additive = ml.Additive(inputCols=["x"], loss="poisson", exposureCol="years", regParam=0.01)
+    model = additive.fit(claims).setExplain(True)
+    rows = model.transform(claims).collect()
+    assert model.explanationMethod == "exact Shapley values"
+    for row in rows:
+        assert row.prediction == pytest.approx(row.label, rel=1e-3)
+        assert row.contribution_x == pytest.approx(0.5 * (row.x - 255 / 128), abs=1e-3)
+        assert row.contribution_years == pytest.approx(np.log(row.years))
+
+
+def test_quantiles_are_a_list(wave):
+    lasso = ml.DictionaryLasso(inputCols=["x"], loss="quantile", quantiles=[0.1, 0.9], regParam=1)
+    low, high = lasso.fit(wave).transform(wave).first().prediction
+    labels = [row.label for row in wave.collect()]
+    assert [low, high] == pytest.approx(np.quantile(labels, [0.1, 0.9]), abs=0.02)
