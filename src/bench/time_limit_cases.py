@@ -16,6 +16,7 @@ IN_SPACE = (
     "kernel",
     "lasso",
     "lasso --dictionary relu",
+    "additive",
     "spline",
     "spline --loss huber",
     "measure",
