@@ -61,27 +61,20 @@ record ErrorCharts(Assessment assessed, Outputs outputs) {
   }
 
   private Chart sizes(int output) {
+    double[] errors = Vectors.plus(assessed.observed(output), -1, assessed.predicted(output));
+    double[] shares =
+        IntStream.rangeClosed(0, 100).mapToDouble(percent -> percent / 100.0).toArray();
     double[] sizes =
-        Arrays.stream(Vectors.plus(assessed.observed(output), -1, assessed.predicted(output)))
-            .map(Math::abs)
-            .sorted()
-            .toArray();
+        View.quantiles(
+            Arrays.stream(errors).map(Math::abs).toArray(), assessed.sample().weights(), shares);
     return new Chart(
         "How far off it is",
         "Half of these %s are missed by at most %s, and nine in ten by at most %s."
             .formatted(
-                assessed.origin().rows(),
-                Text.number(sizes[(sizes.length - 1) / 2], 3),
-                Text.number(sizes[(9 * sizes.length - 1) / 10], 3)),
+                assessed.origin().rows(), Text.number(sizes[50], 3), Text.number(sizes[90], 3)),
         Axis.linear("error in " + outputs.label(output)),
         Axis.percent("rows with at most this error").reaching(0),
-        List.of(
-            ChartSeries.line(
-                "",
-                sizes,
-                IntStream.rangeClosed(1, sizes.length)
-                    .mapToDouble(i -> (double) i / sizes.length)
-                    .toArray())));
+        List.of(ChartSeries.line("", sizes, shares)));
   }
 
   /** Single counts are mostly 0, and single amounts are skewed, so rows are grouped. */

@@ -33,7 +33,15 @@ record LocalEffects(View view, RawColumn column) {
           IntStream.range(0, places.length)
               .filter(i -> places[i] >= stops[stop - 1] && places[i] <= stops[stop])
               .toArray();
-      effects[k] = Vectors.plus(effects[k - 1], 1, step(near, move, k - 1, k));
+      effects[k] =
+          Vectors.plus(
+              effects[k - 1],
+              1,
+              step(
+                  near.length > 0 ? near : nearest(places, stops[k - 1] / 2 + stops[k] / 2),
+                  move,
+                  k - 1,
+                  k));
       for (int i : near) {
         double part = (places[i] - stops[k - 1]) / (stops[k] - stops[k - 1]);
         // A point on a stop lies in two intervals, and counts once.
@@ -42,6 +50,19 @@ record LocalEffects(View view, RawColumn column) {
       }
     }
     return centred(effects, shares);
+  }
+
+  /** Returns the points that stand in for an interval which has none. */
+  private static int[] nearest(double[] places, double middle) {
+    double least =
+        Arrays.stream(places)
+            .filter(Double::isFinite)
+            .map(at -> Math.abs(at - middle))
+            .min()
+            .orElse(0);
+    return IntStream.range(0, places.length)
+        .filter(i -> Math.abs(places[i] - middle) == least)
+        .toArray();
   }
 
   /**

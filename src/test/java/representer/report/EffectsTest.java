@@ -3,6 +3,7 @@ package representer.report;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.Arrays;
@@ -129,6 +130,28 @@ class EffectsTest {
         .containsExactly("The effect of day", "The effect of the hour of day");
     double[] hours = charts.get(1).series().get(2).y();
     assertThat(hours[8] - hours[7]).isCloseTo(10, within(1e-6));
+  }
+
+  /** Stops fall on whole weeks, so some intervals lie between the firsts of two months. */
+  @Test
+  void monthlyDatesKeepTheirWholeTrend() {
+    double[][] x = new double[240][];
+    Arrays.setAll(
+        x,
+        i ->
+            new double[] {
+              Dates.years(
+                  LocalDate.of(2021, 1, 1)
+                      .plusMonths(i % 24)
+                      .atStartOfDay()
+                      .toInstant(ZoneOffset.UTC)),
+              random.nextDouble()
+            });
+    Effects.Effect trend = of(effects(x, List.of(pending("day", Input.DATE)), p -> 3 * p[0]), 0);
+    double[] values = flat(trend);
+    int last = values.length - 1;
+    assertThat(values[last] - values[0])
+        .isCloseTo(3 * (trend.stops()[last] - trend.stops()[0]), within(1e-6));
   }
 
   private static double[] flat(Effects.Effect effect) {
