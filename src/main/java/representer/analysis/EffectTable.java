@@ -31,6 +31,7 @@ import representer.table.Input;
  */
 public final class EffectTable {
   private static final String MISSING = "(missing)";
+  private static final String GIVEN = "(given)";
   private static final String OTHER = "(other)";
 
   /** Undoing the scaling leaves about this many digits of a column's size. */
@@ -118,6 +119,11 @@ public final class EffectTable {
     Axis own = function.effects().effect(v + 1).first();
     double[] weights = weights(v);
     double total = function.weights()[0];
+    if (kind(v) == Variable.Kind.INDICATOR && input(v).hasIndicator()) {
+      double missing = weights[0] / total;
+      return List.of(
+          new Cell(name, GIVEN, v, 0, 1 - missing), new Cell(name, MISSING, v, 1, missing));
+    }
     List<Cell> cells = new ArrayList<>();
     for (double knot : axis.knots()) {
       int node = own.indexOf(knot);

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -105,6 +106,20 @@ class AdditiveCommandsTest {
       assertThat(fit.get("gapOver").getAsString()).startsWith("all curves");
       assertThat(least).isBetween(objective * (1 - gap - 1e-8), objective * (1 + 1e-8));
     }
+  }
+
+  @Test
+  void aColumnOfYesOrBlankHasARowForEach() throws IOException {
+    List<String> lines = new ArrayList<>(List.of("smoker,age,y"));
+    IntStream.range(0, 200)
+        .forEach(i -> lines.add((i % 4 == 0 ? "yes," : ",") + i % 25 + "," + (i % 4 == 0 ? 5 : 2)));
+    Files.write(temp.resolve("blank.csv"), lines);
+    run("fit additive --data @blank.csv --label y --loss squared --lambda 1e-6 --model @blank --effects-output @blank-effects.csv")
+        .succeeded();
+    Map<String, Double> effects = effects("blank-effects.csv", 5);
+    assertThat(effects.get("smoker (given)") - effects.get("smoker (missing)"))
+        .isCloseTo(3, within(1e-3));
+    assertThat(effects("blank-effects.csv", 4).get("smoker (given)")).isCloseTo(0.25, within(1e-9));
   }
 
   @Test

@@ -59,6 +59,10 @@ record AdditiveSpace(
       atom.first().knots().forEach(used.get(effect.first().variable())::add);
       if (effect.isPair()) {
         atom.second().knots().forEach(used.get(effect.second().variable())::add);
+        // A pair turns level at its ends, which is a bend in each column's effect.
+        for (Axis axis : List.of(effect.first(), effect.second())) {
+          used.get(axis.variable()).addAll(List.of(axis.knots()[0], axis.knots()[axis.size() - 1]));
+        }
       }
     }
     return new Grid(

@@ -41,7 +41,8 @@ record Knots(double[] sample, double least, double greatest, double deviation) {
 
   /** Says whether these knots are all the sample's values. */
   boolean areAllOf(double[] knots) {
-    return Arrays.equals(knots, between(Arrays.stream(sample)));
+    return Arrays.equals(knots, between(Arrays.stream(sample)))
+        && Arrays.stream(sample).distinct().count() <= knots.length;
   }
 
   /** Returns up to so many of a curve's knots, at quantiles of the rows. */
