@@ -34,6 +34,8 @@ WIDE_COLUMNS = 2_000
 SPARSE_COLUMNS = 50_000
 PATH = ("--path-length", 50, "--min-ratio", 0.01)
 LAST = ("--select", "last")
+# A peer that leaves more than this is also raced at its own accuracy.
+LOOSE_GAP = 1e-3
 
 
 @dataclass(frozen=True)
@@ -97,7 +99,17 @@ def _on_columns(programs: Programs, rows: int, tables: tuple[Path, Path]) -> Out
     outcome = race.against_glmnet()
     peer = race.scored("sklearn")
     ratio = peer.seconds / outcome.fits[0].seconds
-    return Outcome([*outcome.fits, peer], f"{outcome.finding}, and {ratio:.2g}x as scikit-learn's")
+    fits = [*outcome.fits, peer]
+    finding = f"{outcome.finding}, and {ratio:.2g}x as scikit-learn's"
+    glmnet = outcome.fits[1]
+    if glmnet.gap is not None and glmnet.gap > LOOSE_GAP:
+        tolerance = f"{glmnet.gap:.2g}"
+        name = f"Representer --tol {tolerance}"
+        timings = [race.ours(name, *LAST, "--tol", tolerance) for _ in range(3)]
+        equal = sorted(timings, key=lambda fit: fit.seconds)[1]
+        fits.append(replace(equal, gap=race.scored("ours").gap))
+        finding += f"; at glmnet's gap, {glmnet.seconds / equal.seconds:.2g}x as glmnet's"
+    return Outcome(fits, finding)
 
 
 def _dense(programs: Programs, scale: float, columns: int) -> Outcome:
