@@ -28,6 +28,8 @@ record FrankWolfe(MeasureSetup setup, Corrector corrector, Step step, SolveBudge
     MeasureIterate start(LossEvaluation<AtomicMeasure> start);
 
     /**
+     * Returns the iterate after a search's atoms are added.
+     *
      * @param gap the one estimated at the start, or 0 if the re-solves must be exact
      */
     MeasureIterate take(MeasureIterate from, Search search, double gap);
