@@ -13,7 +13,6 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.Parameter;
-import representer.loss.PoissonLoss;
 import representer.model.internal.Fitted;
 import representer.model.internal.ModelFolder;
 import representer.rows.LocalRows;
@@ -41,12 +40,12 @@ public abstract class Contract {
   }
 
   private boolean countsEvents() {
-    return tested.options().contains(PoissonLoss.NAME);
+    return tested.options().contains("poisson");
   }
 
   final Toy toy() {
     if (countsEvents()) {
-      return PoissonLoss.counts(Toy.regression(160, tested.width(), 1));
+      return Toy.regression(160, tested.width(), 1).asCounts();
     }
     return tested.classes() == 0
         ? Toy.regression(160, tested.width(), 1)

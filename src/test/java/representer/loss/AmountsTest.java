@@ -139,7 +139,7 @@ class AmountsTest {
   @ParameterizedTest
   @CsvSource({"poisson, 1", "tweedie tweedie-power=1.3, 1.3", "gamma, 2", "squared, 0"})
   void anOffsetIsAKnownTermInTheStatedObjective(String loss, double power) {
-    Toy counts = PoissonLoss.counts(Toy.regression(150, 3, 1));
+    Toy counts = Toy.regression(150, 3, 1).asCounts();
     Toy toy = counts.withY(i -> new double[] {1 + counts.y()[i][0]}).withWeights(i -> 1 + i % 3);
     IntToDoubleFunction offset = i -> offset(i) + toy.x()[i][2];
     double lambda = 0.05;
@@ -164,7 +164,7 @@ class AmountsTest {
 
   @Test
   void whatDoesNotSuitALossIsRefusedByName() {
-    Toy counts = PoissonLoss.counts(Toy.regression(200, 1, 1));
+    Toy counts = Toy.regression(200, 1, 1).asCounts();
     assertThatThrownBy(() -> Fits.fit("lasso", counts.withY(i -> new double[] {i}), "loss=gamma"))
         .hasMessageContaining("the labels must be above 0, but 'y0' holds 0");
     for (int row = 0; row < 5; row++) {

@@ -66,7 +66,7 @@ class LossTest {
   }
 
   static List<Case> cases() {
-    Toy counts = PoissonLoss.counts(Toy.regression(ROWS, 2, 1));
+    Toy counts = Toy.regression(ROWS, 2, 1).asCounts();
     Toy positive = counts.withY(i -> new double[] {1 + counts.y()[i][0], 3 + counts.x()[i][0]});
     Toy small = counts.withY(i -> new double[] {counts.y()[i][0] / 4});
     List<Case> cases = new ArrayList<>();

@@ -31,11 +31,11 @@ import representer.store.LocalStore;
 class PoissonFitsTest {
   private static final int ROWS = 40;
   private static final double LAMBDA = 0.05;
-  private static final String LOSS = "loss=" + PoissonLoss.NAME + " ";
+  private static final String LOSS = "loss=poisson ";
   private static final String FIXED = LOSS + "standardize=false lambda=" + LAMBDA + " ";
 
   private static Toy counts(int rows, int width) {
-    return PoissonLoss.counts(Toy.regression(rows, width, 1));
+    return Toy.regression(rows, width, 1).asCounts();
   }
 
   /** A penalty on one coefficient: l1 |a| + l2 a^2 / 2. */

@@ -17,7 +17,6 @@ import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import representer.BadInputException;
-import representer.loss.PoissonLoss;
 
 @Tag("stock-spark")
 class RegressionTest {
@@ -26,7 +25,7 @@ class RegressionTest {
   @Test
   void predictionsGoThroughTheLinkOfTheLoss() {
     Dataset<Row> counts = Frames.table().withColumn("label", expr("floor(3 * exp(label))"));
-    KernelMachineModel model = Frames.machine().setLoss(PoissonLoss.NAME).fit(counts);
+    KernelMachineModel model = Frames.machine().setLoss("poisson").fit(counts);
     Dataset<Row> scored = model.transform(counts);
     // At the best intercept the predictions add up to the counts.
     assertThat(scored.selectExpr("sum(prediction) / sum(label)").first().getDouble(0))

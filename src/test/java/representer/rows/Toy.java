@@ -61,6 +61,11 @@ public record Toy(double[][] x, double[][] y, double[] weights, int[] folds, int
     return of(numbers.x, bands, classes);
   }
 
+  /** Returns counts, from 0 to some tens, whose log is about the label. */
+  public Toy asCounts() {
+    return withY(i -> new double[] {Math.floor(3 * Math.exp(y[i][0]))});
+  }
+
   public int rows() {
     return x.length;
   }

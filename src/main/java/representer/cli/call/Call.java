@@ -61,6 +61,15 @@ public record Call(
     return new HadoopStore(get(path), cluster.hadoop());
   }
 
+  /** Checks that a file may be written without harm to these tables, if its option was given. */
+  public @Nullable Output textOutput(Option<String> option, @Nullable TableFile... inputs)
+      throws IOException {
+    String path = orNull(option);
+    return path == null
+        ? null
+        : apart(Output.ofText(option.name(), path, overwrites(option), cluster().hadoop()), inputs);
+  }
+
   /** Refuses an output that would harm the model or any of these tables, and else returns it. */
   public Output apart(Output output, @Nullable TableFile... inputs) throws IOException {
     for (TableFile input : inputs) {

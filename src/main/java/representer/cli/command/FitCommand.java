@@ -91,8 +91,8 @@ final class FitCommand {
       ModelFolder.checkWritable(call.folder(CommonFlags.MODEL), call.overwrites(CommonFlags.MODEL));
       checkCheckpoint(call);
     }
-    Output pathOutput = dry ? null : PathTable.open(call, training.data(), test);
-    Output effects = dry ? null : EffectsFile.open(call, training.data(), test);
+    Output pathOutput = dry ? null : call.textOutput(PathTable.OUTPUT, training.data(), test);
+    Output effects = dry ? null : call.textOutput(EffectsFile.OUTPUT, training.data(), test);
     ReportFile page = dry ? null : ReportFile.open(call, training.data(), test);
 
     call.cluster().warmUpWith(() -> method.warmUp(settings));

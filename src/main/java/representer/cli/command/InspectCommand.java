@@ -71,13 +71,13 @@ final class InspectCommand {
       }
     }
     TableFile data = path == null ? null : call.table(TableOptions.DATA);
-    Output pathOutput = PathTable.open(call, data);
+    Output pathOutput = call.textOutput(PathTable.OUTPUT, data);
     if (pathOutput != null && fitted.summary().list(SummaryKey.PATH).isEmpty()) {
       throw BadInputException.of(
           "the model in %s holds no path of lambdas: leave out --path-output",
           call.get(CommonFlags.MODEL));
     }
-    Output effects = EffectsFile.open(call, data);
+    Output effects = call.textOutput(EffectsFile.OUTPUT, data);
     if (effects != null
         && fitted.function().asAdditive().isEmpty()
         && !fitted.function().isConstant()) {

@@ -1,11 +1,9 @@
 package representer.cli.view;
 
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import representer.analysis.EffectTable;
 import representer.analysis.EffectTable.Row;
 import representer.cli.call.Call;
@@ -13,7 +11,6 @@ import representer.loss.Link;
 import representer.model.internal.Fitted;
 import representer.model.internal.ModelFolder;
 import representer.options.Option;
-import representer.spark.source.TableFile;
 import representer.table.output.Output;
 
 /** An additive model's {@link EffectTable}, as a file. */
@@ -27,17 +24,6 @@ public final class EffectsFile {
   private static final List<String> KEYS = List.of("column", "value", "column2", "value2");
 
   private EffectsFile() {}
-
-  /** Checks that the file may be written without harm to these tables, if one was asked for. */
-  public static @Nullable Output open(Call call, @Nullable TableFile... inputs) throws IOException {
-    String path = call.orNull(OUTPUT);
-    if (path == null) {
-      return null;
-    }
-    return call.apart(
-        Output.ofText(OUTPUT.name(), path, call.overwrites(OUTPUT), call.cluster().hadoop()),
-        inputs);
-  }
 
   /** Says where the file is, if one was asked for. */
   public static void mention(Call call, Report report) {

@@ -1,6 +1,5 @@
 package representer.cli.view;
 
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -16,7 +15,6 @@ import representer.model.internal.SummaryKey;
 import representer.model.internal.Term;
 import representer.options.Option;
 import representer.space.Units;
-import representer.spark.source.TableFile;
 import representer.table.output.Output;
 
 /** A regularisation path as a table, with a row for each lambda and term. */
@@ -32,17 +30,6 @@ public final class PathTable {
   private static final List<String> VALIDATED = List.of("validationLoss", "standardError");
 
   private PathTable() {}
-
-  /** Checks that the file may be written without harm to these tables, if one was asked for. */
-  public static @Nullable Output open(Call call, @Nullable TableFile... inputs) throws IOException {
-    String path = call.orNull(OUTPUT);
-    if (path == null) {
-      return null;
-    }
-    return call.apart(
-        Output.ofText(OUTPUT.name(), path, call.overwrites(OUTPUT), call.cluster().hadoop()),
-        inputs);
-  }
 
   /** Says where the file is, if one was asked for. */
   public static void mention(Call call, Report report) {

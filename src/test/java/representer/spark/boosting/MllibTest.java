@@ -18,7 +18,6 @@ import representer.fit.FitOptions;
 import representer.fit.Outcome;
 import representer.fit.Problem;
 import representer.fit.Progress;
-import representer.loss.PoissonLoss;
 import representer.model.internal.Fitted;
 import representer.options.Settings;
 import representer.rows.Block;
@@ -104,9 +103,9 @@ class MllibTest {
   void aLossWithAnotherLinkIsRefused() {
     Boosting boosting = new Mllib(StockSpark::session);
     Settings settings = Settings.of(FitOptions.ALL, Map.of());
-    assertThatThrownBy(() -> boosting.check(settings.with(FitOptions.LOSS, PoissonLoss.NAME)))
+    assertThatThrownBy(() -> boosting.check(settings.with(FitOptions.LOSS, "poisson")))
         .isInstanceOf(BadInputException.class)
-        .hasMessageContaining("the link of --loss " + PoissonLoss.NAME);
+        .hasMessageContaining("the link of --loss poisson");
     assertThatNoException()
         .isThrownBy(() -> boosting.check(settings.with(FitOptions.LOSS, "logistic")));
   }
