@@ -20,7 +20,9 @@ public final class Schedule {
   private double stageStart;
   private double latest;
   private double done;
-  private boolean cutShort;
+
+  /** Solvers that run side by side share it, so it is only ever set. */
+  private volatile boolean cutShort;
 
   /**
    * @param limit the seconds allowed, or infinity
@@ -60,14 +62,18 @@ public final class Schedule {
     double share = expected(stage, stage + 1) / expected(stage, stages.size());
     double deadline = Math.max(limit - 2 * later(), stageStart + (limit - stageStart) * share);
     boolean out = now + seconds > deadline;
-    cutShort |= out;
+    if (out) {
+      cutShort = true;
+    }
     return out;
   }
 
   /** Says whether the whole limit is spent, in which case too the fit counts as cut short. */
   public boolean isPastLimit() {
     boolean past = now() > limit;
-    cutShort |= past;
+    if (past) {
+      cutShort = true;
+    }
     return past;
   }
 

@@ -61,7 +61,8 @@ final class ColumnSolver {
    * the subproblem's own start.
    */
   PathPoint<LassoSolution> solve(Subproblem subproblem, double tolerance) {
-    if (subproblem.solution().size() > at.solution().size() && lasso.outOfTime().getAsBoolean()) {
+    if (subproblem.solution().size() > at.solution().pruned().size()
+        && lasso.outOfTime().getAsBoolean()) {
       Iterate own = evaluate(subproblem.solution());
       if (own.objective(lasso, subproblem.lambda) < at.objective(lasso, subproblem.lambda)) {
         at = own;
