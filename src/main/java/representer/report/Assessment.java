@@ -206,7 +206,7 @@ public final class Assessment {
           continue;
         }
         double[] f = Vectors.row(all, i, outputs.count());
-        double offset = PlotSample.offset(block, i);
+        double offset = block.offset(i);
         tally.model.add(f, offset, block.y(), at, weight);
         tally.constant.add(constant, offset, block.y(), at, weight);
         double[] p =

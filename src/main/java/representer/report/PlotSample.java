@@ -54,10 +54,6 @@ record PlotSample(double[] x, double[] y, double[] offsets, double[] outputs, do
     return weights.length;
   }
 
-  static double offset(Block block, int row) {
-    return block.offsets().length > 0 ? block.offsets()[row] : 0;
-  }
-
   private record Row(long key, double[] x, double[] y, double offset, double weight)
       implements Serializable {
     Row plus(Row copy) {
@@ -77,7 +73,7 @@ record PlotSample(double[] x, double[] y, double[] offsets, double[] outputs, do
         for (int i = 0; i < block.rows(); i++) {
           double[] x = Vectors.row(block.x(), i, block.width());
           double[] y = Vectors.row(block.y(), i, block.labels());
-          double offset = offset(block, i);
+          double offset = block.offset(i);
           long key =
               RowKeys.combine(RowKeys.combine(RowKeys.combine(0, x), y), new double[] {offset});
           samples

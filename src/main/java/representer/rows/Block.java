@@ -112,6 +112,11 @@ public final class Block implements Serializable {
     return offsets;
   }
 
+  /** Returns a row's offset, or 0 if the table has none. */
+  public double offset(int row) {
+    return offsets.length > 0 ? offsets[row] : 0;
+  }
+
   /** Adds a row's offset, if it has one, to each of its outputs. */
   public void addOffset(int row, double[] outputs) {
     for (int c = 0; c < outputs.length && offsets.length > 0; c++) {

@@ -97,7 +97,7 @@ public final class Evaluator {
     private void addRow(Block block, int row, double[] f, Sums sums) {
       int at = row * block.labels();
       double weight = block.weights()[row];
-      double offset = block.offsets().length > 0 ? block.offsets()[row] : 0;
+      double offset = block.offset(row);
       for (int c = 0; c < block.labels(); c++) {
         loss.family().check(fitted.columns().labels().get(c), block.y()[at + c]);
       }
