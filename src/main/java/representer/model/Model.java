@@ -151,9 +151,9 @@ public final class Model {
     if (hasCategories) {
       throw new BadInputException("this model has categories, so give its rows by column name");
     }
-    double[] outputs = fitted.outputs(positions, values);
+    double[] used = fitted.used(positions, values);
     return new Prediction(
-        fitted, this::explainer, fitted.used(positions, values), outputs, new double[0], List.of());
+        fitted, this::explainer, used, fitted.outputsOfUsed(used), new double[0], List.of());
   }
 
   private Prediction score(double[] x, double[] terms, List<String> unfamiliar) {

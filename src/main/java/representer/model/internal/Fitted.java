@@ -167,11 +167,12 @@ public record Fitted(
 
   /** Returns the outputs for one sparse row, whose positions ascend from 0. */
   public double[] outputs(int[] positions, double[] values) {
-    checkPositions(positions, values, scaling.width());
-    for (int e = 0; e < positions.length; e++) {
-      checkFinite(positions[e], values[e]);
-    }
-    return finite(function.at(scaling.applyToKept(used(positions, values))));
+    return outputsOfUsed(used(positions, values));
+  }
+
+  /** Returns the outputs for one finite row that holds only the scaling's columns, without BLAS. */
+  public double[] outputsOfUsed(double[] row) {
+    return finite(function.at(scaling.applyToKept(row)));
   }
 
   /** Returns every cell of a sparse row. */
@@ -194,8 +195,12 @@ public record Fitted(
     }
   }
 
-  /** Returns the scaling's columns of a sparse row. */
+  /** Checks a sparse row, and returns the scaling's columns of it. */
   public double[] used(int[] positions, double[] values) {
+    checkPositions(positions, values, scaling.width());
+    for (int e = 0; e < positions.length; e++) {
+      checkFinite(positions[e], values[e]);
+    }
     return Arrays.stream(scaling.columns())
         .map(column -> Arrays.binarySearch(positions, column))
         .mapToDouble(e -> e < 0 ? 0 : values[e])
